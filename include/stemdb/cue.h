@@ -1,0 +1,151 @@
+// What the caller still knows about an event. docs/score.md defines how a cue is scored.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "stemdb/event.h"
+#include "stemdb/export.h"
+#include "stemdb/schema.h"
+
+namespace stemdb {
+
+/// For a symbol, a set, or a field, whose labels are its node ids in decimal.
+struct LabelTerm {
+  Labels wanted{};
+  Labels unwanted{};
+};
+
+/// Both ends are included, and either may be infinite.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// For a number (one part) or a vector. A cosine vector takes a point with every part given.
+struct BoxTerm {
+  std::vector<std::optional<Range>> parts{};
+};
+
+struct BitsTerm {
+  std::vector<std::optional<bool>> bits{};
+};
+
+struct GeoTerm {
+  GeoPoint centre{};
+  double radius = 0;  ///< Metres.
+};
+
+/// For `time_of_day`: time since local midnight, below 24 hours. `to` before `from` crosses
+/// midnight.
+struct ClockTerm {
+  Duration from{};
+  Duration to{};
+};
+
+/// Matches any event that has the channel.
+struct PresenceTerm {};
+
+/// One channel's part of a cue. The channel `time` takes an Interval.
+struct Term {
+  using Pattern =
+      std::variant<LabelTerm, BoxTerm, BitsTerm, GeoTerm, Interval, ClockTerm, PresenceTerm>;
+
+  std::string channel{};
+  Pattern pattern{};
+};
+
+/// Plain data with a fluent builder. A store checks it against its schema on use.
+struct STEMDB_API Cue {
+  /// Everything in `event` that can be matched, with its time: "more like this".
+  static Cue like(const Event& event, const Schema& schema);
+
+  /// Labels accumulate per channel. Any other second term for a channel is an error on use.
+  Cue& add(Term term);
+
+  Cue& is(std::string_view channel, std::string label);
+  Cue& is_not(std::string_view channel, std::string label);
+  Cue& in_node(std::string_view field, NodeId node);
+  Cue& has(std::string_view channel);
+  Cue& near(std::string_view channel, double number);
+  Cue& near(std::string_view channel, const Vector& point);
+  Cue& near(std::string_view channel, std::initializer_list<double> point);
+  Cue& near(std::string_view channel, GeoPoint centre, double radius_metres);
+  Cue& within(std::string_view channel, double low, double high);
+  Cue& inside(std::string_view channel, std::vector<std::optional<Range>> box);
+  Cue& bits(std::string_view channel, const Bits& known);
+  Cue& at(Time time);
+  Cue& during(Time from, Time to);
+  Cue& time_of_day(Duration from, Duration to);
+  /// Removes the scored term for a channel, if there is one.
+  Cue& without(std::string_view channel);
+
+  /// Only events that match every term of `filter` in full qualify. Filters add nothing to the
+  /// score; with nothing else cued, every event that passes scores 1.
+  Cue& where(const Cue& filter);
+
+  Cue& weight(std::string_view channel, double value);
+  /// Only events with at least this similarity in the channel qualify.
+  Cue& vigilance(std::string_view channel, double value);
+  /// Replaces the schema's scale for this cue: one value or one per part. Seconds for `time`.
+  Cue& scale(std::string_view channel, std::vector<double> value);
+  Cue& at_least(double score);
+
+  Cue& top(std::size_t count);
+  /// Leaves out the best `count` hits, for paging. Use one Snapshot for all pages.
+  Cue& skip(std::size_t count);
+  /// Keeps a hit only if it has a label in `channel` that no better hit has.
+  Cue& distinct(std::string_view channel);
+  /// Drops a hit that starts within `gap` of the start of a better hit.
+  Cue& apart(Duration gap);
+
+  std::vector<Term> terms{};
+  std::vector<Term> filters{};
+  std::map<std::string, double, std::less<>> weights{};
+  std::map<std::string, double, std::less<>> vigilances{};
+  std::map<std::string, std::vector<double>, std::less<>> scales{};
+  double min_score = 0;
+  std::size_t k = 10;
+  std::size_t offset = 0;
+  std::optional<std::string> distinct_channel{};
+  std::optional<Duration> min_gap{};
+};
+
+/// How one term of a cue met an event.
+struct Match {
+  std::string channel{};
+  double similarity = 0;
+  double weight = 0;     ///< 0 for a filter.
+  double vigilance = 0;  ///< 1 for a filter.
+  bool present = true;   ///< False if the event lacks the channel.
+};
+
+struct Hit {
+  double score = 0;
+  Event event{};
+  std::vector<Match> matches{};  ///< The scored terms in summing order, then the filters.
+};
+
+/// Why an event is, or is not, among a cue's hits.
+struct Explanation {
+  enum class Verdict {
+    returned,
+    filtered,    ///< A similarity is below its vigilance, or a filter failed.
+    low_score,   ///< The score is 0 or below the minimum.
+    suppressed,  ///< By `distinct` or `apart`.
+    skipped,     ///< It is on an earlier page.
+    outranked,
+  };
+
+  Hit hit{};
+  Verdict verdict = Verdict::returned;
+  std::optional<double> last_score{};  ///< Of the last hit that the cue returns, if any.
+};
+
+}  // namespace stemdb

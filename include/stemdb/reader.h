@@ -1,0 +1,94 @@
+// The questions that a Store and a Snapshot both answer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stemdb/cue.h"
+#include "stemdb/cursor.h"
+#include "stemdb/export.h"
+#include "stemdb/schema.h"
+
+namespace stemdb {
+
+namespace engine {
+class View;
+}
+
+struct ChannelInfo {
+  std::string name{};
+  std::uint64_t events = 0;  ///< That have a value.
+  std::uint64_t bytes = 0;   ///< In blocks; the text of labels is not counted.
+  std::uint64_t labels = 0;
+};
+
+struct Info {
+  std::uint32_t format_version = 0;
+  std::uint64_t events = 0;
+  std::optional<Interval> span{};  ///< From the first start to the last end.
+  std::uint64_t blocks = 0;
+  std::uint64_t file_bytes = 0;
+  std::vector<ChannelInfo> channels{};  ///< `_id`, `time`, `end`, then channels and fields.
+  std::string kernel{};                 ///< The instruction set that scans use.
+};
+
+/// All calls are safe from any thread, and never wait for a writer.
+class STEMDB_API Reader {
+ public:
+  virtual ~Reader() = default;
+
+  [[nodiscard]] Schema schema() const;
+  [[nodiscard]] std::uint64_t size() const;
+  /// Visits every block's header.
+  [[nodiscard]] Info info() const;
+
+  [[nodiscard]] std::optional<Event> get(EventId id) const;
+
+  /// The exact best matches, best first.
+  [[nodiscard]] std::vector<Hit> recall(const Cue& cue) const;
+  /// Answers all cues from one snapshot, on up to Options::threads threads.
+  [[nodiscard]] std::vector<std::vector<Hit>> recall_each(std::span<const Cue> cues) const;
+  /// Throws not_found if there is no such event.
+  [[nodiscard]] Explanation explain(const Cue& cue, EventId id) const;
+
+  [[nodiscard]] Cursor select(const Selection& selection = {}) const;
+  /// The events that overlap the interval, ends included.
+  [[nodiscard]] Cursor between(Time from, Time to, const Cue& where = {}) const;
+  /// The event `id` with its neighbours that pass `where`, in time order. Throws not_found.
+  [[nodiscard]] std::vector<Event> around(EventId id, std::size_t before, std::size_t after,
+                                          const Cue& where = {}) const;
+
+  /// Whether a symbol or set channel knows the label.
+  [[nodiscard]] bool has_label(std::string_view channel, std::string_view label) const;
+  /// See Writer::set_property.
+  [[nodiscard]] std::map<std::string, std::string> properties() const;
+
+  /// For the library's own use: the state that the next question would see.
+  [[nodiscard]] virtual std::shared_ptr<const engine::View> view() const = 0;
+
+ protected:
+  Reader() = default;
+  Reader(const Reader&) = default;
+  Reader& operator=(const Reader&) = default;
+};
+
+/// The store as it was at one moment. While a snapshot lives, writers cannot reuse the space that
+/// they free, so the file grows.
+class STEMDB_API Snapshot final : public Reader {
+ public:
+  explicit Snapshot(std::shared_ptr<const engine::View> view) : view_(std::move(view)) {}
+
+  [[nodiscard]] std::shared_ptr<const engine::View> view() const override { return view_; }
+
+ private:
+  std::shared_ptr<const engine::View> view_;
+};
+
+}  // namespace stemdb

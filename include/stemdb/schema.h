@@ -1,0 +1,98 @@
+// What a store's events may hold, and which fields learn from them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "stemdb/export.h"
+#include "stemdb/time.h"
+
+namespace stemdb {
+
+enum class Kind { symbol, set, number, vector, bits, text, geo };
+enum class Precision { float64, float32 };
+enum class Metric { distance, cosine };
+
+/// "symbol", "set" and so on.
+STEMDB_API std::string_view name_of(Kind kind);
+
+/// A name is UTF-8 without control characters or `=`. It neither starts with `_` nor ends with
+/// `!`, and is not `time`, `end` or `time_of_day`.
+struct STEMDB_API Channel {
+  std::string name{};
+  Kind kind = Kind::symbol;
+  std::size_t dimensions = 1;                ///< Parts of a vector, or number of bits.
+  Precision precision = Precision::float64;  ///< float32 rounds a vector's values and cues.
+  Metric metric = Metric::distance;
+
+  /// The distance at which a number or vector stops matching (one value, or one per part), or at
+  /// which a geo channel matches by half (metres, 1000 by default). If empty, the first write
+  /// that holds the channel fixes it at the range of its values, or at 1 if they do not vary.
+  std::vector<double> scale{};
+
+  /// For importers: the file columns that hold the value, and what separates a set's labels.
+  std::vector<std::string> columns{};
+  std::string separator{};
+
+  static Channel symbol(std::string name);
+  static Channel set(std::string name);
+  static Channel number(std::string name, std::vector<double> scale = {});
+  static Channel vector(std::string name, std::size_t dimensions, std::vector<double> scale = {});
+  /// A float32 vector matched by cosine.
+  static Channel embedding(std::string name, std::size_t dimensions);
+  static Channel bits(std::string name, std::size_t count);
+  static Channel text(std::string name);
+  static Channel geo(std::string name);
+
+  bool operator==(const Channel&) const = default;
+};
+
+/// A fusion ART field. Each parameter is one number for all of its channels, or one per channel.
+struct Field {
+  std::string name{};
+  /// Names of channels, of earlier fields, `time` or `time_of_day`.
+  std::vector<std::string> channels{};
+  std::vector<double> vigilance{0.9};
+  std::vector<double> weight{1.0};
+  std::vector<double> alpha{0.001};
+  std::vector<double> beta{1.0};
+
+  bool operator==(const Field&) const = default;
+};
+
+struct STEMDB_API Schema {
+  std::vector<Channel> channels{};
+  std::vector<Field> fields{};
+  std::string zone = "UTC";  ///< An IANA name. It defines `time_of_day` and local days.
+  Duration time_scale = std::chrono::hours{24};  ///< The gap at which `time` matches by half.
+
+  /// For importers: the file columns that hold an event's time and its end.
+  std::vector<std::string> time_columns{};
+  std::vector<std::string> end_columns{};
+
+  Schema& add(Channel channel) {
+    channels.push_back(std::move(channel));
+    return *this;
+  }
+  Schema& add(Field field) {
+    fields.push_back(std::move(field));
+    return *this;
+  }
+
+  /// Null if there is none of that name.
+  [[nodiscard]] const Channel* find_channel(std::string_view name) const;
+  [[nodiscard]] const Field* find_field(std::string_view name) const;
+
+  /// Throws not_found, suggesting the nearest name, if there is none.
+  [[nodiscard]] const Channel& channel(std::string_view name) const;
+
+  /// Throws invalid_argument for the first rule or limit that the schema breaks.
+  void validate() const;
+
+  bool operator==(const Schema&) const = default;
+};
+
+}  // namespace stemdb

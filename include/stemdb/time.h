@@ -1,0 +1,25 @@
+// Instants, durations and intervals, all in whole microseconds.
+#pragma once
+
+#include <chrono>
+
+namespace stemdb {
+
+using Duration = std::chrono::microseconds;
+using Time = std::chrono::sys_time<Duration>;
+
+/// Events lie in the years 1 to 9999, which RFC 3339 can write.
+inline constexpr Time earliest_time{std::chrono::seconds{-62'135'596'800}};
+inline constexpr Time latest_time = Time{std::chrono::seconds{253'402'300'800}} - Duration{1};
+
+/// Both ends are included. The default covers all time.
+struct Interval {
+  Time from = earliest_time;
+  Time to = latest_time;
+
+  bool operator==(const Interval&) const = default;
+};
+
+inline Time now() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
+
+}  // namespace stemdb

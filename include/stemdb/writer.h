@@ -1,0 +1,77 @@
+// One all-or-nothing write of any size.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stemdb/batch.h"
+#include "stemdb/event.h"
+#include "stemdb/export.h"
+#include "stemdb/schema.h"
+
+namespace stemdb {
+
+namespace engine {
+class Transaction;
+}
+
+/// The node that a field chose for an event.
+struct Placement {
+  std::string field{};
+  NodeId node = 0;
+  bool novel = false;  ///< The event made the node.
+};
+
+struct Appended {
+  EventId id = 0;
+  std::vector<Placement> placements{};
+};
+
+/// Nobody sees its changes before commit(), and destroying it without one discards them. Its memory
+/// is bounded however much it writes. Other writers, in any process, wait while it lives.
+///
+/// A call refused for its arguments leaves the writer as it was. After any other error, and after
+/// commit(), every call throws. For one thread at a time.
+class STEMDB_API Writer {
+ public:
+  explicit Writer(std::unique_ptr<engine::Transaction> transaction);
+  Writer(Writer&& other) noexcept;
+  Writer& operator=(Writer&& other) noexcept;
+  ~Writer();
+
+  /// Includes this writer's changes. Valid until its next call.
+  [[nodiscard]] const Schema& schema() const;
+
+  /// Events may come in any time order.
+  Appended append(const Event& event);
+  /// Returns the id of the first row; the others follow it.
+  EventId append(const Batch& batch);
+
+  void add_channel(const Channel& channel);
+  /// The field first learns from the events already there, in id order.
+  void add_field(const Field& field);
+  /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
+  /// defined differently. Scales that are already fixed stay as they are.
+  void extend(const Schema& schema);
+  /// One value or one per part. Seconds for `time`.
+  void set_scale(std::string_view channel, std::vector<double> scale);
+
+  /// A small UTF-8 note that commits with the events, such as how far a log has been read. No
+  /// value removes it.
+  void set_property(const std::string& key, std::optional<std::string> value);
+  [[nodiscard]] std::optional<std::string> property(const std::string& key) const;
+
+  /// Durable when it returns.
+  void commit();
+
+  /// For the library's own use.
+  [[nodiscard]] engine::Transaction& transaction() const;
+
+ private:
+  std::unique_ptr<engine::Transaction> transaction_;
+};
+
+}  // namespace stemdb

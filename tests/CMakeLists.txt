@@ -1,0 +1,20 @@
+find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+add_library(stemdb_test_support STATIC ${support_sources})
+target_link_libraries(stemdb_test_support PUBLIC stemdb_internals doctest::doctest rapidcheck)
+
+# Builds the calling folder's .cc files into the test program NAME_test, with any further libraries.
+function(stemdb_add_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE stemdb_test_support ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+# The stemdb command. It uses the public API alone.
