@@ -1,0 +1,30 @@
+// Who may have a store's file open at the same time.
+//
+// LMDB keeps processes apart through a lock file that it finds by name, so two names for one store,
+// or one name for two stores in turn, would defeat it. Each process therefore also holds a shared
+// lock on a byte of the store itself, at an offset that stands for the lock file it uses.
+#pragma once
+
+#include <filesystem>
+
+#include "storage/file.h"
+
+namespace stemdb::storage {
+
+/// The byte that a writer locks for as long as it lives.
+inline constexpr std::int64_t writer_byte = 0;
+
+std::filesystem::path lock_path_of(const std::filesystem::path& store);
+
+/// Opens the store under its real name and holds File::lock(), which keeps other openers waiting.
+File enter(const std::filesystem::path& path);
+
+/// Whether any other handle has been admitted. `store` must hold File::lock().
+bool has_other_users(const File& store);
+
+/// Checks the file, readies its lock file and registers this process as a user until `store`
+/// closes. Returns false if the lock file cannot be written, in which case others can only read
+/// too. `store` must hold File::lock().
+bool admit(const File& store, std::uint64_t lock_file_size);
+
+}  // namespace stemdb::storage

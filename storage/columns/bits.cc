@@ -1,0 +1,59 @@
+#include "storage/columns/bits.h"
+
+#include "storage/columns/codecs.h"
+
+namespace stemdb::storage {
+namespace {
+
+void encode(const Column& column, const ColumnType& type, RowRange range, StripWriter& out) {
+  const std::size_t words = words_for(type.dimensions);
+  for (std::size_t word = 0; word < words; ++word) {
+    out.add_codes(axis_of(column, range, column.values<std::uint16_t>(range), words, word));
+  }
+}
+
+void decode(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
+  const std::size_t words = words_for(type.dimensions);
+  auto* cells = push_cells<std::uint16_t>(column.presence(), range, words, out);
+  for (std::size_t word = 0; word < words; ++word) {
+    const Strip strip = bit_word(column, word);
+    for (std::size_t row = range.begin, next = word; row < range.end; ++row) {
+      if (!column.presence().has(row)) continue;
+      cells[next] = static_cast<std::uint16_t>(strip.code(row));
+      next += words;
+    }
+  }
+}
+
+// The key's corners are the bits that all rows have and the bits that any has.
+void summarise(const Column& column, const ColumnType& type, RowRange range, ColumnKey& key) {
+  const std::size_t words = words_for(type.dimensions);
+  const std::size_t axes = std::min(type.dimensions, max_key_axes);
+  const auto cells = column.values<std::uint16_t>(range);
+  std::vector<std::uint16_t> all(words_for(axes), 0xFFFF);
+  std::vector<std::uint16_t> any(words_for(axes), 0);
+  for (std::size_t first = 0; first < cells.size(); first += words) {
+    for (std::size_t word = 0; word < all.size(); ++word) {
+      all[word] &= cells[first + word];
+      any[word] |= cells[first + word];
+    }
+  }
+  std::vector<double> corners(2 * axes);
+  for (std::size_t bit = 0; bit < axes; ++bit) {
+    corners[bit] = bit_at(all, bit) ? 1 : 0;
+    corners[axes + bit] = bit_at(any, bit) ? 1 : 0;
+  }
+  key.include_points(corners, axes);
+}
+
+}  // namespace
+
+const Codec bits_codec{encode, decode, summarise, 1 << 20};
+
+Strip bit_word(const BlockColumn& column, std::size_t word) {
+  const Strip strip = column.strip(word, column.rows());
+  expect(strip.width == 1 || strip.width == 2, "a column of bits is malformed");
+  return strip;
+}
+
+}  // namespace stemdb::storage

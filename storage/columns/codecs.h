@@ -1,0 +1,75 @@
+// What storage does with each shape of column. A shape's code lives in the file named for it.
+#pragma once
+
+#include "storage/block.h"
+#include "storage/key.h"
+
+namespace stemdb::storage {
+
+struct Codec {
+  /// For `encode` and `summarise`, some row in the range has a value; for `decode`, some row in
+  /// the block.
+  void (*encode)(const Column& column, const ColumnType& type, RowRange range, StripWriter& out);
+  void (*decode)(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out);
+  void (*summarise)(const Column& column, const ColumnType& type, RowRange range, ColumnKey& key);
+  /// The decoded bytes at which a column fills a block.
+  std::size_t max_bytes;
+};
+
+extern const Codec labels_codec;
+extern const Codec numbers_codec;
+extern const Codec geo_codec;
+extern const Codec wide_codec;
+extern const Codec bits_codec;
+extern const Codec text_codec;
+
+inline const Codec& codec_for(Shape shape) {
+  switch (shape) {
+    case Shape::labels:
+      return labels_codec;
+    case Shape::numbers:
+      return numbers_codec;
+    case Shape::geo:
+      return geo_codec;
+    case Shape::wide:
+      return wide_codec;
+    case Shape::bits:
+      return bits_codec;
+    case Shape::text:
+      break;
+  }
+  return text_codec;
+}
+
+/// Adds a cell of `length` values to `out` for each row in `range`, and returns where to write
+/// them. The cells of the rows that have a value follow each other.
+template <class T>
+T* push_cells(const Presence& presence, RowRange range, std::size_t length, Column& out) {
+  if (presence.all()) return out.push_blank<T>(range.size(), length);
+  std::size_t present = 0;
+  for (std::size_t row = range.begin; row < range.end; ++row) {
+    if (presence.has(row)) {
+      out.push_blank<T>(1, length);
+      ++present;
+    } else {
+      out.push_missing();
+    }
+  }
+  return out.push_blank<T>(0, length) - present * length;
+}
+
+/// Part `axis` of each row's cell, where `cells` holds `length` values for each row that has any.
+/// The other rows repeat the first such value, which widens no range.
+template <class T>
+std::vector<T> axis_of(const Column& column, RowRange range, std::span<const T> cells,
+                       std::size_t length, std::size_t axis) {
+  std::vector<T> values(range.size(), cells[axis]);
+  for (std::size_t i = 0, next = axis; i < values.size(); ++i) {
+    if (!column.has(range.begin + i)) continue;
+    values[i] = cells[next];
+    next += length;
+  }
+  return values;
+}
+
+}  // namespace stemdb::storage

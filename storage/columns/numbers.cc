@@ -1,0 +1,117 @@
+#include "storage/columns/numbers.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "storage/columns/codecs.h"
+
+namespace stemdb::storage {
+namespace {
+
+// Strips: the exact axes. Then for `numbers`, if any axis is not narrow, a sketch or an empty strip
+// for each; for `geo`, three sketches.
+
+constexpr std::size_t sphere_axes = std::tuple_size_v<SpherePoint>;
+
+void encode_numbers(const Column& column, const ColumnType& type, RowRange range,
+                    StripWriter& out) {
+  const auto cells = column.values<double>(range);
+  std::vector<std::vector<double>> to_sketch(type.dimensions);
+  bool all_narrow = true;
+  for (std::size_t axis = 0; axis < type.dimensions; ++axis) {
+    auto values = axis_of(column, range, cells, type.dimensions, axis);
+    if (out.add_reals(values)) continue;
+    to_sketch[axis] = std::move(values);
+    all_narrow = false;
+  }
+  if (all_narrow) return;
+  for (const auto& values : to_sketch) {
+    if (values.empty()) {
+      out.add_bytes({});
+    } else {
+      out.add_sketch(values);
+    }
+  }
+}
+
+void decode(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
+  const Presence& presence = column.presence();
+  auto* cells = push_cells<double>(presence, range, type.dimensions, out);
+  for (std::size_t axis = 0; axis < type.dimensions; ++axis) {
+    const Strip strip = column.strip(axis, column.rows());
+    if (presence.all()) {
+      strip.read_reals(range.begin, range.size(), cells + axis, type.dimensions);
+      continue;
+    }
+    for (std::size_t row = range.begin, next = axis; row < range.end; ++row) {
+      if (!presence.has(row)) continue;
+      strip.read_reals(row, 1, cells + next, 1);
+      next += type.dimensions;
+    }
+  }
+}
+
+void summarise_numbers(const Column& column, const ColumnType& type, RowRange range,
+                       ColumnKey& key) {
+  key.include_points(column.values<double>(range), type.dimensions);
+}
+
+std::vector<double> sphere_points(std::span<const double> cells) {
+  std::vector<double> points;
+  for (std::size_t i = 0; i < cells.size(); i += 2) {
+    const SpherePoint point = sphere_point(cells[i], cells[i + 1]);
+    points.insert(points.end(), point.begin(), point.end());
+  }
+  return points;
+}
+
+void encode_geo(const Column& column, const ColumnType& /*type*/, RowRange range,
+                StripWriter& out) {
+  const auto cells = column.values<double>(range);
+  for (std::size_t axis = 0; axis < 2; ++axis)
+    out.add_reals(axis_of(column, range, cells, 2, axis));
+  const auto points = sphere_points(cells);
+  for (std::size_t axis = 0; axis < sphere_axes; ++axis) {
+    out.add_sketch(axis_of<double>(column, range, points, sphere_axes, axis));
+  }
+}
+
+void summarise_geo(const Column& column, const ColumnType& /*type*/, RowRange range,
+                   ColumnKey& key) {
+  key.include_points(sphere_points(column.values<double>(range)), sphere_axes);
+}
+
+Strip sketch_at(const BlockColumn& column, std::size_t index) {
+  const Strip strip = column.strip(index, column.rows());
+  expect(strip.encoding == Encoding::sketch && strip.width == 2, "a sketch is malformed");
+  return strip;
+}
+
+}  // namespace
+
+const Codec numbers_codec{encode_numbers, decode, summarise_numbers, 1 << 20};
+const Codec geo_codec{encode_geo, decode, summarise_geo, 1 << 20};
+
+Strip scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis) {
+  // The sketch is looked at first, so that a scan neither reads nor verifies wide values.
+  if (column.strip_count() > dimensions &&
+      column.strip(dimensions + axis, 0).encoding == Encoding::sketch) {
+    return sketch_at(column, dimensions + axis);
+  }
+  const Strip strip = column.strip(axis, column.rows());
+  expect(strip.is_narrow(), "a sketch is missing");
+  return strip;
+}
+
+SpherePoint sphere_point(double latitude, double longitude) {
+  constexpr double radians = std::numbers::pi / 180;
+  const double ring = std::cos(latitude * radians);
+  return {ring * std::cos(longitude * radians), ring * std::sin(longitude * radians),
+          std::sin(latitude * radians)};
+}
+
+Strip sphere_axis(const BlockColumn& column, std::size_t axis) {
+  return sketch_at(column, 2 + axis);
+}
+
+}  // namespace stemdb::storage

@@ -1,0 +1,22 @@
+// Numbers, short vectors and places on the globe in a block: an exact strip for each axis, and for
+// kernels a sketch of whatever is not narrow.
+#pragma once
+
+#include <array>
+
+#include "storage/block.h"
+
+namespace stemdb::storage {
+
+/// The narrow strip or sketch of an axis of a `numbers` column.
+Strip scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis);
+
+/// A point on the unit sphere. Keys and sketches of `geo` columns hold these, since they have no
+/// seam at the date line and no singularity at the poles.
+using SpherePoint = std::array<double, 3>;
+SpherePoint sphere_point(double latitude, double longitude);
+
+/// The sketch of an axis of a `geo` column's sphere points.
+Strip sphere_axis(const BlockColumn& column, std::size_t axis);
+
+}  // namespace stemdb::storage

@@ -1,0 +1,25 @@
+// Long vectors and embeddings in a block, row by row. Rows without a value take no room.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "storage/block.h"
+
+namespace stemdb::storage {
+
+/// One byte for each part of each vector: its cell on that axis's grid of 256. Cosine vectors are
+/// sketched, and keyed, at unit length.
+struct WideSketch {
+  std::span<const double> origins;
+  std::span<const double> steps;
+  ByteView cells;
+};
+
+/// Empty for a few rows, which would not repay it.
+std::optional<WideSketch> wide_sketch(const BlockColumn& column, std::size_t dimensions);
+
+/// The sum of squares, in order.
+double squared_length(std::span<const double> vector);
+
+}  // namespace stemdb::storage

@@ -1,0 +1,80 @@
+// An open file, with the locks and the durable operations that a store needs.
+#pragma once
+
+#include <sys/types.h>
+
+#include <compare>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace stemdb::storage {
+
+/// Throws an Error that reads "cannot ACTION 'PATH': CAUSE", with the code that fits
+/// `error_number`.
+[[noreturn]] void throw_system_error(int error_number, std::string_view action,
+                                     const std::filesystem::path& path);
+
+/// Tells one file from another, whatever their names.
+struct FileId {
+  dev_t device = 0;
+  ino_t inode = 0;
+
+  auto operator<=>(const FileId&) const = default;
+};
+
+/// Empty if nothing is there.
+std::optional<FileId> id_of(const std::filesystem::path& path);
+
+/// Makes a new or changed name in the folder that holds `path` durable.
+void sync_folder_of(const std::filesystem::path& path);
+
+/// Its locks belong to this object, not to the process, and go with it.
+class File {
+ public:
+  /// Opens a regular file, for writing too if that is permitted.
+  static File open(const std::filesystem::path& path);
+  /// Creates an empty file, private to its owner, whose name starts with `path`.
+  static File create_beside(const std::filesystem::path& path);
+
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] bool writable() const { return writable_; }
+  /// True in a child of fork(), which shares the parent's locks and must leave them alone.
+  [[nodiscard]] bool inherited() const;
+  [[nodiscard]] FileId id() const;
+  [[nodiscard]] std::uint64_t size() const;
+
+  /// False if the file ends first.
+  [[nodiscard]] bool read(std::uint64_t offset, std::span<std::uint8_t> out) const;
+  /// Claims disk space up to `size`, so that a write through a map cannot fault.
+  void allocate(std::uint64_t size) const;
+  /// Renames the file. False if `target` exists.
+  [[nodiscard]] bool move_to_unused(const std::filesystem::path& target);
+
+  /// An exclusive lock on the whole file, apart from those on bytes. Waits.
+  void lock() const;
+  void unlock() const;
+
+  /// Advisory locks on single bytes, which need not exist. Waits.
+  void lock_byte(std::int64_t offset, bool exclusive) const;
+  void unlock_byte(std::int64_t offset) const;
+  /// Whether another holder has a lock in the range. A length of 0 has no end.
+  [[nodiscard]] bool is_locked(std::int64_t offset, std::int64_t length) const;
+
+ private:
+  File(std::filesystem::path path, int descriptor, bool writable);
+
+  std::filesystem::path path_;
+  int descriptor_;
+  bool writable_;
+  pid_t owner_;
+};
+
+}  // namespace stemdb::storage

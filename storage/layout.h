@@ -1,0 +1,28 @@
+// How each channel kind's values are held, in memory and in blocks.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace stemdb::storage {
+
+/// With what a cell of that shape holds.
+enum class Shape {
+  labels,   ///< LabelCodes: one for a symbol or a field's node id, any number for a set.
+  numbers,  ///< Doubles: a number or a short vector, stored axis by axis.
+  geo,      ///< Two doubles: latitude and longitude.
+  wide,     ///< Doubles: a long or cosine vector, stored row by row.
+  bits,     ///< 16-bit words, lowest bit first, with unused bits 0.
+  text,     ///< UTF-8.
+};
+
+struct ColumnType {
+  Shape shape = Shape::labels;
+  std::size_t dimensions = 1;
+  bool cosine = false;
+};
+
+/// By column number. Columns are only ever added, and a block lacks those added after it.
+using Layout = std::vector<ColumnType>;
+
+}  // namespace stemdb::storage

@@ -1,0 +1,34 @@
+// The records of one commit.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "storage/environment.h"
+#include "storage/record.h"
+#include "storage/seal.h"
+
+namespace stemdb::storage {
+
+/// Safe to share between threads. What it returns is valid for as long as it lives.
+class RecordReader final : public RecordSource {
+ public:
+  enum class Verify {
+    once,    ///< Trusts what this process has verified before.
+    always,  ///< For whatever is written anew, which would otherwise gain a valid checksum.
+  };
+
+  explicit RecordReader(std::shared_ptr<Environment> environment, Verify verify = Verify::once);
+
+  [[nodiscard]] Record get(Ref ref) const override;
+  [[nodiscard]] const Seal& seal() const { return seal_; }
+  [[nodiscard]] std::uint64_t file_bytes() const { return use_.environment().file().size(); }
+
+ private:
+  Environment::Use use_;
+  mutable std::mutex mutex_;  // LMDB allows a transaction one thread at a time.
+  VerifiedMemo* memo_;
+  Seal seal_;
+};
+
+}  // namespace stemdb::storage
