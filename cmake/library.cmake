@@ -22,6 +22,7 @@ foreach(schema IN LISTS record_schemas)
     DEPENDS ${schema})
   list(APPEND record_headers ${header})
 endforeach()
+add_custom_target(stemdb_generated DEPENDS ${record_headers})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/storage/*.cc ${PROJECT_SOURCE_DIR}/query/*.cc
@@ -51,7 +52,8 @@ endforeach()
 
 set(system_libraries ${STEMDB_LMDB_LIBRARY} ${STEMDB_CCTZ_LIBRARY} fmt::fmt Threads::Threads)
 
-add_library(stemdb_objects OBJECT ${library_sources} ${record_headers})
+add_library(stemdb_objects OBJECT ${library_sources})
+add_dependencies(stemdb_objects stemdb_generated)
 target_include_directories(stemdb_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
 target_include_directories(stemdb_objects SYSTEM PUBLIC
   ${generated_dir} ${STEMDB_LMDB_INCLUDE_DIR} ${STEMDB_XXHASH_INCLUDE_DIR} ${STEMDB_UTF8_INCLUDE_DIR}

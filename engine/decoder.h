@@ -1,0 +1,36 @@
+// Turns stored rows into the public Event and Batch.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "query/source.h"
+#include "stemdb/batch.h"
+#include "storage/rows.h"
+
+namespace stemdb::engine {
+
+/// The source must outlive it. For one thread at a time.
+class Decoder {
+ public:
+  explicit Decoder(const query::Source& source);
+
+  Event event(const storage::Rows& rows, std::size_t row);
+  Batch batch(const storage::Rows& rows);
+
+ private:
+  struct KnownLabel {
+    std::size_t column = 0;
+    storage::LabelCode code = 0;
+    std::optional<std::string_view> text{};
+  };
+
+  std::string_view label(std::size_t column, storage::LabelCode code);
+  Value value(std::size_t channel, const storage::Column& column, std::size_t row);
+  void add_labels(std::size_t channel, const storage::Column& column, BatchColumn& out);
+
+  const query::Source& source_;
+  std::vector<KnownLabel> known_;  // A direct-mapped cache.
+};
+
+}  // namespace stemdb::engine

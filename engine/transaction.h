@@ -1,0 +1,59 @@
+// One write: what Writer does.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "engine/draft.h"
+#include "engine/scales.h"
+#include "stemdb/writer.h"
+
+namespace stemdb::engine {
+
+/// Every change checks its arguments first, and then runs inside change().
+class Transaction {
+ public:
+  explicit Transaction(std::shared_ptr<const Database> database);
+
+  /// Throws once the write has failed or been committed.
+  [[nodiscard]] const Draft& draft() const;
+
+  /// Returns `action(draft)`, where the draft holds every event appended so far. If it throws, the
+  /// write is over.
+  template <class Action>
+  auto change(Action action) {
+    return guard([&] {
+      flush();
+      return action(*draft_);
+    });
+  }
+
+  Appended append(const Event& event);
+  EventId append(const Batch& batch);
+  /// `catalog` has the draft's columns and perhaps more.
+  void redefine(storage::Catalog catalog);
+  void add_field(const Field& field);
+  void commit();
+
+ private:
+  template <class Action>
+  auto guard(Action action) {
+    static_cast<void>(draft());
+    try {
+      return action();
+    } catch (...) {
+      draft_.reset();
+      throw;
+    }
+  }
+
+  /// Takes over the pending rows from `first` on, which have only their channels so far.
+  void admit(std::size_t first, std::vector<Placement>* placements);
+  void flush();
+
+  std::optional<Draft> draft_;
+  storage::Rows pending_;  // In order of id.
+  ScaleFinder scales_;
+};
+
+}  // namespace stemdb::engine

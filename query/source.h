@@ -1,0 +1,37 @@
+// What a question is put to: one table of one commit.
+#pragma once
+
+#include "query/kernels/kernels.h"
+#include "query/zone.h"
+#include "storage/catalog.h"
+#include "storage/dictionary.h"
+#include "storage/root.h"
+
+namespace stemdb::query {
+
+struct Settings {
+  const Kernels* kernels = nullptr;
+  unsigned threads = 1;
+  bool prune = true;
+};
+
+/// Owns nothing.
+struct Source {
+  const storage::RecordSource& records;
+  const storage::Root& root;
+  const storage::Table& table;
+  const storage::Catalog& catalog;
+  cctz::time_zone zone;
+  Settings settings;
+
+  [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const { return {records, root.shelf(id)}; }
+
+  /// Of a symbol or set column.
+  [[nodiscard]] storage::Dictionary dictionary(std::size_t column) const {
+    const auto number = static_cast<std::uint16_t>(column);
+    return {shelf({storage::ShelfKind::label_pages, number}),
+            shelf({storage::ShelfKind::label_buckets, number})};
+  }
+};
+
+}  // namespace stemdb::query
