@@ -26,6 +26,8 @@ struct LabelTerm {
 struct Range {
   double low = 0;
   double high = 0;
+
+  bool operator==(const Range&) const = default;
 };
 
 /// For a number (one part) or a vector. A cosine vector takes a point with every part given.
@@ -47,6 +49,8 @@ struct GeoTerm {
 struct ClockTerm {
   Duration from{};
   Duration to{};
+
+  bool operator==(const ClockTerm&) const = default;
 };
 
 /// Matches any event that has the channel.

@@ -1,0 +1,74 @@
+// A field's definition resolved against its schema, and one event as the field sees it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "stemdb/schema.h"
+
+namespace stemdb::engine::fields {
+
+/// Where a field's input comes from.
+enum class Source { symbol, set, field, numbers, direction, bits, time, time_of_day };
+
+/// What a node keeps of a channel.
+enum class Shape {
+  labels,  ///< Weighted labels. The two bounds both hold the sum of the weights.
+  box,     ///< The bounds are the low and high end of each part.
+  arc,     ///< The bounds are a start and a length, in microseconds.
+};
+
+/// One channel of a field.
+struct Slot {
+  std::string name{};
+  Source source = Source::symbol;
+  Shape shape = Shape::labels;
+  std::uint32_t position = 0;    ///< Among the field's channels.
+  std::size_t first_part = 0;    ///< Among the parts of all the field's channels.
+  std::vector<double> scales{};  ///< One per part.
+  double vigilance = 0;
+  double weight = 0;
+  double alpha = 0;
+  double beta = 0;
+
+  [[nodiscard]] std::size_t parts() const { return scales.size(); }
+};
+
+struct Layout {
+  /// Takes the schema's present scales. Throws invalid_argument if a channel has none.
+  Layout(const Schema& schema, const Field& field);
+
+  /// Null if the field has no such channel.
+  [[nodiscard]] const Slot* find(std::string_view channel) const;
+
+  /// The scales of all parts in a row.
+  [[nodiscard]] std::vector<double> scales() const;
+  /// One for each part.
+  void set_scales(std::span<const double> all);
+
+  std::string name;
+  std::vector<Slot> slots;
+  std::size_t parts = 0;
+};
+
+/// Throws invalid_argument if the field takes a channel whose scale is still open. Such a scale
+/// comes from the range of one write, so the nodes would depend on how events were batched.
+void require_scales(const Schema& schema, const Field& field);
+
+/// An event's value in one slot.
+struct Reading {
+  bool present = false;
+  std::vector<double> numbers{};
+  std::vector<std::uint32_t> codes{};  ///< Ascending.
+};
+
+/// One reading per slot.
+using Input = std::vector<Reading>;
+
+/// Scales a cosine vector to length 1. The zero vector stays as it is.
+void normalise(std::span<double> vector);
+
+}  // namespace stemdb::engine::fields
