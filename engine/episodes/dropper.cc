@@ -1,0 +1,79 @@
+// Removes events in batches, so that memory stays bounded.
+#include "engine/episodes/dropper.h"
+
+#include <algorithm>
+
+#include "stemdb/reader.h"
+
+namespace stemdb::engine::episodes {
+namespace {
+
+constexpr std::size_t events_per_batch = 1 << 20;
+
+}  // namespace
+
+void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& episode) {
+  for (const Row& row : cut.rows) events_.add(row.position);
+  drop_.events += cut.rows.size();
+  drop_.episode_bytes += storage::encode_episode(episode).size();
+  ++drop_.episodes;
+  if (episode.exact) ++drop_.exact_episodes;
+  const double length = seconds(episode.span.to - episode.span.from + Duration{1});
+  seconds_ += length;
+  seconds_recalled_ +=
+      length * agreement(archive_.script_of(episode).memory.recall(episode), trace);
+  if (events_.size() >= events_per_batch) flush();
+}
+
+void Dropper::flush() {
+  if (events_.size() == 0) return;
+  note_columns();
+  seal_other_layouts();
+  writer_.remove_events(events_);
+  events_ = {};
+}
+
+void Dropper::note_columns() {
+  scan_rows(archive_.source(), {events_.span()}, [&](const storage::Rows& rows) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (!events_.has(rows.ids[row])) continue;
+      for (std::size_t column = 0; column < rows.columns.size(); ++column) {
+        if (rows.columns[column].has(row)) filled_.insert(column);
+      }
+    }
+  });
+}
+
+// Made again from the events that are left, such an episode would lose what it knows.
+void Dropper::seal_other_layouts() {
+  archive_.episodes().for_each(
+      events_.span(), [&](storage::Episode episode, std::size_t /*bytes*/) {
+        const Columns& columns = archive_.script_of(episode).columns;
+        if (episode.events_dropped || columns.layout() == columns_.layout()) return;
+        episode.events_dropped = std::ranges::any_of(
+            columns.rows_of(episode), [&](const Row& row) { return events_.has(row.position.id); });
+        if (episode.events_dropped) writer_.update(episode);
+      });
+}
+
+Consolidation::Drop Dropper::finish() {
+  flush();
+  if (drop_.events == 0) return drop_;
+  drop_.time_recalled = seconds_recalled_ / seconds_;
+
+  const Info info = Snapshot{archive_.view()}.info();
+  double bytes = 0;
+  for (const ChannelInfo& channel : info.channels) bytes += channel.bytes;
+  drop_.event_bytes = static_cast<std::uint64_t>(bytes * drop_.events / info.events);
+
+  for (std::size_t i = 0; i < columns_.variables(); ++i)
+    filled_.erase(columns_.variable(i).number());
+  if (const auto& actor = columns_.actor()) filled_.erase(actor->number());
+  for (const ChannelInfo& channel : info.channels) {
+    const auto column = archive_.source().catalog.column_of(channel.name);
+    if (column && filled_.contains(*column)) drop_.lost_channels.push_back(channel.name);
+  }
+  return drop_;
+}
+
+}  // namespace stemdb::engine::episodes

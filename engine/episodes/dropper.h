@@ -1,0 +1,36 @@
+// Deletes the events of consolidated episodes, and accounts for what that loses and gains.
+#pragma once
+
+#include <set>
+
+#include "engine/episodes/archive.h"
+#include "engine/episodes/archive_writer.h"
+
+namespace stemdb::engine::episodes {
+
+/// Its arguments must outlive it.
+class Dropper {
+ public:
+  Dropper(Archive& archive, ArchiveWriter& writer, const Columns& columns)
+      : archive_(archive), writer_(writer), columns_(columns) {}
+
+  /// `episode` stands in for the events of `cut`, whose steps are `trace`.
+  void add(const Cut& cut, const Trace& trace, const storage::Episode& episode);
+  Consolidation::Drop finish();
+
+ private:
+  void flush();
+  void note_columns();
+  void seal_other_layouts();
+
+  Archive& archive_;
+  ArchiveWriter& writer_;
+  const Columns& columns_;
+  Removal events_;
+  std::set<std::size_t> filled_;  // The columns in which some dropped event had a value.
+  double seconds_ = 0;
+  double seconds_recalled_ = 0;
+  Consolidation::Drop drop_;
+};
+
+}  // namespace stemdb::engine::episodes

@@ -1,0 +1,213 @@
+// The public class: opens a commit or a write, delegates, and turns codes into labels.
+#include "stemdb/episodes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "engine/episodes/consolidator.h"
+#include "engine/episodes/forgetting.h"
+#include "engine/episodes/learn.h"
+#include "engine/episodes/watcher.h"
+#include "engine/transaction.h"
+
+namespace stemdb {
+namespace {
+
+using namespace engine::episodes;
+
+// Returns `action(archive, writer)`, run as one write or as its preview.
+template <class Action>
+auto change(Store& store, bool preview, const Action& action) {
+  if (preview) {
+    Archive archive(store.view());
+    ArchiveWriter nowhere(nullptr);
+    return action(archive, nowhere);
+  }
+  Writer write = store.write();
+  auto result = write.transaction().change([&](engine::Draft& draft) {
+    Archive archive(draft.start());
+    ArchiveWriter writer(&draft);
+    auto done = action(archive, writer);
+    writer.flush();
+    return done;
+  });
+  write.commit();
+  return result;
+}
+
+ScriptInfo describe(const Script& script, std::size_t bytes) {
+  return {.version = script.version,
+          .layout = script.layout,
+          .span = script.span,
+          .episodes = script.episodes,
+          .steps = script.steps,
+          .symbols = script.alphabets.back().size() - 1,
+          .goal_paths = script.routines.size() - 1,
+          .states = Chain(script).states(),
+          .clock = !script.timetables.empty(),
+          .bytes = bytes};
+}
+
+EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, std::size_t bytes) {
+  const auto& actor = columns.actor();
+  return {.id = episode.id,
+          .script = episode.script,
+          .actor = actor ? actor->label(episode.actor) : std::nullopt,
+          .span = episode.span,
+          .events = episode.events.count,
+          .steps = episode.steps,
+          .mems = static_cast<std::uint32_t>(episode.mems.size()),
+          .anchors = static_cast<std::uint32_t>(episode.anchors.size()),
+          .forgotten = episode.forgotten,
+          .surprise = episode.surprise,
+          .exact = episode.exact,
+          .by_clock = episode.by_clock,
+          .guessed_goals = episode.guessed_goals,
+          .pinned = episode.pinned,
+          .events_dropped = episode.events_dropped,
+          .bytes = bytes};
+}
+
+// Leaves out an episode that is still going on, unless there is no other.
+std::vector<Trace> read_traces(const Columns& columns, Interval interval) {
+  std::vector<Trace> finished;
+  std::vector<Trace> going_on;
+  const Time present = now();
+  columns.cut(
+      interval, [](const Row& /*row*/) { return true; },
+      [&](const Cut& cut) {
+        (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(columns.layout()));
+      });
+  return finished.empty() ? going_on : finished;
+}
+
+Supposition suppose(const ReconstructOptions::Assumption& assumption, const Columns& columns) {
+  std::size_t variable = 0;
+  while (variable < columns.variables() && columns.name(variable) != assumption.channel) ++variable;
+  require(variable < columns.variables(),
+          fmt::format("'{}' is neither observed nor a goal in this episode", assumption.channel));
+  require(assumption.during.from <= assumption.during.to, "an assumption ends before it starts");
+  const auto code = columns.variable(variable).find(assumption.label);
+  if (!code) {
+    throw Error(ErrorCode::not_found,
+                fmt::format("'{}' has no label '{}'", assumption.channel, assumption.label));
+  }
+  return {variable, *code, assumption.during};
+}
+
+}  // namespace
+
+ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& options) {
+  require(options.max_states >= 1 && options.max_states <= limits::hidden_states,
+          fmt::format("the hidden states must number 1 to {}", limits::hidden_states));
+  const auto view = store_.view();
+  auto traces = read_traces(Columns(view->source(), layout), options.interval);
+  if (!layout.goals.empty() && !traces.empty()) {
+    std::erase_if(traces, [](const Trace& trace) { return !trace.has_goals(); });
+    require(!traces.empty(), "no episode in the interval has a goal: learn without goals");
+  }
+  require(!traces.empty(),
+          fmt::format("no episode with '{}' starts in the interval", layout.observed));
+  query::LocalClock clock(view->source().zone);
+  const bool by_clock = options.clock && layout.bound == EpisodeLayout::Bound::day;
+  Script script = learn_script(std::move(traces), options, by_clock ? &clock : nullptr);
+  script.layout = layout;
+
+  Writer write = store_.write();
+  const std::size_t bytes = write.transaction().change([&](engine::Draft& draft) {
+    auto& shelf = draft.shelf({storage::ShelfKind::scripts});
+    script.version = shelf.counter() + 1;
+    const storage::Bytes record = storage::encode_script(script);
+    shelf.put(script.version, record);
+    shelf.set_counter(script.version);
+    return record.size();
+  });
+  write.commit();
+  return describe(script, bytes);
+}
+
+std::vector<ScriptInfo> Episodes::scripts() const {
+  Archive archive(store_.view());
+  std::vector<ScriptInfo> found;
+  for (const ScriptVersion version : archive.versions()) {
+    const BoundScript& script = archive.script(version);
+    found.push_back(describe(script.memory.script(), script.bytes));
+  }
+  return found;
+}
+
+Consolidation Episodes::consolidate(const ConsolidateOptions& options) {
+  return change(store_, options.preview, [&](Archive& archive, ArchiveWriter& writer) {
+    return engine::episodes::consolidate(archive, writer, options);
+  });
+}
+
+std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
+  require(query.interval.from <= query.interval.to, "the interval ends before it starts");
+  Archive archive(store_.view());
+  std::vector<EpisodeInfo> found;
+  archive.episodes().for_each(query.interval, [&](const storage::Episode& episode, auto bytes) {
+    // An episode ends where the next one may start.
+    const auto [from, to] = episode.span;
+    if (to == query.interval.from && episode.events.last.time < to && from < to) return;
+    EpisodeInfo info = describe(episode, archive.script_of(episode).columns, bytes);
+    if (!query.actor || info.actor == query.actor) found.push_back(std::move(info));
+  });
+  std::ranges::sort(found, {}, [&](const EpisodeInfo& info) {
+    const bool by_surprise = query.order == EpisodeQuery::Order::surprise;
+    return std::tuple{by_surprise ? -info.surprise : 0, info.span.from, info.id};
+  });
+  found.resize(std::min(found.size(), query.limit.value_or(found.size())));
+  return found;
+}
+
+Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& options) const {
+  Archive archive(store_.view());
+  std::size_t bytes = 0;
+  const storage::Episode episode = archive.episode(id, &bytes);
+  BoundScript& script = archive.script_of(episode);
+  const Columns& columns = script.columns;
+  std::vector<Supposition> suppositions;
+  suppositions.reserve(options.assume.size());
+  for (const auto& assumption : options.assume)
+    suppositions.push_back(suppose(assumption, columns));
+
+  Reconstruction result{describe(episode, columns, bytes), columns.layout()};
+  for (const auto& believed :
+       script.memory.recall(episode, suppositions, options.likeliest_course)) {
+    RecalledStep step{believed.from, believed.to, believed.timed};
+    for (std::size_t i = 0; i < columns.variables(); ++i) {
+      const auto& [code, probability, source] = believed.variables[i];
+      (i + 1 < columns.variables() ? step.goals.emplace_back() : step.symbol) = {
+          columns.variable(i).label(code), probability, source};
+    }
+    result.steps.push_back(std::move(step));
+  }
+  return result;
+}
+
+Snapshot Episodes::mems() const { return Snapshot{store_.view()->of(storage::TableId::mems)}; }
+
+void Episodes::pin(EpisodeId id, bool pinned) {
+  change(store_, false, [&](Archive& archive, ArchiveWriter& writer) {
+    storage::Episode episode = archive.episode(id);
+    episode.pinned = pinned;
+    writer.update(episode);
+    return pinned;
+  });
+}
+
+Forgetting Episodes::forget(const ForgetOptions& options) {
+  return change(store_, options.preview, [&](Archive& archive, ArchiveWriter& writer) {
+    return engine::episodes::forget(archive, writer, options);
+  });
+}
+
+Watcher Episodes::watch(ScriptVersion script) const {
+  Archive archive(store_.view());
+  return Watcher{std::make_unique<Watcher::Impl>(archive.script(script), archive.source().zone)};
+}
+
+}  // namespace stemdb

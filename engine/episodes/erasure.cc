@@ -1,0 +1,142 @@
+// Finds and removes the mems and episodes that only deleted events supported.
+#include <algorithm>
+
+#include "engine/episodes/archive.h"
+#include "engine/episodes/archive_writer.h"
+#include "engine/episodes/upkeep.h"
+
+namespace stemdb::engine::episodes {
+namespace {
+
+using storage::Episode;
+
+// Whether one of the rows, which are in time order, is of the kind that the mem was made from.
+bool supports(const std::vector<Row>& rows, const Mem& mem, const Episode& episode) {
+  const bool guessed = episode.guessed_goals && mem.variable + 1U < rows.front().codes.size();
+  auto row = std::ranges::lower_bound(rows, mem.from, {},
+                                      [](const Row& each) { return each.position.time; });
+  for (; row != rows.end() && row->position.time <= mem.to; ++row) {
+    const bool during = row->position.time < mem.to || mem.from == mem.to;
+    if (guessed ? during : row->codes[mem.variable] == mem.code) return true;
+  }
+  return false;
+}
+
+// Whether the selection covers all of the episode's events, whatever they said.
+bool selects_whole(const Selection& selection, const Episode& episode, const Columns& columns) {
+  const auto& actor = columns.actor();
+  const auto name = actor ? actor->label(episode.actor) : std::nullopt;
+  const auto passes = [&](const Term& term) {
+    const auto* labels = std::get_if<LabelTerm>(&term.pattern);
+    return labels != nullptr && name && term.channel == columns.layout().actor &&
+           (labels->wanted.empty() || std::ranges::count(labels->wanted, *name) > 0) &&
+           std::ranges::count(labels->unwanted, *name) == 0;
+  };
+  return selection.interval.from <= episode.events.first.time &&
+         episode.events.last.time <= selection.interval.to &&
+         std::ranges::all_of(selection.where.terms, passes) &&
+         std::ranges::all_of(selection.where.filters, passes);
+}
+
+std::set<EventId> selected_mems(const View& view, const Selection& selection) {
+  std::set<EventId> ids;
+  scan_rows(view.of(storage::TableId::mems)->source(), selection,
+            [&](const storage::Rows& rows) { ids.insert(rows.ids.begin(), rows.ids.end()); });
+  return ids;
+}
+
+}  // namespace
+
+Erasure plan_erasure(const std::shared_ptr<const View>& view, const Deletion& deletion) {
+  Archive archive(view);
+  Erasure plan;
+  Interval reach = deletion.interval;
+  std::set<EventId> selected;
+  if (const auto& selection = deletion.selection) {
+    reach = {std::min(reach.from, selection->interval.from),
+             std::max(reach.to, selection->interval.to)};
+    selected = selected_mems(*view, *selection);
+  }
+  archive.episodes().for_each(reach, [&](const Episode& episode, std::size_t /*bytes*/) {
+    const Columns& columns = archive.script_of(episode).columns;
+    std::vector<Row> rows = columns.rows_of(episode);
+    std::vector<Row> deleted;
+    std::erase_if(rows, [&](const Row& row) {
+      if (!deletion.deletes(row.position.id)) return false;
+      deleted.push_back(row);
+      return true;
+    });
+    if (episode.events_dropped
+            ? deletion.selection && selects_whole(*deletion.selection, episode, columns)
+            : rows.empty()) {
+      plan.episodes.insert(episode.id);
+      plan.mem_count += episode.mems.size();
+      return;
+    }
+    for (std::size_t i = 0; i < episode.mems.size(); ++i) {
+      const Mem& mem = episode.mems[i];
+      const bool unsupported = !deleted.empty() && supports(deleted, mem, episode) &&
+                               (rows.empty() || !supports(rows, mem, episode));
+      if (!unsupported && !(episode.events_dropped && selected.contains(mem.row))) continue;
+      plan.mems[episode.id].insert(i);
+      ++plan.mem_count;
+    }
+  });
+  for (const ScriptVersion version : archive.versions()) {
+    const Interval learned = archive.script(version).memory.script().span;
+    if (learned.from <= reach.to && reach.from <= learned.to) plan.scripts.push_back(version);
+  }
+  return plan;
+}
+
+void erase(Draft& draft, const Erasure& plan) {
+  const Archive archive(draft.start());
+  ArchiveWriter writer(&draft);
+  for (const EpisodeId id : plan.episodes) writer.erase(archive.episode(id));
+  for (const auto& [id, positions] : plan.mems) {
+    Episode episode = archive.episode(id);
+    const Mem* first = episode.mems.data();
+    const auto& going = positions;
+    writer.remove(episode, [&](const Mem& mem) { return going.contains(&mem - first); });
+    writer.update(episode);
+  }
+  writer.flush();
+}
+
+CodesInUse codes_in_scripts(const std::shared_ptr<const View>& view) {
+  Archive archive(view);
+  CodesInUse used;
+  for (const ScriptVersion version : archive.versions()) {
+    const BoundScript& bound = archive.script(version);
+    const Script& script = bound.memory.script();
+    for (std::size_t i = 0; i < script.alphabets.size(); ++i) {
+      used[bound.columns.variable(i).number()].insert(script.alphabets[i].begin(),
+                                                      script.alphabets[i].end());
+    }
+    const auto& actor = bound.columns.actor();
+    for (const auto& table : script.timetables) {
+      if (actor) used[actor->number()].insert(table.actor);
+    }
+  }
+  for (auto& [column, codes] : used) codes.erase(no_label);
+  return used;
+}
+
+CodesInUse codes_in_episodes(const std::shared_ptr<const View>& view, const Erasure& plan) {
+  Archive archive(view);
+  CodesInUse used;
+  archive.episodes().for_each({}, [&](const Episode& episode, std::size_t /*bytes*/) {
+    if (plan.episodes.contains(episode.id)) return;
+    const Columns& columns = archive.script_of(episode).columns;
+    if (const auto& actor = columns.actor()) used[actor->number()].insert(episode.actor);
+    const auto going = plan.mems.find(episode.id);
+    for (std::size_t i = 0; i < episode.mems.size(); ++i) {
+      if (going != plan.mems.end() && going->second.contains(i)) continue;
+      used[columns.variable(episode.mems[i].variable).number()].insert(episode.mems[i].code);
+    }
+  });
+  for (auto& [column, codes] : used) codes.erase(no_label);
+  return used;
+}
+
+}  // namespace stemdb::engine::episodes
