@@ -58,7 +58,10 @@ target_include_directories(stemdb_objects PUBLIC ${PROJECT_SOURCE_DIR}/include $
 target_include_directories(stemdb_objects SYSTEM PUBLIC
   ${generated_dir} ${STEMDB_LMDB_INCLUDE_DIR} ${STEMDB_XXHASH_INCLUDE_DIR} ${STEMDB_UTF8_INCLUDE_DIR}
   $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(stemdb_objects PUBLIC ${system_libraries} PRIVATE xsimd)
+target_link_libraries(stemdb_objects PUBLIC ${system_libraries})
+# Debian's xsimd target links xtl, which it does not define.
+target_include_directories(stemdb_objects SYSTEM PRIVATE
+  $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/engine/store.cc
   PROPERTY COMPILE_DEFINITIONS STEMDB_VERSION="${PROJECT_VERSION}")
 

@@ -6,8 +6,6 @@
 namespace stemdb::storage {
 namespace {
 
-constexpr std::size_t max_narrow_dimensions = 8;
-
 static_assert(static_cast<int>(Kind::geo) == static_cast<int>(fb::Kind::geo));
 
 ColumnType type_of(const Channel& channel) {

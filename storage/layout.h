@@ -16,6 +16,9 @@ enum class Shape {
   text,     ///< UTF-8.
 };
 
+/// A longer vector is `wide`.
+inline constexpr std::size_t max_narrow_dimensions = 8;
+
 struct ColumnType {
   Shape shape = Shape::labels;
   std::size_t dimensions = 1;

@@ -1,8 +1,8 @@
-// The scan kernels of one instruction set, and the choice among them.
+// The scan kernels of one instruction set.
 //
 // A scan keeps a 16-bit loss for each row of a block: a lower bound on how far its score falls
-// short of 1. A kernel bounds one term's shortfall from below, in 65536ths, and adds its share of
-// that to the loss. It works on chunks of 64 rows, and may read and write up to the chunk's end.
+// short of 1. A kernel bounds one term's shortfall from below, in 65535ths, and adds the term's
+// share of that to the loss. It works on chunks of 64 rows, and reads up to the chunk's end.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,7 @@
 namespace stemdb::query {
 
 inline constexpr std::size_t chunk_rows = 64;
+inline constexpr std::uint16_t full_shortfall = 0xFFFF;
 inline constexpr std::uint16_t rejected = 0xFFFF;
 
 /// Bit i stands for chunk i.
@@ -20,9 +21,12 @@ using ChunkMask = std::uint64_t;
 struct Pass {
   std::uint16_t* losses;
   ChunkMask chunks;
-  std::uint16_t share;      ///< The loss of a row that does not match at all.
-  std::uint16_t tolerated;  ///< A greater shortfall rejects the row.
   std::uint16_t limit;
+  std::uint16_t share;                      ///< The loss of a row that does not match at all.
+  std::uint16_t tolerated;                  ///< A greater shortfall rejects the row.
+  std::uint16_t base = 0;                   ///< A shortfall that every row starts with.
+  std::uint16_t hopeless = full_shortfall;  ///< A shortfall that proves a similarity of 0.
+  const std::uint64_t* present = nullptr;   ///< One bit a row. Null if all have a value.
 };
 
 /// One or two bytes a row.
@@ -31,52 +35,64 @@ struct Codes {
   bool wide;
 };
 
-/// Which rows hold any of `labels` in any plane.
+/// Whether a row holds any of `labels` in any plane.
 struct LabelTest {
   const Codes* planes;
   std::size_t plane_count;
   const std::uint16_t* labels;
   std::size_t label_count;
-  std::uint16_t if_held;    ///< The shortfall of those rows,
-  std::uint16_t otherwise;  ///< and of the others.
+  std::uint16_t if_held;  ///< The shortfall of those rows,
+  std::uint16_t if_not;   ///< and of the others.
 };
 
-/// The shortfall is (distance * slope >> 16 << doublings) + base, saturating, where distance is
-/// that of code * spread from [low, high].
+/// The shortfall is (whole + fraction / 65536) times the distance of code * spread from [low,
+/// high].
 struct AxisTest {
   Codes codes;
   std::uint16_t spread;
   std::uint16_t low;
   std::uint16_t high;
-  std::uint16_t slope;
-  std::uint16_t doublings;
+  std::uint16_t whole;
+  std::uint16_t fraction;
+  std::uint16_t reach;  ///< The greatest distance whose product with `whole` fits.
 };
 
-/// Counts the bits of `known` in which a word differs from `wanted`.
+/// The shortfall is `per_bit` for each bit of `known` in which a word differs from `wanted`.
 struct WordTest {
   Codes codes;
   std::uint16_t wanted;
   std::uint16_t known;
+  std::uint16_t per_bit;
 };
 
-/// Where rows lie on the unit sphere relative to a centre: within `slack` of offset + step * code.
+/// A row lies at offset + step * code from a centre. With x = (its distance - slack) * steepness,
+/// the shortfall is x / (1 + x).
 struct SphereTest {
   const std::uint16_t* codes[3];
   float offset[3];
   float step[3];
-  float slack;  ///< Includes the cue's radius.
-  float scale;
+  float slack;
+  float steepness;
+};
+
+/// Some of a block's vectors of `length` bytes, with a weight for each byte. The weights of even
+/// and odd bytes lie apart, and are padded with zeros to cover a multiple of 64 bytes.
+struct WeighedVectors {
+  const std::uint8_t* cells;
+  std::size_t length;
+  const std::uint16_t* picked;
+  std::size_t count;
+  const std::int16_t* even;
+  const std::int16_t* odd;
 };
 
 struct Kernels {
   const char* name;
 
-  // Each of these has a term's shortfalls bounded and charged in one pass.
+  // The shortfalls of several tests add up.
   ChunkMask (*labels)(const Pass& pass, const LabelTest* tests, std::size_t count);
-  ChunkMask (*axes)(const Pass& pass, const AxisTest* tests, std::size_t count, std::uint16_t base);
-  /// Each differing bit falls short by `per_bit`.
-  ChunkMask (*words)(const Pass& pass, const WordTest* tests, std::size_t count,
-                     std::uint16_t per_bit);
+  ChunkMask (*axes)(const Pass& pass, const AxisTest* tests, std::size_t count);
+  ChunkMask (*words)(const Pass& pass, const WordTest* tests, std::size_t count);
   ChunkMask (*sphere)(const Pass& pass, const SphereTest& test);
   /// For shortfalls that are already known, one per row.
   ChunkMask (*charge)(const Pass& pass, const std::uint16_t* shortfalls);
@@ -85,16 +101,16 @@ struct Kernels {
   std::uint64_t (*within)(const std::uint16_t* chunk, std::uint16_t limit);
   std::uint16_t (*least)(const std::uint16_t* chunk);
 
-  // These take `rows` vectors of `length` bytes. The other arrays are padded with zero weights to a
-  // multiple of 64, and `weights` holds each 64 bytes' even entries and then their odd ones in the
-  // order that `weight_order` gives.
-  /// The sum of weight * cell, for each row.
-  void (*dot)(const std::uint8_t* cells, std::size_t rows, std::size_t length,
-              const std::int16_t* even, const std::int16_t* odd, std::int32_t* sums);
-  /// The sum of weight * the distance of the cell from [low, high], for each row.
-  void (*distance)(const std::uint8_t* cells, std::size_t rows, std::size_t length,
-                   const std::uint8_t* low, const std::uint8_t* high, const std::int16_t* even,
-                   const std::int16_t* odd, std::int32_t* sums);
+  /// For each picked vector, the weighted sum of its bytes.
+  void (*dot)(const WeighedVectors& vectors, std::int32_t* sums);
+  /// The same of their distances from [low, high], which are padded as the weights are.
+  void (*distance)(const WeighedVectors& vectors, const std::uint8_t* low, const std::uint8_t* high,
+                   std::int32_t* sums);
 };
+
+extern const Kernels avx512_kernels;
+extern const Kernels avx2_kernels;
+extern const Kernels sse2_kernels;
+extern const Kernels neon_kernels;
 
 }  // namespace stemdb::query

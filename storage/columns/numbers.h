@@ -11,6 +11,10 @@ namespace stemdb::storage {
 /// The narrow strip or sketch of an axis of a `numbers` column.
 Strip scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis);
 
+inline bool is_on_globe(double latitude, double longitude) {
+  return latitude >= -90 && latitude <= 90 && longitude >= -180 && longitude <= 360;
+}
+
 /// A point on the unit sphere. Keys and sketches of `geo` columns hold these, since they have no
 /// seam at the date line and no singularity at the poles.
 using SpherePoint = std::array<double, 3>;

@@ -22,4 +22,10 @@ std::optional<WideSketch> wide_sketch(const BlockColumn& column, std::size_t dim
 /// The sum of squares, in order.
 double squared_length(std::span<const double> vector);
 
+/// Whether the product of two such squared lengths neither overflows nor vanishes.
+inline bool has_usable_length(std::span<const double> vector) {
+  const double squared = squared_length(vector);
+  return squared >= 1e-150 && squared <= 1e150;
+}
+
 }  // namespace stemdb::storage

@@ -1,0 +1,172 @@
+// Numbers and vectors, by their distance from a point or a box.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "query/matchers/column_matcher.h"
+#include "query/matchers/matchers.h"
+#include "query/matchers/wide_scan.h"
+#include "storage/columns/numbers.h"
+#include "storage/single_precision.h"
+
+namespace stemdb::query {
+namespace {
+
+// A grid places a value to within this share of a step.
+constexpr double grid_error = 0x1p-10;
+// Keeps what a scan charges below the exact amount, whichever way that was rounded.
+constexpr double discount = 1 - 1e-9;
+
+struct Part {
+  std::size_t axis;
+  Range range;
+  double scale;
+
+  /// In scales, from the nearest of the values from `low` to `high`.
+  [[nodiscard]] double distance(double low, double high) const {
+    return std::max({range.low - high, low - range.high, 0.0}) / scale;
+  }
+};
+
+/// A part's distance from a row, in scales, is at least `outside`, plus `slope` times the distance
+/// of the row's code from [low, high]. Both ends lie among the codes.
+struct Projection {
+  double low = 0;
+  double high = 0;
+  double slope = 0;
+  double outside = 0;
+};
+
+Projection project(const Part& part, const storage::Grid& grid, double max_code) {
+  if (grid.step == 0) return {.outside = part.distance(grid.origin, grid.origin)};
+  const double low = (part.range.low - grid.origin) / grid.step - grid.slack - grid_error;
+  const double high = (part.range.high - grid.origin) / grid.step + grid_error;
+  if (std::isinf(grid.step) || (low > 0 && std::isinf(low)) || (high < 0 && std::isinf(high))) {
+    return {};  // An overflow tells nothing.
+  }
+  // Far steeper than it takes for any distance to reach a similarity of 0.
+  const double slope = std::min(grid.step / part.scale, 1e12);
+  return {std::clamp(low, 0.0, max_code), std::clamp(high, 0.0, max_code), slope,
+          std::max({low - max_code, -high, 0.0}) * slope};
+}
+
+class BoxMatcher final : public ColumnMatcher {
+ public:
+  BoxMatcher(const Target& target, std::vector<Part> parts)
+      : ColumnMatcher(target.source, target.column),
+        parts_(std::move(parts)),
+        count_(static_cast<double>(parts_.size())),
+        wide_(target.source.catalog.layout[target.column].shape == storage::Shape::wide) {}
+
+  [[nodiscard]] std::size_t cost() const override {
+    return 2 + (wide_ ? dimensions() : parts_.size());
+  }
+
+ private:
+  [[nodiscard]] double at_distance(double sum) const { return std::max(0.0, 1 - sum / count_); }
+
+  [[nodiscard]] double of_cell(storage::ByteView cell) const override {
+    const auto values = storage::view_as<double>(cell);
+    double sum = 0;
+    for (const Part& part : parts_) sum += part.distance(values[part.axis], values[part.axis]);
+    return at_distance(sum);
+  }
+
+  void bound_present(const storage::Branch& branch, storage::ChildMask children,
+                     ChildBounds& bounds) const override {
+    const storage::BranchBoxes boxes = branch.boxes(column());
+    storage::for_each_bit(children, [&](std::size_t child) {
+      double sum = 0;
+      for (const Part& part : parts_) {
+        if (part.axis >= boxes.axes()) break;
+        sum += part.distance(boxes.low(part.axis, child), boxes.high(part.axis, child));
+      }
+      bounds[child] = at_distance(sum);
+    });
+  }
+
+  ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
+                         Workspace& space) const override {
+    return wide_ ? scan_vectors(values, pass, space) : scan_axes(values, pass, space);
+  }
+
+  ChunkMask scan_axes(const storage::BlockColumn& values, Pass pass, Workspace& space) const {
+    std::array<AxisTest, storage::max_narrow_dimensions> tests;
+    std::size_t count = 0;
+    double outside = 0;
+    for (const Part& part : parts_) {
+      const storage::Strip strip = storage::scannable_axis(values, dimensions(), part.axis);
+      const Projection on = project(part, storage::Grid::of(strip), strip.max_code);
+      outside += on.outside;
+      if (on.slope == 0 || strip.max_code == 0) continue;
+      // Spreading the codes over 16 bits places the cue between two of them.
+      const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(strip.max_code));
+      const double slope = std::min(on.slope / spread / count_ * discount, 1.0) * full_shortfall;
+      const auto whole = static_cast<std::uint16_t>(slope);
+      tests[count++] = {codes_of(strip),
+                        spread,
+                        static_cast<std::uint16_t>(on.low * spread),
+                        static_cast<std::uint16_t>(std::ceil(on.high * spread)),
+                        whole,
+                        static_cast<std::uint16_t>((slope - whole) * 65536),
+                        static_cast<std::uint16_t>(whole == 0 ? 0 : full_shortfall / whole)};
+    }
+    pass.base = shortfall_of(at_distance(outside * discount));
+    return count == 0 ? charge_base(pass, space) : space.kernels.axes(pass, tests.data(), count);
+  }
+
+  ChunkMask scan_vectors(const storage::BlockColumn& values, Pass pass, Workspace& space) const {
+    const auto sketch = storage::wide_sketch(values, dimensions());
+    if (!sketch) return charge_base(pass, space);
+    LinearBound bound{1, std::vector<double>(dimensions()), std::vector<std::uint8_t>(dimensions()),
+                      std::vector<std::uint8_t>(dimensions())};
+    const double per_part = discount / count_;
+    for (const Part& part : parts_) {
+      const Projection on =
+          project(part, {sketch->origins[part.axis], sketch->steps[part.axis], 1}, 255);
+      bound.offset -= on.outside * per_part;
+      bound.weights[part.axis] = -std::min(on.slope * per_part, 2.0);
+      bound.low[part.axis] = static_cast<std::uint8_t>(on.low);
+      bound.high[part.axis] = static_cast<std::uint8_t>(std::ceil(on.high));
+    }
+    return scan_wide(values, *sketch, std::move(bound), pass, space);
+  }
+
+  std::vector<Part> parts_;
+  double count_;
+  bool wide_;
+};
+
+}  // namespace
+
+MatcherPtr match_box(const Target& target, const BoxTerm& term) {
+  const Channel& channel = target.channel;
+  if (term.parts.size() != channel.dimensions) {
+    refuse_term(channel.name, fmt::format("has {} parts, but the channel has {}", term.parts.size(),
+                                          channel.dimensions));
+  }
+  if (channel.metric == Metric::cosine) return match_direction(target, term);
+  std::vector<Part> parts;
+  for (std::size_t axis = 0; axis < term.parts.size(); ++axis) {
+    const std::optional<Range>& given = term.parts[axis];
+    if (!given) continue;
+    Range range = *given;
+    if (channel.precision == Precision::float32) {
+      range = {storage::to_single(range.low), storage::to_single(range.high)};
+    }
+    if (std::isnan(range.low) || std::isnan(range.high) || range.low == HUGE_VAL ||
+        range.high == -HUGE_VAL) {
+      refuse_term(channel.name, "is not a finite number");
+    }
+    if (range.low > range.high) {
+      refuse_term(channel.name,
+                  fmt::format("runs backwards, from {} to {}", range.low, range.high));
+    }
+    parts.push_back({axis, range, target.scale[target.scale.size() == 1 ? 0 : axis]});
+  }
+  if (parts.empty()) refuse_term(channel.name, "leaves out every part");
+  return std::make_unique<BoxMatcher>(target, std::move(parts));
+}
+
+}  // namespace stemdb::query

@@ -1,0 +1,92 @@
+// Places on the globe, by great-circle distance.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "query/matchers/column_matcher.h"
+#include "query/matchers/matchers.h"
+#include "storage/columns/numbers.h"
+
+namespace stemdb::query {
+namespace {
+
+constexpr double earth_radius = 6'371'008.8;  // The mean, in metres.
+constexpr double radians = std::numbers::pi / 180;
+
+class PlaceMatcher final : public ColumnMatcher {
+ public:
+  PlaceMatcher(const Target& target, const GeoTerm& term)
+      : ColumnMatcher(target.source, target.column),
+        term_(term),
+        scale_(target.scale[0]),
+        centre_(storage::sphere_point(term.centre.latitude, term.centre.longitude)) {}
+
+  [[nodiscard]] std::size_t cost() const override { return 12; }
+
+ private:
+  [[nodiscard]] double at_half_chord(double half_chord) const {
+    const double metres = 2 * earth_radius * std::asin(std::min(half_chord, 1.0));
+    return 1 / (1 + std::max(metres - term_.radius, 0.0) / scale_);
+  }
+
+  [[nodiscard]] double of_cell(storage::ByteView cell) const override {
+    const auto place = storage::view_as<double>(cell);
+    const double north = std::sin((place[0] - term_.centre.latitude) * radians / 2);
+    const double east =
+        std::sin(std::remainder(place[1] - term_.centre.longitude, 360) * radians / 2);
+    const double rings = std::cos(place[0] * radians) * std::cos(term_.centre.latitude * radians);
+    return at_half_chord(std::sqrt(north * north + rings * east * east));
+  }
+
+  void bound_present(const storage::Branch& branch, storage::ChildMask children,
+                     ChildBounds& bounds) const override {
+    const storage::BranchBoxes boxes = branch.boxes(column());
+    storage::for_each_bit(children, [&](std::size_t child) {
+      double squared = 0;
+      for (std::size_t axis = 0; axis < std::min(boxes.axes(), centre_.size()); ++axis) {
+        const double gap = std::max(
+            {boxes.low(axis, child) - centre_[axis], centre_[axis] - boxes.high(axis, child), 0.0});
+        squared += gap * gap;
+      }
+      // The two ways to the chord round differently, by far less than this.
+      bounds[child] = at_half_chord(std::max(std::sqrt(squared) / 2 - 1e-13, 0.0));
+    });
+  }
+
+  // The chord is shorter than the arc, so the kernel's distance is a safe one.
+  ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
+                         Workspace& space) const override {
+    SphereTest test{};
+    double slack = term_.radius / earth_radius + 1e-13;
+    for (std::size_t axis = 0; axis < centre_.size(); ++axis) {
+      const storage::Strip strip = storage::sphere_axis(values, axis);
+      storage::Grid grid = storage::Grid::of(strip);
+      if (std::isinf(grid.step)) grid.step = 0;  // Only a step too small for a double.
+      const double offset = grid.origin + grid.step / 2 - centre_[axis];
+      test.codes[axis] = storage::view_as<std::uint16_t>(strip.data).data();
+      test.offset[axis] = static_cast<float>(offset);
+      test.step[axis] = static_cast<float>(grid.step);
+      slack += grid.step / 2 + 1e-6 * (std::abs(offset) + 65536 * grid.step);
+    }
+    test.slack = static_cast<float>(std::min(slack, 4.0) * (1 + 1e-6));
+    test.steepness = static_cast<float>(std::min(earth_radius / scale_, 1e30));
+    return space.kernels.sphere(pass, test);
+  }
+
+  GeoTerm term_;
+  double scale_;
+  storage::SpherePoint centre_;
+};
+
+}  // namespace
+
+MatcherPtr match_place(const Target& target, const GeoTerm& term) {
+  if (!storage::is_on_globe(term.centre.latitude, term.centre.longitude)) {
+    refuse_term(target.channel.name,
+                "needs a latitude from -90 to 90 and a longitude from -180 to 360");
+  }
+  if (!(term.radius >= 0)) refuse_term(target.channel.name, "needs a radius of 0 or more");
+  return std::make_unique<PlaceMatcher>(target, term);
+}
+
+}  // namespace stemdb::query

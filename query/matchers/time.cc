@@ -1,0 +1,129 @@
+// The built-in channels `time` and `time_of_day`. Rows are in time order, so the ends of a chunk
+// usually bound all of it.
+#include "query/matchers/matchers.h"
+#include "query/span.h"
+
+namespace stemdb::query {
+namespace {
+
+class ExtentMatcher : public Matcher {
+ public:
+  void bound_children(const storage::Branch& branch, storage::ChildMask children, Workspace& space,
+                      ChildBounds& bounds) const final {
+    storage::for_each_bit(children, [&](std::size_t child) {
+      bounds[child] = bound(branch.child(child).extent, space);
+    });
+  }
+
+  ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const final {
+    const RowTimes times{block};
+    storage::for_each_bit(pass.chunks, [&](std::size_t chunk) {
+      const std::size_t first = chunk * chunk_rows;
+      const std::size_t end = std::min(first + chunk_rows, block.size());
+      const std::optional<double> shared = bound_rows(times, {first, end}, space);
+      std::fill_n(&space.shortfalls[first], chunk_rows, shortfall_of(shared.value_or(0)));
+      for (std::size_t row = first; !shared && row < end; ++row) {
+        space.shortfalls[row] = shortfall_of(of_span(times.span(row), space));
+      }
+    });
+    return space.kernels.charge(pass, space.shortfalls.data());
+  }
+
+  std::optional<double> similarity(const storage::Block& block, std::size_t row,
+                                   Workspace& space) const final {
+    return of_span(RowTimes{block}.span(row), space);
+  }
+
+  [[nodiscard]] std::size_t cost() const final { return 2; }
+
+ protected:
+  virtual double of_span(Span event, Workspace& space) const = 0;
+  /// Empty if one bound would be too loose for these rows.
+  virtual std::optional<double> bound_rows(const RowTimes& times, storage::RowRange rows,
+                                           Workspace& space) const = 0;
+};
+
+class TimeMatcher final : public ExtentMatcher {
+ public:
+  TimeMatcher(Span cued, double scale) : cued_(cued), scale_(scale) {}
+
+  double bound(const storage::Extent& extent, Workspace& space) const override {
+    return of_span(Span::of(extent), space);
+  }
+
+ private:
+  double of_span(Span event, Workspace& /*space*/) const override {
+    return 1 / (1 + static_cast<double>(cued_.gap(event)) / scale_);
+  }
+
+  std::optional<double> bound_rows(const RowTimes& times, storage::RowRange rows,
+                                   Workspace& space) const override {
+    if (!times.all_instants()) return std::nullopt;
+    return of_span({times.start(rows.begin), times.start(rows.end - 1)}, space);
+  }
+
+  Span cued_;
+  double scale_;
+};
+
+class ClockMatcher final : public ExtentMatcher {
+ public:
+  explicit ClockMatcher(const ClockTerm& term)
+      : from_(term.from.count()), length_(forward(term.from.count(), term.to.count())) {}
+
+  double bound(const storage::Extent& extent, Workspace& space) const override {
+    return bound_starts(extent.min_time, extent.max_time, space).value_or(1);
+  }
+
+ private:
+  static std::int64_t forward(std::int64_t from, std::int64_t to) {
+    return to >= from ? to - from : to - from + micros_per_day;
+  }
+
+  /// Of the nearest clock time from `start` to `length` after it.
+  [[nodiscard]] double of_arc(std::int64_t start, std::int64_t length) const {
+    const std::int64_t after = forward(from_, start) - length_;
+    const std::int64_t before = forward(start, from_) - length;
+    const std::int64_t distance = std::max(std::min(after, before), std::int64_t{0});
+    return 1 - static_cast<double>(distance) / (micros_per_day / 2.0);
+  }
+
+  double of_span(Span event, Workspace& space) const override {
+    return of_arc(space.clock.time_of_day(event.from), 0);
+  }
+
+  std::optional<double> bound_starts(std::int64_t first, std::int64_t last,
+                                     Workspace& space) const {
+    if (last - first >= micros_per_day || !space.clock.is_steady(first, last)) return std::nullopt;
+    return of_arc(space.clock.time_of_day(first), last - first);
+  }
+
+  std::optional<double> bound_rows(const RowTimes& times, storage::RowRange rows,
+                                   Workspace& space) const override {
+    constexpr std::int64_t tight = Duration{std::chrono::minutes{10}}.count();
+    const std::int64_t first = times.start(rows.begin);
+    const std::int64_t last = times.start(rows.end - 1);
+    return last - first <= tight ? bound_starts(first, last, space) : std::nullopt;
+  }
+
+  std::int64_t from_;
+  std::int64_t length_;
+};
+
+}  // namespace
+
+MatcherPtr match_time(const Interval& interval, double scale) {
+  if (interval.to < interval.from) refuse_term("time", "ends before it starts");
+  return std::make_unique<TimeMatcher>(Span::of(interval), scale);
+}
+
+MatcherPtr match_clock(const ClockTerm& term) {
+  for (const Duration end : {term.from, term.to}) {
+    if (end.count() < 0 || end.count() >= micros_per_day) {
+      refuse_term("time_of_day", "must be from 00:00 to before 24:00");
+    }
+  }
+  return std::make_unique<ClockMatcher>(term);
+}
+
+}  // namespace stemdb::query
