@@ -1,7 +1,7 @@
 // One write: what Writer does.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "engine/draft.h"
@@ -51,8 +51,8 @@ class Transaction {
   void admit(std::size_t first, std::vector<Placement>* placements);
   void flush();
 
-  std::optional<Draft> draft_;
-  storage::Rows pending_;  // In order of id.
+  std::unique_ptr<Draft> draft_;  // Null once the write is over.
+  storage::Rows pending_;         // In order of id.
   ScaleFinder scales_;
 };
 

@@ -10,6 +10,7 @@ inline constexpr std::size_t label_bytes = 4096;
 inline constexpr std::size_t labels_per_set = 4096;
 inline constexpr std::size_t text_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t event_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t property_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t dimensions = 16384;  ///< Of a vector or bits channel.
 inline constexpr std::size_t channels = 1024;     ///< Channels and fields together.
 

@@ -47,6 +47,11 @@ struct STEMDB_API Channel {
   static Channel text(std::string name);
   static Channel geo(std::string name);
 
+  [[nodiscard]] bool has_scale() const {
+    return kind == Kind::number || kind == Kind::geo ||
+           (kind == Kind::vector && metric == Metric::distance);
+  }
+
   bool operator==(const Channel&) const = default;
 };
 

@@ -55,7 +55,7 @@ class STEMDB_API Writer {
   void add_field(const Field& field);
   /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
   /// defined differently. Scales that are already fixed stay as they are.
-  void extend(const Schema& schema);
+  void extend(const Schema& wanted);
   /// One value or one per part. Seconds for `time`.
   void set_scale(std::string_view channel, std::vector<double> scale);
 

@@ -1,0 +1,61 @@
+#include "engine/cursor.h"
+
+#include <algorithm>
+
+namespace stemdb {
+namespace {
+
+// A failure may strike halfway through a row, so going on could skip or garble events.
+template <class Step>
+auto while_sound(std::unique_ptr<Cursor::Impl>& impl, Step step) {
+  if (!impl) throw Error(ErrorCode::invalid_argument, "this cursor has failed or been moved from");
+  try {
+    return step(*impl);
+  } catch (...) {
+    impl.reset();
+    throw;
+  }
+}
+
+}  // namespace
+
+Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& selection,
+                   std::optional<storage::Position> after)
+    : view_(std::move(view)),
+      cursor_(view_->source(), selection, after),
+      decoder_(view_->source()),
+      rows_(view_->catalog().layout.size()) {}
+
+std::optional<Event> Cursor::Impl::next() {
+  if (next_row_ == rows_.size()) {
+    rows_.truncate(0);
+    next_row_ = 0;
+    if (cursor_.next(rows_, read_ahead_) == 0) return std::nullopt;
+    read_ahead_ = std::min<std::size_t>(2 * read_ahead_, 4096);
+  }
+  return decoder_.event(rows_, next_row_++);
+}
+
+Batch Cursor::Impl::next_batch(std::size_t max_rows) {
+  storage::Rows rows{rows_.columns.size()};
+  const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_);
+  rows.append(rows_, storage::RowRange{next_row_, next_row_ + waiting});
+  next_row_ += waiting;
+  cursor_.next(rows, max_rows - waiting);
+  return decoder_.batch(rows);
+}
+
+Cursor::Cursor(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Cursor::Cursor(Cursor&& other) noexcept = default;
+Cursor& Cursor::operator=(Cursor&& other) noexcept = default;
+Cursor::~Cursor() = default;
+
+std::optional<Event> Cursor::next() {
+  return while_sound(impl_, [](Impl& impl) { return impl.next(); });
+}
+
+Batch Cursor::next_batch(std::size_t max_rows) {
+  return while_sound(impl_, [&](Impl& impl) { return impl.next_batch(max_rows); });
+}
+
+}  // namespace stemdb

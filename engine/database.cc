@@ -1,0 +1,53 @@
+#include "engine/database.h"
+
+#include <algorithm>
+
+#include "query/kernels/dispatch.h"
+#include "storage/record_writer.h"
+
+namespace stemdb::engine {
+
+Database::Database(const std::filesystem::path& path, const Options& options)
+    : settings_{&query::choose_kernels(options.kernel), std::clamp(options.threads, 1U, 256U),
+                options.prune},
+      read_only_(options.read_only),
+      environment_(storage::Environment::open(path)) {
+  static_cast<void>(view());  // A store that cannot be read fails here, not at first use.
+}
+
+bool Database::create(const std::filesystem::path& path, const Schema& schema) {
+  schema.validate();
+  storage::Catalog catalog{schema};
+  catalog.schema.channels.clear();
+  catalog.schema.fields.clear();
+  for (const Channel& channel : schema.channels) catalog.add(channel);
+  for (const Field& field : schema.fields) catalog.add(field);
+  return storage::RecordWriter::create(
+      path, storage::encode_catalog(catalog),
+      [](storage::Ref ref) { return storage::encode_root({.catalog = ref}); });
+}
+
+std::shared_ptr<const View> Database::view(storage::RecordReader::Verify verify) const {
+  auto commit = std::make_shared<View::Commit>();
+  commit->records = std::make_unique<storage::RecordReader>(environment_, verify);
+  commit->root = storage::decode_root(commit->records->seal().root);
+  commit->definition = definition(*commit->records, commit->root.catalog);
+  return std::make_shared<View>(std::move(commit), settings_);
+}
+
+std::shared_ptr<const Definition> Database::definition(const storage::RecordSource& records,
+                                                       storage::Ref catalog) const {
+  const std::lock_guard lock{mutex_};
+  if (!definition_ || catalog_ != catalog) {
+    definition_ = std::make_shared<Definition>(storage::decode_catalog(records.get(catalog)));
+    catalog_ = catalog;
+  }
+  return definition_;
+}
+
+const std::shared_ptr<storage::Environment>& Database::environment_to_write() const {
+  if (read_only_) throw Error(ErrorCode::read_only, "the store was opened read-only");
+  return environment_;
+}
+
+}  // namespace stemdb::engine

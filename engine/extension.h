@@ -1,0 +1,18 @@
+// Reconciles the schema that a caller brings with the one that a store has.
+#pragma once
+
+#include <vector>
+
+#include "storage/catalog.h"
+
+namespace stemdb::engine {
+
+struct Extension {
+  storage::Catalog catalog;  ///< With the new channels, but not the new fields.
+  std::vector<Field> fields;
+};
+
+/// See Writer::extend. Throws invalid_argument if the two disagree or the result is not valid.
+Extension extension_of(const storage::Catalog& stored, const Schema& wanted);
+
+}  // namespace stemdb::engine

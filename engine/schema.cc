@@ -1,0 +1,93 @@
+// Making channels, and finding them by name.
+#include "stemdb/schema.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <numeric>
+
+#include "stemdb/error.h"
+#include "stemdb/limits.h"
+
+namespace stemdb {
+namespace {
+
+template <class Named>
+const Named* find_named(const std::vector<Named>& all, std::string_view name) {
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const Named& one) { return one.name == name; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+// Ignores the case of ASCII letters.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const auto fold = [](unsigned char c) { return std::tolower(c); };
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char own : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (fold(own) == fold(b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view name_of(Kind kind) {
+  constexpr std::array<std::string_view, 7> names{"symbol", "set",  "number", "vector",
+                                                  "bits",   "text", "geo"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+Channel Channel::symbol(std::string name) { return {std::move(name), Kind::symbol}; }
+Channel Channel::set(std::string name) { return {std::move(name), Kind::set}; }
+Channel Channel::text(std::string name) { return {std::move(name), Kind::text}; }
+Channel Channel::geo(std::string name) { return {std::move(name), Kind::geo}; }
+Channel Channel::bits(std::string name, std::size_t count) {
+  return {std::move(name), Kind::bits, count};
+}
+
+Channel Channel::number(std::string name, std::vector<double> scale) {
+  return {.name = std::move(name), .kind = Kind::number, .scale = std::move(scale)};
+}
+
+Channel Channel::vector(std::string name, std::size_t dimensions, std::vector<double> scale) {
+  return {.name = std::move(name),
+          .kind = Kind::vector,
+          .dimensions = dimensions,
+          .scale = std::move(scale)};
+}
+
+Channel Channel::embedding(std::string name, std::size_t dimensions) {
+  return {std::move(name), Kind::vector, dimensions, Precision::float32, Metric::cosine};
+}
+
+const Channel* Schema::find_channel(std::string_view name) const {
+  return find_named(channels, name);
+}
+const Field* Schema::find_field(std::string_view name) const { return find_named(fields, name); }
+
+const Channel& Schema::channel(std::string_view name) const {
+  if (const Channel* found = find_channel(name)) return *found;
+  name = name.substr(0, limits::name_bytes);
+  std::vector<std::string_view> known{"time", "time_of_day"};
+  for (const Channel& other : channels) known.emplace_back(other.name);
+  for (const Field& field : fields) known.emplace_back(field.name);
+  const std::string_view nearest = *std::min_element(
+      known.begin(), known.end(),
+      [&](auto a, auto b) { return edit_distance(name, a) < edit_distance(name, b); });
+  const std::string quoted = "'" + std::string{name} + "'";
+  if (nearest == name) {
+    throw Error(ErrorCode::not_found,
+                quoted + (find_field(name) != nullptr ? " is a field, not a channel"
+                                                      : " is built in, not a stored channel"));
+  }
+  throw Error(ErrorCode::not_found,
+              "there is no channel " + quoted + "; did you mean '" + std::string{nearest} + "'?");
+}
+
+}  // namespace stemdb

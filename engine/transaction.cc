@@ -1,0 +1,94 @@
+#include "engine/transaction.h"
+
+#include <numeric>
+
+#include "engine/batch_encoder.h"
+#include "engine/event_encoder.h"
+
+namespace stemdb::engine {
+namespace {
+
+constexpr std::size_t max_pending_weight = std::size_t{16} << 20;
+
+}  // namespace
+
+Transaction::Transaction(std::shared_ptr<const Database> database)
+    : draft_(std::make_unique<Draft>(std::move(database))),
+      pending_(draft_->catalog().layout.size()) {}
+
+const Draft& Transaction::draft() const {
+  if (!draft_)
+    throw Error(ErrorCode::invalid_argument, "this write is over: it was committed, or it failed");
+  return *draft_;
+}
+
+Appended Transaction::append(const Event& event) {
+  const EventEncoder encoder{draft().catalog().schema, event};
+  return guard([&] {
+    Appended appended{draft_->table(storage::TableId::events).next_id};
+    const std::size_t first = pending_.size();
+    encoder.encode(*draft_, pending_);
+    admit(first, &appended.placements);
+    return appended;
+  });
+}
+
+EventId Transaction::append(const Batch& batch) {
+  BatchEncoder encoder{draft().catalog().schema, batch};
+  return guard([&] {
+    const EventId first_id = draft_->table(storage::TableId::events).next_id;
+    while (!encoder.done()) {
+      const std::size_t first = pending_.size();
+      encoder.encode_slice(*draft_, pending_);
+      admit(first, nullptr);
+    }
+    return first_id;
+  });
+}
+
+void Transaction::admit(std::size_t first, std::vector<Placement>* /*placements*/) {
+  const std::size_t count = pending_.times.size() - first;
+  std::uint64_t& next_id = draft_->table(storage::TableId::events).next_id;
+  pending_.ids.resize(first + count);
+  std::iota(pending_.ids.begin() + first, pending_.ids.end(), next_id);
+  next_id += count;
+  for (const std::size_t column : draft_->catalog().field_columns)
+    pending_.columns[column].push_missing(count);
+
+  if (pending_.weight(pending_.all()) + pending_.size() * pending_.columns.size() * 5 >
+      max_pending_weight)
+    flush();
+  draft_->checkpoint();
+}
+
+void Transaction::flush() {
+  if (pending_.empty()) return;
+  scales_.observe(draft_->catalog(), pending_);
+  storage::Rows rows = std::exchange(pending_, storage::Rows{pending_.columns.size()});
+  draft_->table_writer(storage::TableId::events).insert(std::move(rows));
+}
+
+void Transaction::redefine(storage::Catalog catalog) {
+  static_cast<void>(draft());
+  catalog.schema.validate();
+  guard([&] {
+    draft_->redefine(std::move(catalog));
+    pending_.widen(draft_->catalog().layout.size());
+  });
+}
+
+void Transaction::add_field(const Field& field) {
+  storage::Catalog catalog = draft().catalog();
+  catalog.add(field);
+  redefine(std::move(catalog));
+}
+
+void Transaction::commit() {
+  change([&](Draft& draft) {
+    if (auto fixed = scales_.fix(draft.catalog())) draft.redefine(std::move(*fixed));
+    draft.commit();
+  });
+  draft_.reset();
+}
+
+}  // namespace stemdb::engine
