@@ -1,0 +1,236 @@
+#include "tests/support/reference.h"
+
+#include <cctz/time_zone.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <set>
+
+namespace stemdb::testing {
+namespace {
+
+constexpr Duration day = std::chrono::hours{24};
+
+/// A term's similarity, and whether the event satisfies it in full, as a filter asks.
+struct Fit {
+  double similarity = 0;
+  bool full = false;
+};
+
+Fit plain(double similarity) { return {similarity, similarity == 1}; }
+
+Duration gap_between(const Interval& interval, const Event& event) {
+  return std::max(
+      {interval.from - event.end.value_or(event.time), event.time - interval.to, Duration{}});
+}
+
+Fit fit_clock(const ClockTerm& term, const Event& event, const std::string& zone_name) {
+  cctz::time_zone zone;
+  cctz::load_time_zone(zone_name, &zone);
+  const Time local = event.time + std::chrono::seconds{zone.lookup(event.time).offset};
+  const Duration clock = local - std::chrono::floor<std::chrono::days>(local);
+  const bool inside = term.from <= term.to ? term.from <= clock && clock <= term.to
+                                           : term.from <= clock || clock <= term.to;
+  const auto around = [&](Duration end) {
+    return std::min(abs(clock - end), day - abs(clock - end));
+  };
+  const Duration distance = inside ? Duration{} : std::min(around(term.from), around(term.to));
+  return plain(1 - static_cast<double>(distance.count()) / static_cast<double>((day / 2).count()));
+}
+
+Fit fit_labels(const LabelTerm& term, const Labels& own, bool set) {
+  const std::set<std::string> wanted(term.wanted.begin(), term.wanted.end());
+  const std::set<std::string> unwanted(term.unwanted.begin(), term.unwanted.end());
+  if (!set) return plain((wanted.empty() || wanted.contains(own[0])) && !unwanted.contains(own[0]));
+  double satisfied = 0;
+  for (const auto& label : wanted) satisfied += std::count(own.begin(), own.end(), label) != 0;
+  for (const auto& label : unwanted) satisfied += std::count(own.begin(), own.end(), label) == 0;
+  return plain(satisfied / static_cast<double>(wanted.size() + unwanted.size()));
+}
+
+Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, const Vector& scale) {
+  const auto rounded = [&](double value) {
+    return channel.precision == Precision::float32 ? static_cast<double>(static_cast<float>(value))
+                                                   : value;
+  };
+  double sum = 0;
+  double parts = 0;
+  bool inside = true;
+  double dot = 0;
+  double cue_squared = 0;
+  double own_squared = 0;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    const std::optional<Range>& part = term.parts[i];
+    if (!part) continue;
+    const double low = rounded(part->low);
+    const double distance = std::max({low - own[i], own[i] - rounded(part->high), 0.0});
+    sum += distance / (scale.empty() ? 1 : scale[i % scale.size()]);
+    parts += 1;
+    inside = inside && distance == 0;
+    dot += low * own[i];
+    cue_squared += low * low;
+    own_squared += own[i] * own[i];
+  }
+  if (channel.metric == Metric::distance) return {std::max(0.0, 1 - sum / parts), inside};
+  return plain(own_squared == 0 ? 0
+                                : std::clamp(dot / std::sqrt(cue_squared * own_squared), 0.0, 1.0));
+}
+
+Fit fit_bits(const BitsTerm& term, const Bits& own) {
+  double known = 0;
+  double agreeing = 0;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    known += term.bits[i].has_value();
+    agreeing += term.bits[i] == own[i];
+  }
+  return plain(agreeing / known);
+}
+
+Fit fit_place(const GeoTerm& term, GeoPoint own, double scale) {
+  constexpr double radians = std::numbers::pi / 180;
+  const double north = std::sin((own.latitude - term.centre.latitude) * radians / 2);
+  const double east =
+      std::sin(std::remainder(own.longitude - term.centre.longitude, 360) * radians / 2);
+  const double haversine = north * north + std::cos(own.latitude * radians) *
+                                               std::cos(term.centre.latitude * radians) * east *
+                                               east;
+  const double metres = 2 * 6'371'008.8 * std::asin(std::min(1.0, std::sqrt(haversine)));
+  return {1 / (1 + std::max(0.0, metres - term.radius) / scale), metres <= term.radius};
+}
+
+Labels labels_of(const Event& event, const std::string& name) {
+  if (event.nodes.contains(name)) return {std::to_string(event.nodes.at(name))};
+  if (!event.has(name)) return {};
+  const Value& value = event.values.at(name);
+  return std::holds_alternative<Labels>(value) ? std::get<Labels>(value)
+                                               : Labels{std::get<std::string>(value)};
+}
+
+Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale = {}) {
+  const std::string& name = term.channel;
+  if (const auto* interval = std::get_if<Interval>(&term.pattern)) {
+    const auto gap = static_cast<double>(gap_between(*interval, event).count());
+    return {1 / (1 + gap / (scale.empty() ? static_cast<double>(schema.time_scale.count())
+                                          : scale[0] * 1e6)),
+            gap == 0};
+  }
+  if (const auto* clock = std::get_if<ClockTerm>(&term.pattern))
+    return fit_clock(*clock, event, schema.zone);
+  if (!event.has(name) && !event.nodes.contains(name)) return {};
+  if (std::holds_alternative<PresenceTerm>(term.pattern)) return plain(1);
+
+  const Channel* channel = schema.find_channel(name);
+  if (const auto* labels = std::get_if<LabelTerm>(&term.pattern)) {
+    return fit_labels(*labels, labels_of(event, name),
+                      channel != nullptr && channel->kind == Kind::set);
+  }
+  if (scale.empty()) scale = channel->scale;
+  if (const auto* box = std::get_if<BoxTerm>(&term.pattern)) {
+    return fit_box(*box,
+                   channel->kind == Kind::number ? Vector{event.number(name)} : event.vector(name),
+                   *channel, scale);
+  }
+  if (const auto* bits = std::get_if<BitsTerm>(&term.pattern))
+    return fit_bits(*bits, event.bits(name));
+  return fit_place(std::get<GeoTerm>(term.pattern), event.geo(name),
+                   scale.empty() ? 1000 : scale[0]);
+}
+
+bool passes(const Schema& schema, const std::vector<Term>& filters, const Event& event) {
+  return std::all_of(filters.begin(), filters.end(),
+                     [&](const Term& term) { return fit(schema, term, event).full; });
+}
+
+std::vector<const Term*> in_summing_order(const Schema& schema, const Cue& cue) {
+  Labels names{"time", "time_of_day"};
+  for (const Channel& channel : schema.channels) names.push_back(channel.name);
+  for (const Field& field : schema.fields) names.push_back(field.name);
+  std::vector<const Term*> terms;
+  for (const std::string& name : names) {
+    for (const Term& term : cue.terms) {
+      if (term.channel == name) terms.push_back(&term);
+    }
+  }
+  return terms;
+}
+
+template <class Map>
+auto setting(const Map& map, const std::string& name, typename Map::mapped_type otherwise) {
+  return map.contains(name) ? map.at(name) : otherwise;
+}
+
+}  // namespace
+
+std::vector<Scored> scores_of(const std::vector<Hit>& hits) {
+  std::vector<Scored> scores;
+  scores.reserve(hits.size());
+  for (const Hit& hit : hits) scores.push_back({hit.event.id, hit.score});
+  return scores;
+}
+
+std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Event>& events,
+                                     const Cue& cue) {
+  const std::vector<const Term*> terms = in_summing_order(schema, cue);
+  const Interval* cued_time = terms.empty() ? nullptr : std::get_if<Interval>(&terms[0]->pattern);
+  std::vector<std::tuple<double, Duration, Time, EventId, const Event*>> ranked;
+  for (const Event& event : events) {
+    bool qualifies = passes(schema, cue.filters, event);
+    double sum = 0;
+    double weights = 0;
+    for (const Term* term : terms) {
+      const double similarity =
+          fit(schema, *term, event, setting(cue.scales, term->channel, {})).similarity;
+      qualifies = qualifies && similarity >= setting(cue.vigilances, term->channel, 0);
+      sum += setting(cue.weights, term->channel, 1) * similarity;
+      weights += setting(cue.weights, term->channel, 1);
+    }
+    const double score = weights == 0 ? 1 : sum / weights;
+    if (!qualifies || score == 0 || score < cue.min_score) continue;
+    ranked.emplace_back(score, cued_time != nullptr ? -gap_between(*cued_time, event) : Duration{},
+                        event.time, event.id, &event);
+  }
+  std::sort(ranked.rbegin(), ranked.rend());
+
+  std::vector<Scored> hits;
+  std::vector<Time> kept_times;
+  std::set<std::string> kept_labels;
+  for (const auto& [score, nearness, time, id, event] : ranked) {
+    if (hits.size() == cue.offset + cue.k) break;
+    const auto is_near = [&, own = time](Time kept) { return abs(kept - own) <= cue.min_gap; };
+    if (cue.min_gap && std::any_of(kept_times.begin(), kept_times.end(), is_near)) continue;
+    if (cue.distinct_channel) {
+      const std::size_t before = kept_labels.size();
+      for (const std::string& label : labels_of(*event, *cue.distinct_channel))
+        kept_labels.insert(label);
+      if (kept_labels.size() == before) continue;
+    }
+    kept_times.push_back(time);
+    hits.push_back({id, score});
+  }
+  hits.erase(hits.begin(), hits.begin() + std::min(cue.offset, hits.size()));
+  return hits;
+}
+
+std::vector<Event> reference_select(const Schema& schema, const std::vector<Event>& events,
+                                    const Selection& selection) {
+  std::vector<Event> selected;
+  std::copy_if(events.begin(), events.end(), std::back_inserter(selected), [&](const Event& event) {
+    return gap_between(selection.interval, event) == Duration{} &&
+           passes(schema, selection.where.terms, event) &&
+           passes(schema, selection.where.filters, event);
+  });
+  std::sort(selected.begin(), selected.end(), [](const Event& a, const Event& b) {
+    return std::tie(a.time, a.id) < std::tie(b.time, b.id);
+  });
+  if (selection.reverse) std::reverse(selected.begin(), selected.end());
+  return selected;
+}
+
+std::vector<Event> drain(Cursor cursor) {
+  std::vector<Event> events;
+  for (const Event& event : cursor) events.push_back(event);
+  return events;
+}
+
+}  // namespace stemdb::testing
