@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/fields/layout.h"
 #include "query/kernels/dispatch.h"
 #include "storage/record_writer.h"
 
@@ -17,6 +18,7 @@ Database::Database(const std::filesystem::path& path, const Options& options)
 
 bool Database::create(const std::filesystem::path& path, const Schema& schema) {
   schema.validate();
+  for (const Field& field : schema.fields) fields::require_scales(schema, field);
   storage::Catalog catalog{schema};
   catalog.schema.channels.clear();
   catalog.schema.fields.clear();

@@ -1,9 +1,11 @@
 #include "engine/transaction.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "engine/batch_encoder.h"
 #include "engine/event_encoder.h"
+#include "engine/fields/layout.h"
 
 namespace stemdb::engine {
 namespace {
@@ -46,14 +48,13 @@ EventId Transaction::append(const Batch& batch) {
   });
 }
 
-void Transaction::admit(std::size_t first, std::vector<Placement>* /*placements*/) {
+void Transaction::admit(std::size_t first, std::vector<Placement>* placements) {
   const std::size_t count = pending_.times.size() - first;
   std::uint64_t& next_id = draft_->table(storage::TableId::events).next_id;
   pending_.ids.resize(first + count);
   std::iota(pending_.ids.begin() + first, pending_.ids.end(), next_id);
   next_id += count;
-  for (const std::size_t column : draft_->catalog().field_columns)
-    pending_.columns[column].push_missing(count);
+  learning_.admit(*draft_, pending_, first, placements);
 
   if (pending_.weight(pending_.all()) + pending_.size() * pending_.columns.size() * 5 >
       max_pending_weight)
@@ -72,15 +73,28 @@ void Transaction::redefine(storage::Catalog catalog) {
   static_cast<void>(draft());
   catalog.schema.validate();
   guard([&] {
+    learning_.finish();
     draft_->redefine(std::move(catalog));
     pending_.widen(draft_->catalog().layout.size());
   });
 }
 
+void Transaction::fix_scales_for(const Field& field, Schema& schema) {
+  const auto fixed = change([&](Draft& draft) { return scales_.fix(draft.catalog()); });
+  for (Channel& channel : schema.channels) {
+    const Channel* seen = fixed ? fixed->schema.find_channel(channel.name) : nullptr;
+    const bool taken = std::ranges::count(field.channels, channel.name) != 0;
+    if (taken && seen != nullptr && channel.scale.empty()) channel.scale = seen->scale;
+  }
+  fields::require_scales(schema, field);
+}
+
 void Transaction::add_field(const Field& field) {
   storage::Catalog catalog = draft().catalog();
+  fix_scales_for(field, catalog.schema);
   catalog.add(field);
   redefine(std::move(catalog));
+  change([](Draft& draft) { fields::learn_from_stored_events(draft); });
 }
 
 void Transaction::commit() {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/draft.h"
+#include "engine/fields/learning.h"
 #include "engine/scales.h"
 #include "stemdb/writer.h"
 
@@ -18,12 +19,13 @@ class Transaction {
   /// Throws once the write has failed or been committed.
   [[nodiscard]] const Draft& draft() const;
 
-  /// Returns `action(draft)`, where the draft holds every event appended so far. If it throws, the
-  /// write is over.
+  /// Returns `action(draft)`, where the draft holds every event appended so far, and its nodes. If
+  /// it throws, the write is over.
   template <class Action>
   auto change(Action action) {
     return guard([&] {
       flush();
+      learning_.finish();
       return action(*draft_);
     });
   }
@@ -32,6 +34,9 @@ class Transaction {
   EventId append(const Batch& batch);
   /// `catalog` has the draft's columns and perhaps more.
   void redefine(storage::Catalog catalog);
+  /// Gives the open scales of the field's channels in `schema` the range of the values appended so
+  /// far. Throws invalid_argument if one has had no value.
+  void fix_scales_for(const Field& field, Schema& schema);
   void add_field(const Field& field);
   void commit();
 
@@ -54,6 +59,7 @@ class Transaction {
   std::unique_ptr<Draft> draft_;  // Null once the write is over.
   storage::Rows pending_;         // In order of id.
   ScaleFinder scales_;
+  fields::Learning learning_;
 };
 
 }  // namespace stemdb::engine

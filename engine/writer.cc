@@ -36,6 +36,8 @@ void Writer::add_channel(const Channel& channel) {
 
 void Writer::extend(const Schema& wanted) {
   engine::Extension extension = engine::extension_of(transaction().draft().catalog(), wanted);
+  for (const Field& field : extension.fields)
+    transaction().fix_scales_for(field, extension.catalog.schema);
   if (extension.catalog.schema != schema()) transaction().redefine(std::move(extension.catalog));
   for (const Field& field : extension.fields) add_field(field);
 }

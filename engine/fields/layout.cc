@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/refusal.h"
 #include "query/zone.h"
-#include "stemdb/error.h"
 
 namespace stemdb::engine::fields {
 namespace {
@@ -52,13 +52,15 @@ Slot slot_for(const Schema& schema, const std::string& name) {
 void require_scales(const Schema& schema, const Field& field) {
   for (const std::string& name : field.channels) {
     const Channel* channel = schema.find_channel(name);
-    if (channel == nullptr || !channel->scale.empty() || channel->metric == Metric::cosine)
-      continue;
-    if (channel->kind != Kind::number && channel->kind != Kind::vector) continue;
-    throw Error(ErrorCode::invalid_argument,
-                "field '" + field.name + "' needs a scale for channel '" + name +
-                    "', which decides how large its nodes grow; give the channel one, such as the "
-                    "range of its values, or add the field once the first events are stored");
+    if (channel == nullptr || channel->kind == Kind::geo)
+      continue;  // Schema::validate() judges these.
+    if (channel->has_scale() && channel->scale.empty()) {
+      refuse(
+          "field '{}' needs a scale for channel '{}', which decides how large its nodes grow; give "
+          "the channel one, such as the range of its values, or add the field once "
+          "events have it",
+          field.name, name);
+    }
   }
 }
 

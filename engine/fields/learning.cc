@@ -81,7 +81,6 @@ void Learning::admit(Draft& draft, storage::Rows& rows, std::size_t first,
     if (field == fields_.size()) fields_.push_back(std::make_unique<OpenField>(draft, field));
     auto& [learner, inputs] = *fields_[field];
     storage::Column& column = rows.columns[columns[field]];
-    column.truncate(first);
     for (std::size_t row = first; row < rows.size(); ++row) {
       const Resonance winner = learner.learn(inputs.read(rows, row), rows.times[row]);
       push_node(column, winner.node);

@@ -14,7 +14,7 @@ class Learning {
   Learning();
   ~Learning();
 
-  /// Fills in each field's column for the rows from `first` on, which are in order of id.
+  /// Extends each field's column over the rows from `first` on, which are in order of id.
   /// `placements`, if not null, gets an entry for each node chosen.
   void admit(Draft& draft, storage::Rows& rows, std::size_t first,
              std::vector<Placement>* placements);

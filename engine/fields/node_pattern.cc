@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "storage/single_precision.h"
+
 namespace stemdb::engine::fields {
 namespace {
 
@@ -31,7 +33,7 @@ struct Converter {
   NodeTerm::Pattern operator()(BoxTerm box) const {
     if (field.view()->schema().channel(slot.name).precision == Precision::float32) {
       for (auto& part : box.parts) {
-        if (part) part = Range{static_cast<float>(part->low), static_cast<float>(part->high)};
+        if (part) part = Range{storage::to_single(part->low), storage::to_single(part->high)};
       }
     }
     if (slot.source != Source::direction) return box;
@@ -64,10 +66,6 @@ struct Converter {
 };
 
 }  // namespace
-
-void check_cue(const FieldReader& field, Cue cue) {
-  static_cast<void>(Snapshot{field.view()}.recall(cue.top(0).skip(0)));
-}
 
 NodeTerm::Pattern pattern_for(const FieldReader& field, const Slot& slot, const Term& term) {
   return std::visit(Converter{field, slot}, term.pattern);

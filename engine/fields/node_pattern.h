@@ -6,10 +6,7 @@
 
 namespace stemdb::engine::fields {
 
-/// Throws for whatever recall of events would refuse in the cue.
-void check_cue(const FieldReader& field, Cue cue);
-
-/// The term is on the slot's channel, and has passed check_cue.
+/// The term is on the slot's channel, and is valid for it.
 NodeTerm::Pattern pattern_for(const FieldReader& field, const Slot& slot, const Term& term);
 
 }  // namespace stemdb::engine::fields

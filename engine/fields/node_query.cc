@@ -7,13 +7,11 @@
 
 #include "engine/fields/hierarchy.h"
 #include "engine/fields/node_pattern.h"
+#include "engine/refusal.h"
+#include "query/plan.h"
 
 namespace stemdb::engine::fields {
 namespace {
-
-[[noreturn]] void refuse(const std::string& cause) {
-  throw Error(ErrorCode::invalid_argument, cause);
-}
 
 const Term* term_on(const Cue& cue, std::string_view channel) {
   const auto found = std::ranges::find(cue.terms, channel, &Term::channel);
@@ -55,7 +53,7 @@ NodeQuery::NodeQuery(const FieldReader& field, const Cue& cue)
     });
     if (!below.terms.empty()) add_activation(own, FieldReader{field.view(), slot.name}, below);
   }
-  check_cue(field, own);
+  static_cast<void>(query::Plan{field.view()->source(), own});  // Refuses what events would.
   for (const Slot& slot : field.layout().slots) {
     if (const Term* term = term_on(own, slot.name))
       add_term(slot, pattern_for(field, slot, *term), own);
@@ -68,8 +66,8 @@ const Slot& NodeQuery::slot_for(const std::string& channel) const {
   const Field& field = *schema.find_field(field_.layout().name);
   const Slot* slot = field_.layout().find(route_to(schema, field, channel));
   if (slot == nullptr) {
-    refuse(fmt::format("field '{}' does not learn from '{}'; its channels are {}", field.name,
-                       channel, fmt::join(field.channels, ", ")));
+    refuse("field '{}' does not learn from '{}'; its channels are {}", field.name, channel,
+           fmt::join(field.channels, ", "));
   }
   return *slot;
 }
@@ -135,9 +133,9 @@ void add_activation(Cue& cue, const FieldReader& field, const Cue& below) {
   const std::string& name = field.layout().name;
   if (term_on(cue, name) != nullptr) {
     refuse(
-        fmt::format("the cue names both '{}' and '{}', from which that field learns; make one "
-                    "of them a filter",
-                    name, below.terms.front().channel));
+        "the cue names both '{}' and '{}', from which that field learns; make one "
+        "of them a filter",
+        name, below.terms.front().channel);
   }
   cue.add(naming(field, NodeQuery{field, below}.activate()));
   if (std::ranges::any_of(below.vigilances, [](const auto& entry) { return entry.second > 0; })) {

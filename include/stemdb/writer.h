@@ -51,7 +51,9 @@ class STEMDB_API Writer {
   EventId append(const Batch& batch);
 
   void add_channel(const Channel& channel);
-  /// The field first learns from the events already there, in id order.
+  /// The field first learns from the events already there, in id order. Scales of its channels that
+  /// are still open are fixed at the range appended so far, and it is refused if such a channel has
+  /// had no value.
   void add_field(const Field& field);
   /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
   /// defined differently. Scales that are already fixed stay as they are.
