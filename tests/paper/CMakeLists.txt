@@ -1,0 +1,3 @@
+if(STEMDB_BUILD_BENCH)
+  stemdb_add_test(paper stemdb_lobby)
+endif()
