@@ -1,0 +1,87 @@
+// Numbers, and numbers with a unit of time or length.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "engine/syntax/refusal.h"
+#include "stemdb/syntax.h"
+
+namespace stemdb {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  double size;
+};
+
+constexpr double day = 86'400e6;
+constexpr std::array<Unit, 10> time_units{{{"d", day},
+                                           {"h", 3600e6},
+                                           {"m", 60e6},
+                                           {"s", 1e6},
+                                           {"ms", 1e3},
+                                           {"us", 1},
+                                           {"min", 60e6},
+                                           {"w", 7 * day},
+                                           {"mo", 30 * day},
+                                           {"y", 365 * day}}};
+constexpr std::array<Unit, 5> length_units{
+    {{"", 1}, {"m", 1}, {"km", 1000}, {"mi", 1609.344}, {"nmi", 1852}}};
+
+// Removes one number and its unit from the front of `text`.
+template <std::size_t N>
+std::optional<long double> take_quantity(std::string_view& text, const std::array<Unit, N>& units) {
+  constexpr std::string_view digits = "0123456789.";
+  const auto unit_at = std::min(text.find_first_not_of(digits), text.size());
+  const auto end = std::min(text.find_first_of(digits, unit_at), text.size());
+  const auto amount = parse_number(text.substr(0, unit_at));
+  const auto name = text.substr(unit_at, end - unit_at);
+  text.remove_prefix(end);
+  for (const Unit& unit : units) {
+    if (amount && unit.name == name) return static_cast<long double>(*amount) * unit.size;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc{} || result.ptr != end || !std::isfinite(value)) return {};
+  return value;
+}
+
+Duration parse_duration(std::string_view text) {
+  if (text == "0") return {};
+  long double total = 0;
+  std::string_view rest = text;
+  do {
+    const auto part = take_quantity(rest, time_units);
+    if (!part) syntax::refuse(text, "is not a duration such as 30s, 5m, 2h, 7d, 1mo or 1y");
+    total += *part;
+  } while (!rest.empty());
+  if (total > 10'000 * 366 * day) syntax::refuse(text, "is longer than 10,000 years");
+  return Duration{std::llround(total)};
+}
+
+std::string format_duration(Duration duration) {
+  const Unit& unit = *std::find_if(time_units.begin(), time_units.end(), [&](const Unit& each) {
+    return duration.count() % static_cast<std::int64_t>(each.size) == 0;
+  });
+  return std::to_string(duration.count() / static_cast<std::int64_t>(unit.size)) +
+         std::string{unit.name};
+}
+
+double parse_distance(std::string_view text) {
+  if (const auto plain = parse_number(text); plain && *plain >= 0) return *plain;
+  std::string_view rest = text;
+  const auto metres = take_quantity(rest, length_units);
+  if (!metres || !rest.empty()) syntax::refuse(text, "is not a distance such as 250m or 2km");
+  return static_cast<double>(*metres);
+}
+
+}  // namespace stemdb

@@ -1,0 +1,23 @@
+// Splits the text of a date and time into its numbers, without judging the calendar or a zone.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "stemdb/syntax.h"
+
+namespace stemdb::syntax {
+
+struct WrittenTime {
+  TimeShape shape;
+  int year = 0;
+  int month = 0;  ///< With shape.needs_order, the second number as written.
+  int day = 0;    ///< With shape.needs_order, the first.
+  Duration clock{};
+  Duration offset{};
+};
+
+/// Empty unless the whole text is a date, a clock time or both.
+std::optional<WrittenTime> scan_time(std::string_view text);
+
+}  // namespace stemdb::syntax

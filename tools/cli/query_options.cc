@@ -1,0 +1,157 @@
+#include "tools/cli/query_options.h"
+
+#include <fmt/format.h>
+
+#include "stemdb/syntax.h"
+#include "tools/cli/console.h"
+#include "tools/formats/json_reader.h"
+#include "tools/formats/text.h"
+#include "tools/import/line_reader.h"
+
+namespace stemdb::tools {
+namespace {
+
+// A label may start with @, so only channels of numbers take a file.
+std::string with_file_read(const std::string& term, const Schema& schema) {
+  const auto equals = term.find('=');
+  if (equals == std::string::npos || term.compare(equals, 2, "=@") != 0) return term;
+  const Channel* channel = schema.find_channel(term.substr(0, equals));
+  if (channel == nullptr || (channel->kind != Kind::vector && channel->kind != Kind::bits)) {
+    return term;
+  }
+  const std::string path = term.substr(equals + 2);
+  Cell array;
+  if (!JsonReader{}.read_array(read_small_file(path), array) || array.type == Cell::Type::strings) {
+    throw std::runtime_error(path + ": not a JSON array of numbers");
+  }
+  return fmt::format("{}={}", channel->name, fmt::join(array.numbers, ","));
+}
+
+void mention_unknown_labels(const Term& term, const Reader& reader) {
+  const auto* pattern = std::get_if<LabelTerm>(&term.pattern);
+  if (pattern == nullptr) return;
+  for (const Labels* labels : {&pattern->wanted, &pattern->unwanted}) {
+    for (const std::string& label : *labels) {
+      if (!reader.has_label(term.channel, label)) {
+        notice(fmt::format("no event has the label {} in {}", quote(label), term.channel));
+      }
+    }
+  }
+}
+
+double number_in(std::string_view option_name, const std::string& text) {
+  const auto number = parse_number(text);
+  if (!number) throw UsageError(fmt::format("{}: {} is not a number", option_name, quote(text)));
+  return *number;
+}
+
+// The user's own terms replace the event's.
+Cue cue_like(const Arguments& arguments, const Reader& reader, const Cue& typed) {
+  const EventId id = arguments.count("--like");
+  const auto event = reader.get(id);
+  if (!event) throw Error(ErrorCode::not_found, fmt::format("there is no event {}", id));
+  const Schema schema = reader.schema();
+  Cue cue = Cue::like(*event, schema);
+  for (const std::string& name : arguments.list("--without")) {
+    if (name != "time") as_usage("--without", [&] { return schema.channel(name); });
+    cue.without(name);
+  }
+  for (const Term& term : typed.terms) cue.without(term.channel);
+  for (const Term& term : typed.terms) cue.add(term);
+  return cue;
+}
+
+}  // namespace
+
+Parameter store_parameter() { return positional("STORE", "The store's file"); }
+
+Store open_to_read(const Arguments& arguments) {
+  return Store::open(arguments.text("STORE"), Options{.read_only = true});
+}
+
+Parameter format_option() { return option("--format", "FORMAT", "table (the default), jsonl or csv"); }
+
+Format format_from(const Arguments& arguments) {
+  return static_cast<Format>(arguments.choice("--format", {"table", "jsonl", "csv"}).value_or(0));
+}
+
+Parameter where_option() {
+  return repeated_option("--where", "TERM", "Only events that match this in full; repeatable");
+}
+
+Cue where_from(const Arguments& arguments, const Reader& reader) {
+  return parse_terms(arguments.all("--where"), reader);
+}
+
+Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader) {
+  const Schema schema = reader.schema();
+  const Time present = now();
+  Cue cue;
+  for (const std::string& text : terms) {
+    const std::string whole = with_file_read(text, schema);
+    Term term = as_usage(shorten(text, 80), [&] { return parse_term(whole, schema, present); });
+    if (schema.find_channel(term.channel) != nullptr) mention_unknown_labels(term, reader);
+    cue.add(std::move(term));
+  }
+  return cue;
+}
+
+std::vector<Parameter> cue_parameters() {
+  return {positional("TERM", "What you remember, as CHANNEL=VALUE", Parameter::Count::any),
+          where_option(),
+          option("-k", "N", "How many hits (10)"),
+          option("--skip", "N", "Leave out the best N hits, for paging"),
+          option("--like", "ID", "Cue with this event's values and time"),
+          repeated_option("--without", "CH", "Leave a channel, or time, out of --like"),
+          repeated_option("--weight", "CH=W", "How much a term counts (1)"),
+          repeated_option("--vigilance", "CH=R", "The least similarity that a term accepts"),
+          repeated_option("--scale", "CH=X", "A scale for this cue, such as time=1h"),
+          option("--min-score", "S", "The least score that counts as a hit"),
+          option("--distinct", "CH", "Only the best event for each label of a channel"),
+          option("--apart", "DURATION", "Drop a hit this close in time to a better one")};
+}
+
+Cue cue_from(const Arguments& arguments, const Reader& reader) {
+  Cue cue = parse_terms(arguments.all("TERM"), reader);
+  if (arguments.has("--like")) {
+    cue = cue_like(arguments, reader, cue);
+  } else if (arguments.has("--without")) {
+    throw UsageError("--without needs --like");
+  }
+  cue.where(where_from(arguments, reader));
+  if (cue.terms.empty() && cue.filters.empty()) {
+    throw UsageError("give a term such as activity=fighting, or --where, or --like");
+  }
+  for (const auto& pair : arguments.pairs("--weight")) {
+    cue.weight(pair.first, number_in("--weight", pair.second));
+  }
+  for (const auto& pair : arguments.pairs("--vigilance")) {
+    cue.vigilance(pair.first, number_in("--vigilance", pair.second));
+  }
+  for (const auto& pair : arguments.pairs("--scale")) {
+    cue.scale(pair.first, as_usage("--scale", [&] {
+                return parse_scale(pair.first, pair.second, reader.schema());
+              }));
+  }
+  cue.top(arguments.count("-k", cue.k)).skip(arguments.count("--skip"));
+  cue.at_least(arguments.number("--min-score"));
+  if (arguments.has("--distinct")) cue.distinct(arguments.text("--distinct"));
+  if (arguments.has("--apart")) {
+    cue.apart(as_usage("--apart", [&] { return parse_duration(arguments.text("--apart")); }));
+  }
+  return cue;
+}
+
+std::string term_help() {
+  return R"(Terms:
+  activity=fighting  objects!=p3     a label that is wanted, or unwanted; repeat for more
+  speed=3  speed=2..5  speed=2..     a number or a range
+  position=120,80  position=..140,   a point or a box; a part may be left out
+  embedding=@query.json              a vector from a file
+  location=30.02,32.58~2km           a place, with a radius
+  time=2017-01-02  time=now-1y~1mo   a day, an instant or FROM..TO, with a radius
+  time_of_day=22:00..06:00           by the clock, in the store's zone
+  position=*                         any event that has the channel)";
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,37 @@
+// The parameters that several commands share, and what they mean.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stemdb/store.h"
+#include "tools/cli/command.h"
+#include "tools/formats/record_printer.h"
+
+namespace stemdb::tools {
+
+/// STORE
+Parameter store_parameter();
+/// Never creates or changes a store.
+Store open_to_read(const Arguments& arguments);
+
+/// --format
+Parameter format_option();
+Format format_from(const Arguments& arguments);
+
+/// --where
+Parameter where_option();
+/// Its terms, as the terms of a cue.
+Cue where_from(const Arguments& arguments, const Reader& reader);
+
+/// TERM..., --where, -k, --weight and all else that shapes a cue.
+std::vector<Parameter> cue_parameters();
+Cue cue_from(const Arguments& arguments, const Reader& reader);
+
+/// Reads `@FILE` values, and gives a notice for each label that the store has never seen.
+Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader);
+
+/// For Command::notes.
+std::string term_help();
+
+}  // namespace stemdb::tools

@@ -1,0 +1,44 @@
+// stemdb between: the events that overlap an interval.
+#include <limits>
+
+#include "tools/cli/query_options.h"
+#include "tools/formats/event_printer.h"
+
+namespace stemdb::tools {
+namespace {
+
+void run(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  const auto limit = arguments.count("--limit", std::numeric_limits<std::uint64_t>::max());
+  const Snapshot store = open_to_read(arguments).snapshot();
+  const Zone zone{store.schema().zone};
+  const Time present = now();
+  const auto period = [&](const char* name) {
+    return as_usage(name, [&] { return zone.parse_interval(arguments.text(name), present); });
+  };
+  const Selection selection{.interval = {period("FROM").from, period("TO").to},
+                            .where = where_from(arguments, store),
+                            .reverse = arguments.has("--reverse")};
+  if (selection.interval.to < selection.interval.from) throw UsageError("TO is before FROM");
+  Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
+  EventPrinter printer{format, store.schema()};
+  printer.add(std::move(cursor), limit);
+  printer.finish();
+}
+
+}  // namespace
+
+Command between_command() {
+  return {.name = "between",
+          .summary = "List the events that overlap an interval, in time order",
+          .parameters = {store_parameter(),
+                         positional("FROM", "A time, a date or now-2h; .. for no limit"),
+                         positional("TO", "Likewise. Both ends count, and a date is the whole day"),
+                         where_option(), flag("--reverse", "Latest first"),
+                         option("--limit", "N", "At most N events"), format_option()},
+          .examples = {"stemdb between lobby.stem 2017-01-02T09:00 2017-01-02T09:05",
+                       "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
+          .run = run};
+}
+
+}  // namespace stemdb::tools

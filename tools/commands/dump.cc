@@ -1,0 +1,29 @@
+// stemdb dump: every event.
+#include "tools/cli/query_options.h"
+#include "tools/formats/event_printer.h"
+
+namespace stemdb::tools {
+namespace {
+
+void run(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  const Snapshot store = open_to_read(arguments).snapshot();
+  const Selection selection{.where = where_from(arguments, store)};
+  Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
+  EventPrinter printer{format, store.schema()};
+  printer.add(std::move(cursor));
+  printer.finish();
+}
+
+}  // namespace
+
+Command dump_command() {
+  return {.name = "dump",
+          .summary = "Print every event, in time order",
+          .parameters = {store_parameter(), where_option(), format_option()},
+          .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl"},
+          .run = run,
+          .notes = "jsonl and csv are exact, and import again. A table shortens long values."};
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,69 @@
+// stemdb info: what a store holds, and what that takes.
+#include <fmt/format.h>
+
+#include "stemdb/syntax.h"
+#include "tools/cli/console.h"
+#include "tools/cli/query_options.h"
+#include "tools/formats/json_writer.h"
+
+namespace stemdb::tools {
+namespace {
+
+std::string kind_of(const std::string& name, const Schema& schema) {
+  if (const Channel* channel = schema.find_channel(name)) return std::string{name_of(channel->kind)};
+  return schema.find_field(name) != nullptr ? "field" : "built-in";
+}
+
+void print_json(const Info& info, const Schema& schema, const Zone& zone) {
+  std::string out = fmt::format(R"({{"events":{},)", info.events);
+  if (info.span) {
+    out += fmt::format(R"("from":"{}","to":"{}",)", zone.format(info.span->from),
+                       zone.format(info.span->to));
+  }
+  out += fmt::format(
+      R"("zone":{},"blocks":{},"file_bytes":{},"format_version":{},"kernel":"{}","channels":[)",
+      json_string(schema.zone), info.blocks, info.file_bytes, info.format_version, info.kernel);
+  for (const ChannelInfo& channel : info.channels) {
+    if (out.back() != '[') out += ',';
+    out += fmt::format(R"({{"channel":{},"kind":"{}","events":{},"bytes":{},"labels":{}}})",
+                       json_string(channel.name), kind_of(channel.name, schema), channel.events,
+                       channel.bytes, channel.labels);
+  }
+  print(out + "]}\n");
+}
+
+void run(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  const Snapshot store = open_to_read(arguments).snapshot();
+  const Info info = store.info();
+  const Schema schema = store.schema();
+  const Zone zone{schema.zone};
+  if (format == Format::jsonl) return print_json(info, schema, zone);
+  if (format == Format::table) {
+    print(fmt::format("events  {}\n", info.events));
+    if (info.span) {
+      print(fmt::format("from    {}\nto      {}\n", zone.format(info.span->from),
+                        zone.format(info.span->to)));
+    }
+    print(fmt::format("zone    {}\nblocks  {}\nfile    {} bytes, format {}\nkernel  {}\n\n",
+                      schema.zone, info.blocks, info.file_bytes, info.format_version, info.kernel));
+  }
+  RecordPrinter printer{format, {"channel", "kind", "events", "bytes", "labels"}};
+  for (const ChannelInfo& channel : info.channels) {
+    printer.add({channel.name, kind_of(channel.name, schema), channel.events, channel.bytes,
+                 channel.labels > 0 ? Datum{channel.labels} : Datum{}});
+  }
+  printer.finish();
+}
+
+}  // namespace
+
+Command info_command() {
+  return {.name = "info",
+          .summary = "Show counts, the time span, bytes per channel and the kernel in use",
+          .parameters = {store_parameter(), format_option()},
+          .examples = {"stemdb info lobby.stem"},
+          .run = run};
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,75 @@
+// stemdb recall: the events that match a cue best.
+#include <fmt/core.h>
+
+#include "tools/cli/console.h"
+#include "tools/cli/query_options.h"
+#include "tools/formats/event_printer.h"
+
+namespace stemdb::tools {
+namespace {
+
+std::string verdict_of(const Explanation& explanation, const Cue& cue) {
+  using Verdict = Explanation::Verdict;
+  switch (explanation.verdict) {
+    case Verdict::returned:
+      return "is among the hits";
+    case Verdict::filtered:
+      for (const Match& match : explanation.hit.matches) {
+        if (match.similarity < match.vigilance) return "fails the condition on " + match.channel;
+      }
+      return "fails a condition";
+    case Verdict::low_score:
+      return explanation.hit.score == 0 ? "matches no term"
+                                        : fmt::format("scores less than {}", cue.min_score);
+    case Verdict::suppressed:
+      return "gives way to a better hit, under --distinct or --apart";
+    case Verdict::skipped:
+      return "is on an earlier page";
+    case Verdict::outranked:
+      break;
+  }
+  if (!explanation.last_score) return "is outranked";
+  if (*explanation.last_score == explanation.hit.score) return "ties with the last hit, and loses";
+  return fmt::format("is outranked: the last hit scores {:.6g}", *explanation.last_score);
+}
+
+void run(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  const Snapshot store = open_to_read(arguments).snapshot();
+  const Cue cue = cue_from(arguments, store);
+  const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
+  if (arguments.has("--explain-id")) {
+    const Explanation explanation = store.explain(cue, arguments.count("--explain-id"));
+    EventPrinter printer{format, store.schema(), EventPrinter::Detail::matches};
+    printer.add(explanation.hit);
+    printer.finish();
+    return notice(fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
+  }
+  EventPrinter printer{format, store.schema(),
+                       arguments.has("--explain") ? EventPrinter::Detail::matches
+                                                  : EventPrinter::Detail::scores};
+  for (const Hit& hit : hits) printer.add(hit);
+  printer.finish();
+  if (hits.empty() && format == Format::table) notice("no hits");
+}
+
+}  // namespace
+
+Command recall_command() {
+  std::vector<Parameter> parameters = cue_parameters();
+  parameters.insert(parameters.begin(), store_parameter());
+  parameters.insert(parameters.end(),
+                    {flag("--explain", "Show how well each term matched"),
+                     option("--explain-id", "ID", "Show why this event is a hit, or is not"),
+                     format_option()});
+  return {.name = "recall",
+          .summary = "Find the events that best match what you remember",
+          .parameters = parameters,
+          .examples = {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
+                       "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
+                       "stemdb recall lobby.stem --like 1204 --without time"},
+          .run = run,
+          .notes = term_help()};
+}
+
+}  // namespace stemdb::tools

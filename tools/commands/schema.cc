@@ -1,0 +1,67 @@
+// stemdb schema: prints a store's schema, and makes the changes that a schema allows.
+#include "stemdb/syntax.h"
+#include "tools/cli/console.h"
+#include "tools/cli/query_options.h"
+#include "tools/formats/schema_toml.h"
+#include "tools/import/line_reader.h"
+
+namespace stemdb::tools {
+namespace {
+
+// Writer::extend keeps the scales that are fixed, but here a scale in the file is a request.
+void apply_file(const std::string& path, Writer& writer) {
+  const Schema wanted = parse_schema(read_small_file(path), path, writer.schema());
+  writer.extend(wanted);
+  for (const Channel& channel : wanted.channels) {
+    if (!channel.scale.empty()) writer.set_scale(channel.name, channel.scale);
+  }
+  writer.set_scale("time", {std::chrono::duration<double>{wanted.time_scale}.count()});
+}
+
+void change(const Arguments& arguments) {
+  Store store = Store::open(arguments.text("STORE"));
+  Writer writer = store.write();
+  for (const auto& pair : arguments.pairs("--add")) {
+    as_usage("--add", [&] {
+      const Channel channel = channel_of_kind(pair.first, pair.second);
+      if (channel.dimensions == 0) {
+        throw UsageError("--add: give the number of parts, as in " + pair.second + ":3");
+      }
+      writer.add_channel(channel);
+    });
+  }
+  if (arguments.has("--apply")) apply_file(arguments.text("--apply"), writer);
+  for (const auto& pair : arguments.pairs("--scale")) {
+    as_usage("--scale", [&] {
+      writer.set_scale(pair.first, parse_scale(pair.first, pair.second, writer.schema()));
+    });
+  }
+  writer.commit();
+}
+
+void run(const Arguments& arguments) {
+  if (arguments.has("--add") || arguments.has("--scale") || arguments.has("--apply")) {
+    change(arguments);
+  }
+  print(format_schema(open_to_read(arguments).schema()));
+}
+
+}  // namespace
+
+Command schema_command() {
+  return {.name = "schema",
+          .summary = "Print the schema as TOML, change a scale, or add a channel or field",
+          .parameters = {store_parameter(),
+                         repeated_option("--scale", "CH=X", "Change a scale for good"),
+                         repeated_option("--add", "CH=KIND",
+                                         "Add a symbol, set, number, text, geo, vector:N, "
+                                         "embedding:N or bits:N channel"),
+                         option("--apply", "FILE",
+                                "Add a TOML schema's channels and fields, and take its scales")},
+          .examples = {"stemdb schema lobby.stem > lobby.toml",
+                       "stemdb schema lobby.stem --scale position=100 --scale time=1h",
+                       "stemdb schema lobby.stem --add velocity=vector:2"},
+          .run = run};
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,23 @@
+// What a chapter of the demo works with. tools/commands/demo.cc lists the chapters.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stemdb::tools {
+
+struct Demo {
+  /// Prints a paragraph.
+  static void say(std::string_view text);
+
+  /// Prints a question and the command that answers it, and runs that. The word "STORE" stands for
+  /// the store.
+  void ask(std::string_view question, std::vector<std::string> words) const;
+
+  std::filesystem::path store;   ///< The simulated lobby, once the first chapter has made it.
+  std::filesystem::path folder;  ///< For other files. It is removed afterwards.
+};
+
+}  // namespace stemdb::tools

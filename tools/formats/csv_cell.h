@@ -1,0 +1,32 @@
+// How text stays text in a CSV cell. Writing and reading share these rules, so that a dump imports
+// unchanged: an apostrophe goes before a label that a spreadsheet would run as a formula, or that
+// import would take for something else, and is removed from just such labels.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace stemdb::tools {
+
+/// NA, N/A, null and the like.
+bool is_missing_word(std::string_view text);
+
+/// Digits that name something and measure nothing: with a leading zero, or more than a double holds.
+bool is_identifier(std::string_view text);
+/// A whole number of nine digits or more. A column of nothing else holds identifiers.
+bool is_long_integer(std::string_view text);
+/// `id`, `ship_id`, `userId`, `MMSI` and the like.
+bool is_identifier_column(std::string_view name);
+
+/// Whether the cell starts with an apostrophe that only marks the rest as text.
+bool is_guarded(std::string_view cell);
+
+/// Quotes the cell if it needs it.
+void append_csv_cell(std::string& out, std::string_view cell);
+/// Guards and quotes. With `digits_are_labels`, import will not take the column for numbers.
+void append_csv_text(std::string& out, std::string_view text, bool digits_are_labels = false);
+
+/// Whether a set's label can stand between separators as it is.
+bool is_plain_label(std::string_view label, std::string_view separator);
+
+}  // namespace stemdb::tools

@@ -1,0 +1,197 @@
+#include "tools/formats/json_reader.h"
+
+#include <simdjson.h>
+
+#include <deque>
+
+#include "tools/formats/json_writer.h"
+#include "tools/formats/text.h"
+
+namespace stemdb::tools {
+namespace {
+
+namespace dom = simdjson::dom;
+
+void set_up(dom::parser& parser) {
+  if (parser.allocate(1024, json_depth_limit + 1) != simdjson::SUCCESS) throw std::bad_alloc{};
+}
+
+dom::object parse_object(dom::parser& parser, std::string_view json) {
+  dom::element root;
+  const auto error = parser.parse(json.data(), json.size()).get(root);
+  if (error == simdjson::DEPTH_ERROR) {
+    throw BadRow("JSON is nested more than " + std::to_string(json_depth_limit) + " deep");
+  }
+  if (error == simdjson::NUMBER_ERROR) {
+    throw BadRow("a JSON number is malformed or too large; write long identifiers as strings");
+  }
+  if (error != simdjson::SUCCESS) {
+    const bool not_finite =
+        json.find("NaN") != std::string_view::npos || json.find("Infinity") != std::string_view::npos;
+    throw BadRow(not_finite ? "not valid JSON, which has no NaN or Infinity; write null"
+                            : std::string{"not valid JSON: "} + simdjson::error_message(error));
+  }
+  if (!root.is_object()) throw BadRow("not a JSON object");
+  return root.get_object().value_unsafe();
+}
+
+void append_scalar(std::string& out, dom::element item) {
+  switch (item.type()) {
+    case dom::element_type::STRING:
+      out += item.get_string().value_unsafe();
+      break;
+    case dom::element_type::INT64:
+      out += std::to_string(item.get_int64().value_unsafe());
+      break;
+    case dom::element_type::UINT64:
+      out += std::to_string(item.get_uint64().value_unsafe());
+      break;
+    case dom::element_type::DOUBLE:
+      append_measurement(out, item.get_double().value_unsafe());
+      break;
+    default:
+      out += item.get_bool().value_unsafe() ? "true" : "false";
+  }
+}
+
+bool fill_array(dom::array array, Cell& cell) {
+  cell.strings.clear();
+  cell.numbers.clear();
+  bool numbers = true;
+  bool booleans = true;
+  bool fractions = false;
+  for (const dom::element item : array) {
+    if (item.is_null() || item.is_array() || item.is_object()) return false;
+    numbers = numbers && item.is_number();
+    booleans = booleans && item.is_bool();
+    fractions = fractions || item.type() == dom::element_type::DOUBLE;
+    if (numbers) cell.numbers.push_back(item.get_double().value_unsafe());
+    if (booleans) cell.numbers.push_back(item.get_bool().value_unsafe() ? 1 : 0);
+  }
+  cell.type = numbers == booleans ? Cell::Type::strings
+              : numbers           ? Cell::Type::numbers
+                                  : Cell::Type::booleans;
+  // Whole numbers may be a set's labels, and a double would round long ones.
+  if (cell.type == Cell::Type::strings || !fractions) {
+    for (const dom::element item : array) append_scalar(cell.strings.emplace_back(), item);
+  }
+  return true;
+}
+
+template <typename Items, typename Item>
+Items items_of(dom::element array) {
+  Items items;
+  for (const dom::element item : dom::array{array}) items.emplace_back(static_cast<Item>(item));
+  return items;
+}
+
+Value value_of(dom::element value, Kind kind) {
+  switch (kind) {
+    case Kind::set:
+      return items_of<Labels, std::string_view>(value);
+    case Kind::number:
+      return static_cast<double>(value);
+    case Kind::vector:
+      return items_of<Vector, double>(value);
+    case Kind::bits:
+      return items_of<Bits, bool>(value);
+    case Kind::geo:
+      return GeoPoint{static_cast<double>(value["latitude"]), static_cast<double>(value["longitude"])};
+    default:
+      return std::string{static_cast<std::string_view>(value)};
+  }
+}
+
+}  // namespace
+
+struct JsonReader::State {
+  using CellFor = std::function<Cell&(std::string_view)>;
+
+  std::string& new_text() {
+    if (texts_used == texts.size()) texts.emplace_back();
+    std::string& text = texts[texts_used++];
+    text.clear();
+    return text;
+  }
+
+  void fill(dom::element value, Cell& cell) {
+    if (value.is_null()) return;
+    cell.type = value.is_number() ? Cell::Type::number : Cell::Type::string;
+    if (value.is_string()) {
+      cell.text = value.get_string().value_unsafe();
+      return;
+    }
+    std::string& text = new_text();
+    if (!value.is_array()) {
+      append_scalar(text, value);
+    } else if (!fill_array(value.get_array().value_unsafe(), cell)) {
+      text = simdjson::minify(value);
+    }
+    cell.text = text;
+  }
+
+  void flatten(dom::object object, const CellFor& cell_for) {
+    const std::size_t prefix = path.size();
+    for (const dom::key_value_pair member : object) {
+      path.resize(prefix);
+      path += member.key;
+      if (member.value.is_object()) {
+        path += '.';
+        flatten(member.value.get_object().value_unsafe(), cell_for);
+      } else {
+        fill(member.value, cell_for(path));
+      }
+    }
+  }
+
+  dom::parser parser;
+  std::string path;
+  std::deque<std::string> texts;  // A deque, so that cells can point into it while it grows.
+  std::size_t texts_used = 0;
+};
+
+JsonReader::JsonReader() : state_(std::make_unique<State>()) { set_up(state_->parser); }
+JsonReader::~JsonReader() = default;
+
+void JsonReader::read_object(std::string_view json, const State::CellFor& cell_for) {
+  state_->texts_used = 0;
+  state_->path.clear();
+  state_->flatten(parse_object(state_->parser, json), cell_for);
+}
+
+bool JsonReader::read_array(std::string_view json, Cell& cell) {
+  dom::array array;
+  return state_->parser.parse(json.data(), json.size()).get(array) == simdjson::SUCCESS &&
+         fill_array(array, cell);
+}
+
+Event parse_json_event(std::string_view json, const Schema& schema, const Zone& zone) {
+  dom::parser parser;
+  set_up(parser);
+  Event event;
+  bool timed = false;
+  for (const dom::key_value_pair member : parse_object(parser, json)) {
+    try {
+      if (member.key == "_id") {
+        event.id = static_cast<std::uint64_t>(member.value);
+      } else if (member.key == "time") {
+        event.time = zone.parse_time(static_cast<std::string_view>(member.value));
+        timed = true;
+      } else if (member.key == "end") {
+        event.end = zone.parse_time(static_cast<std::string_view>(member.value));
+      } else if (member.key == "_nodes") {
+        for (const dom::key_value_pair node : dom::object{member.value}) {
+          event.nodes.emplace(node.key, static_cast<NodeId>(static_cast<std::uint64_t>(node.value)));
+        }
+      } else if (!member.key.starts_with('_')) {
+        event.set(member.key, value_of(member.value, schema.channel(member.key).kind));
+      }
+    } catch (const simdjson::simdjson_error& error) {
+      throw BadRow(quote(member.key) + ": " + error.what());
+    }
+  }
+  if (!timed) throw BadRow("the event has no time");
+  return event;
+}
+
+}  // namespace stemdb::tools
