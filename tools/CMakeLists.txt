@@ -13,7 +13,7 @@ add_library(stemdb_tools STATIC ${sources})
 target_include_directories(stemdb_tools PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(stemdb_tools SYSTEM PRIVATE
   ${STEMDB_UTF8_INCLUDE_DIR} ${STEMDB_XXHASH_INCLUDE_DIR})
-target_link_libraries(stemdb_tools PUBLIC fmt::fmt PRIVATE
+target_link_libraries(stemdb_tools PUBLIC fmt::fmt Threads::Threads PRIVATE
   CLI11::CLI11 simdjson::simdjson tomlplusplus::tomlplusplus ${STEMDB_CSV_LIBRARY})
 
 add_executable(stemdb_cli main.cc)

@@ -66,7 +66,8 @@ BoxTerm box_in(std::string_view text, const Channel& channel) {
   }
   const std::size_t wanted = channel.kind == Kind::number ? 1 : channel.dimensions;
   if (box.parts.size() != wanted) {
-    refuse(text, fmt::format("has {} parts, but {} has {}", box.parts.size(), channel.name, wanted));
+    refuse(text,
+           fmt::format("has {} parts, but {} has {}", box.parts.size(), channel.name, wanted));
   }
   return box;
 }
@@ -145,7 +146,8 @@ Term parse_term(std::string_view text, const Schema& schema, Time present) {
   if (built_in) return {name, clock_span_in(value)};
   if (channel->kind == Kind::bits) return {name, bits_in(value, *channel)};
   if (channel->kind == Kind::geo) return {name, circle_in(value)};
-  if (channel->kind == Kind::text) refuse(name, "is a text channel, which is stored but not matched");
+  if (channel->kind == Kind::text)
+    refuse(name, "is a text channel, which is stored but not matched");
   return {name, box_in(value, *channel)};
 }
 

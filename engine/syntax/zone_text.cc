@@ -106,7 +106,8 @@ std::string Zone::format(Time time) const {
                   static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
                   clock.hours().count(), clock.minutes().count(), clock.seconds().count());
   if (const auto micros = clock.subseconds().count(); micros != 0) {
-    text += micros % 1000 == 0 ? fmt::format(".{:03}", micros / 1000) : fmt::format(".{:06}", micros);
+    text +=
+        micros % 1000 == 0 ? fmt::format(".{:03}", micros / 1000) : fmt::format(".{:06}", micros);
   }
   if (offset.count() == 0) return text += 'Z';
   const auto minutes = std::abs(offset.count()) / 60;
@@ -124,20 +125,22 @@ Time Zone::parse_time(std::string_view text, const TimeConventions& conventions)
     return within_years(*time, text);
   }
   if (!written->shape.date) refuse(text, "is a clock time without a date");
-  const Time local = chrono::sys_days{date_of(*written, conventions.date_order, text)} + written->clock;
+  const Time local =
+      chrono::sys_days{date_of(*written, conventions.date_order, text)} + written->clock;
   if (written->shape.offset || rules_->utc) return within_years(local - written->offset, text);
 
   const auto second = chrono::floor<chrono::seconds>(local);
   const auto civil = cctz::civil_second{} + second.time_since_epoch().count();
-  if (!written->shape.clock) return within_years(start_of(cctz::civil_day{civil}, rules_->zone), text);
+  if (!written->shape.clock)
+    return within_years(start_of(cctz::civil_day{civil}, rules_->zone), text);
   const auto found = rules_->zone.lookup(civil);
   using ClockChange = TimeConventions::ClockChange;
   if (found.pre != found.post && conventions.clock_change == ClockChange::refuse) {
     const bool skipped = found.kind == cctz::time_zone::civil_lookup::SKIPPED;
-    throw AmbiguousTime(AmbiguousTime::Cause::clock_change,
-                        complaint(text, fmt::format("is {} by a clock change in {}",
-                                                    skipped ? "skipped" : "repeated",
-                                                    rules_->zone.name())));
+    throw AmbiguousTime(
+        AmbiguousTime::Cause::clock_change,
+        complaint(text, fmt::format("is {} by a clock change in {}",
+                                    skipped ? "skipped" : "repeated", rules_->zone.name())));
   }
   const Time chosen = conventions.clock_change == ClockChange::later
                           ? std::max(found.pre, found.post)

@@ -14,7 +14,9 @@ Parameter positional(std::string name, std::string help, Parameter::Count count)
   return {std::move(name), {}, std::move(help), count};
 }
 
-Parameter flag(std::string name, std::string help) { return {std::move(name), {}, std::move(help)}; }
+Parameter flag(std::string name, std::string help) {
+  return {std::move(name), {}, std::move(help)};
+}
 
 Parameter option(std::string name, std::string value, std::string help) {
   return {std::move(name), std::move(value), std::move(help)};

@@ -69,7 +69,9 @@ Store open_to_read(const Arguments& arguments) {
   return Store::open(arguments.text("STORE"), Options{.read_only = true});
 }
 
-Parameter format_option() { return option("--format", "FORMAT", "table (the default), jsonl or csv"); }
+Parameter format_option() {
+  return option("--format", "FORMAT", "table (the default), jsonl or csv");
+}
 
 Format format_from(const Arguments& arguments) {
   return static_cast<Format>(arguments.choice("--format", {"table", "jsonl", "csv"}).value_or(0));

@@ -10,8 +10,9 @@ void run(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const EventId id = arguments.count("ID");
   const Snapshot store = open_to_read(arguments).snapshot();
-  const auto events = store.around(id, arguments.count("--before", neighbours),
-                                   arguments.count("--after", neighbours), where_from(arguments, store));
+  const auto events =
+      store.around(id, arguments.count("--before", neighbours),
+                   arguments.count("--after", neighbours), where_from(arguments, store));
   EventPrinter printer{format, store.schema()};
   for (const Event& event : events) printer.add(event);
   printer.finish();

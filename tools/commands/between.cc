@@ -29,16 +29,17 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command between_command() {
-  return {.name = "between",
-          .summary = "List the events that overlap an interval, in time order",
-          .parameters = {store_parameter(),
-                         positional("FROM", "A time, a date or now-2h; .. for no limit"),
-                         positional("TO", "Likewise. Both ends count, and a date is the whole day"),
-                         where_option(), flag("--reverse", "Latest first"),
-                         option("--limit", "N", "At most N events"), format_option()},
-          .examples = {"stemdb between lobby.stem 2017-01-02T09:00 2017-01-02T09:05",
-                       "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
-          .run = run};
+  return {
+      .name = "between",
+      .summary = "List the events that overlap an interval, in time order",
+      .parameters = {store_parameter(),
+                     positional("FROM", "A time, a date or now-2h; .. for no limit"),
+                     positional("TO", "Likewise. Both ends count, and a date is the whole day"),
+                     where_option(), flag("--reverse", "Latest first"),
+                     option("--limit", "N", "At most N events"), format_option()},
+      .examples = {"stemdb between lobby.stem 2017-01-02T09:00 2017-01-02T09:05",
+                   "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
+      .run = run};
 }
 
 }  // namespace stemdb::tools

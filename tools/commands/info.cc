@@ -10,7 +10,8 @@ namespace stemdb::tools {
 namespace {
 
 std::string kind_of(const std::string& name, const Schema& schema) {
-  if (const Channel* channel = schema.find_channel(name)) return std::string{name_of(channel->kind)};
+  if (const Channel* channel = schema.find_channel(name))
+    return std::string{name_of(channel->kind)};
   return schema.find_field(name) != nullptr ? "field" : "built-in";
 }
 

@@ -43,11 +43,12 @@ void run(const Arguments& arguments) {
     EventPrinter printer{format, store.schema(), EventPrinter::Detail::matches};
     printer.add(explanation.hit);
     printer.finish();
-    return notice(fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
+    return notice(
+        fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
   }
-  EventPrinter printer{format, store.schema(),
-                       arguments.has("--explain") ? EventPrinter::Detail::matches
-                                                  : EventPrinter::Detail::scores};
+  EventPrinter printer{
+      format, store.schema(),
+      arguments.has("--explain") ? EventPrinter::Detail::matches : EventPrinter::Detail::scores};
   for (const Hit& hit : hits) printer.add(hit);
   printer.finish();
   if (hits.empty() && format == Format::table) notice("no hits");
@@ -58,18 +59,19 @@ void run(const Arguments& arguments) {
 Command recall_command() {
   std::vector<Parameter> parameters = cue_parameters();
   parameters.insert(parameters.begin(), store_parameter());
-  parameters.insert(parameters.end(),
-                    {flag("--explain", "Show how well each term matched"),
-                     option("--explain-id", "ID", "Show why this event is a hit, or is not"),
-                     format_option()});
-  return {.name = "recall",
-          .summary = "Find the events that best match what you remember",
-          .parameters = parameters,
-          .examples = {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
-                       "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
-                       "stemdb recall lobby.stem --like 1204 --without time"},
-          .run = run,
-          .notes = term_help()};
+  parameters.insert(
+      parameters.end(),
+      {flag("--explain", "Show how well each term matched"),
+       option("--explain-id", "ID", "Show why this event is a hit, or is not"), format_option()});
+  return {
+      .name = "recall",
+      .summary = "Find the events that best match what you remember",
+      .parameters = parameters,
+      .examples = {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
+                   "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
+                   "stemdb recall lobby.stem --like 1204 --without time"},
+      .run = run,
+      .notes = term_help()};
 }
 
 }  // namespace stemdb::tools

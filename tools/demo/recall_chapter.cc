@@ -4,8 +4,9 @@
 namespace stemdb::tools {
 
 void recall_chapter(const Demo& demo) {
-  demo.ask("Which fights happened nearest the middle of the lobby?",
-           {"recall", "STORE", "position=190,150", "--where", "activity=fighting", "--apart", "5m"});
+  demo.ask(
+      "Which fights happened nearest the middle of the lobby?",
+      {"recall", "STORE", "position=190,150", "--where", "activity=fighting", "--apart", "5m"});
   demo.ask("\"I saw p12 in a fight by the sofa on Tuesday.\" The day is wrong, and it shows:",
            {"recall", "STORE", "objects=p12", "activity=fighting", "landmark=sofa",
             "time=2017-01-03", "-k", "1", "--explain"});

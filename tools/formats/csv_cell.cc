@@ -28,11 +28,16 @@ bool needs_guard(std::string_view text) {
 bool is_missing_word(std::string_view text) {
   constexpr std::array<std::string_view, 8> words{"NA",   "N/A",  "n/a", "#N/A",
                                                   "null", "NULL", "\\N", "<NA>"};
-  return text.size() <= 4 && std::find(words.begin(), words.end(), text) != words.end();
+  if (text.size() < 2 || text.size() > 4) return false;
+  const char last = text.back();
+  if (last != 'A' && last != 'a' && last != 'l' && last != 'L' && last != 'N' && last != '>')
+    return false;
+  return std::find(words.begin(), words.end(), text) != words.end();
 }
 
 bool is_identifier(std::string_view text) {
-  return ((text.size() > 1 && text.front() == '0') || text.size() > 15) && is_digits(text);
+  if (text.size() > 15) return is_digits(text.substr(text.front() == '-' ? 1 : 0));
+  return text.size() > 1 && text.front() == '0' && is_digits(text);
 }
 
 bool is_long_integer(std::string_view text) { return text.size() >= 9 && is_digits(text); }
@@ -49,9 +54,10 @@ bool is_guarded(std::string_view cell) { return cell.starts_with('\'') && needs_
 
 void append_csv_cell(std::string& out, std::string_view cell) {
   // Semicolons and tabs too, since some spreadsheets would split there and find a formula.
-  const bool plain = trim(cell).size() == cell.size() && std::none_of(cell.begin(), cell.end(), [](char c) {
-    return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
-  });
+  const bool plain =
+      trim(cell).size() == cell.size() && std::none_of(cell.begin(), cell.end(), [](char c) {
+        return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
+      });
   if (plain) {
     out += cell;
     return;
@@ -63,7 +69,7 @@ void append_csv_cell(std::string& out, std::string_view cell) {
 
 void append_csv_text(std::string& out, std::string_view text, bool digits_are_labels) {
   const bool safe_digits =
-      is_identifier(text) || (digits_are_labels && !text.empty() && is_digits(text));
+      !text.empty() && is_digits(text) && (digits_are_labels || is_identifier(text));
   if (safe_digits || !needs_guard(text)) return append_csv_cell(out, text);
   append_csv_cell(out, "'" + std::string{text});
 }

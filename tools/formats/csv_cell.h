@@ -11,7 +11,8 @@ namespace stemdb::tools {
 /// NA, N/A, null and the like.
 bool is_missing_word(std::string_view text);
 
-/// Digits that name something and measure nothing: with a leading zero, or more than a double holds.
+/// Digits that name something and measure nothing: with a leading zero, or more than a double
+/// holds.
 bool is_identifier(std::string_view text);
 /// A whole number of nine digits or more. A column of nothing else holds identifiers.
 bool is_long_integer(std::string_view text);

@@ -41,8 +41,7 @@ void append_csv_value(std::string& out, const Value& value, const Channel& chann
   }
   const auto* labels = std::get_if<Labels>(&value);
   const auto plain = [](const std::string& label) { return is_plain_label(label, "|"); };
-  if (labels != nullptr && !labels->empty() &&
-      (channel.separator.empty() || channel.separator == "|") &&
+  if (labels != nullptr && !labels->empty() && channel.separator == "|" &&
       std::all_of(labels->begin(), labels->end(), plain)) {
     return append_csv_cell(out, fmt::to_string(fmt::join(*labels, "|")));
   }
@@ -54,9 +53,10 @@ void append_csv_value(std::string& out, const Value& value, const Channel& chann
 std::string json_matches(const std::vector<Match>& matches) {
   std::string out;
   for (const Match& match : matches) {
-    out += fmt::format(R"({}{{"channel":{},"similarity":{},"weight":{},"vigilance":{},"present":{}}})",
-                       out.empty() ? "" : ",", json_string(match.channel), match.similarity,
-                       match.weight, match.vigilance, match.present);
+    out +=
+        fmt::format(R"({}{{"channel":{},"similarity":{},"weight":{},"vigilance":{},"present":{}}})",
+                    out.empty() ? "" : ",", json_string(match.channel), match.similarity,
+                    match.weight, match.vigilance, match.present);
   }
   return '[' + out + ']';
 }
@@ -85,7 +85,8 @@ std::string table_cell(const Value& value, const Channel& channel) {
   } else if (const auto& parts = std::get<Vector>(value); parts.size() > most_parts) {
     out = fmt::format("{:.3g},{:.3g},... ({})", parts[0], parts[1], parts.size());
   } else {
-    for (const double part : parts) append_vector_part(out += out.empty() ? "" : ",", part, channel);
+    for (const double part : parts)
+      append_vector_part(out += out.empty() ? "" : ",", part, channel);
   }
   return shorten(out, most_bytes);
 }
@@ -164,7 +165,8 @@ void EventPrinter::add_table_row(const Event& event, const Hit* hit) {
     const auto found = event.nodes.find(field.name);
     row.push_back(found == event.nodes.end() ? "" : std::to_string(found->second));
   }
-  if (detail_ == Detail::matches) row.push_back(hit != nullptr ? describe_matches(hit->matches) : "");
+  if (detail_ == Detail::matches)
+    row.push_back(hit != nullptr ? describe_matches(hit->matches) : "");
   table_.add(std::move(row));
 }
 

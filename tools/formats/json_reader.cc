@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "stemdb/limits.h"
 #include "tools/formats/json_writer.h"
 #include "tools/formats/text.h"
 
@@ -26,8 +27,8 @@ dom::object parse_object(dom::parser& parser, std::string_view json) {
     throw BadRow("a JSON number is malformed or too large; write long identifiers as strings");
   }
   if (error != simdjson::SUCCESS) {
-    const bool not_finite =
-        json.find("NaN") != std::string_view::npos || json.find("Infinity") != std::string_view::npos;
+    const bool not_finite = json.find("NaN") != std::string_view::npos ||
+                            json.find("Infinity") != std::string_view::npos;
     throw BadRow(not_finite ? "not valid JSON, which has no NaN or Infinity; write null"
                             : std::string{"not valid JSON: "} + simdjson::error_message(error));
   }
@@ -57,6 +58,7 @@ void append_scalar(std::string& out, dom::element item) {
 bool fill_array(dom::array array, Cell& cell) {
   cell.strings.clear();
   cell.numbers.clear();
+  if (array.size() > limits::dimensions) return false;
   bool numbers = true;
   bool booleans = true;
   bool fractions = false;
@@ -96,7 +98,8 @@ Value value_of(dom::element value, Kind kind) {
     case Kind::bits:
       return items_of<Bits, bool>(value);
     case Kind::geo:
-      return GeoPoint{static_cast<double>(value["latitude"]), static_cast<double>(value["longitude"])};
+      return GeoPoint{static_cast<double>(value["latitude"]),
+                      static_cast<double>(value["longitude"])};
     default:
       return std::string{static_cast<std::string_view>(value)};
   }
@@ -181,7 +184,8 @@ Event parse_json_event(std::string_view json, const Schema& schema, const Zone& 
         event.end = zone.parse_time(static_cast<std::string_view>(member.value));
       } else if (member.key == "_nodes") {
         for (const dom::key_value_pair node : dom::object{member.value}) {
-          event.nodes.emplace(node.key, static_cast<NodeId>(static_cast<std::uint64_t>(node.value)));
+          event.nodes.emplace(node.key,
+                              static_cast<NodeId>(static_cast<std::uint64_t>(node.value)));
         }
       } else if (!member.key.starts_with('_')) {
         event.set(member.key, value_of(member.value, schema.channel(member.key).kind));

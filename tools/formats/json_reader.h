@@ -1,4 +1,4 @@
-// Reads JSON objects as rows of cells. Its source is the only file that sees simdjson.
+// Reads JSON objects as rows of cells.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,8 @@ class JsonReader {
   ~JsonReader();
 
   /// Fills the cell that `cell_for` gives for each key; a nested object's keys are "outer.inner".
-  /// An array that holds objects, arrays or nulls is a string of JSON. Throws BadRow.
+  /// An array that holds objects, arrays, nulls or more items than a vector can is a string of
+  /// JSON. Throws BadRow.
   void read_object(std::string_view json, const std::function<Cell&(std::string_view)>& cell_for);
 
   /// False unless `json` is an array of strings, numbers or booleans.

@@ -55,7 +55,7 @@ std::string json_string(std::string_view text) {
 void append_measurement(std::string& out, double number) {
   const std::size_t start = out.size();
   append_number(out, number);
-  const bool needs_point = number >= 1e8 || (number == 0 && std::signbit(number));
+  const bool needs_point = std::abs(number) >= 1e8 || (number == 0 && std::signbit(number));
   if (needs_point && out.find_first_of(".e", start) == std::string::npos) out += ".0";
 }
 

@@ -15,7 +15,8 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // The length of the thousands separator at the front of `text`, or 0.
 std::size_t separator_at(std::string_view text, char mark) {
-  if (text.starts_with(mark == '.' ? ',' : '.') || text.starts_with(' ') || text.starts_with('\'')) {
+  if (text.starts_with(mark == '.' ? ',' : '.') || text.starts_with(' ') ||
+      text.starts_with('\'')) {
     return 1;
   }
   return text.starts_with("\u00A0") ? 2 : text.starts_with("\u202F") ? 3 : 0;
@@ -36,8 +37,8 @@ std::optional<double> read_number(std::string_view text, char mark) {
     text.remove_prefix(1);
   }
   const auto take_digits = [&] {
-    const auto count =
-        static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
+    const auto count = static_cast<std::size_t>(
+        std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
     clean += text.substr(0, count);
     text.remove_prefix(count);
     return count;
@@ -60,12 +61,14 @@ NumberShape shape_of_number(std::string_view text) {
   if (std::all_of(text.begin(), text.end(), is_digit)) return NumberShape::plain;
   const bool has_sign = text.front() == '-' || text.front() == '+';
   const auto magnitude = text.substr(has_sign ? 1 : 0);
-  if (!magnitude.empty() && ((magnitude.front() | 0x20) == 'n' || (magnitude.front() | 0x20) == 'i')) {
+  if (!magnitude.empty() &&
+      ((magnitude.front() | 0x20) == 'n' || (magnitude.front() | 0x20) == 'i')) {
     const std::string word = lower_case(magnitude.substr(0, 9));
     return word == "nan" || word == "inf" || word == "infinity" ? NumberShape::not_finite
                                                                 : NumberShape::none;
   }
-  if (!has_sign && !is_digit(text.front()) && text.front() != '.' && !text.starts_with(minus_sign)) {
+  if (!has_sign && !is_digit(text.front()) && text.front() != '.' &&
+      !text.starts_with(minus_sign)) {
     return NumberShape::none;
   }
   const auto with_point = read_number(text, '.');

@@ -91,7 +91,8 @@ Channel read_channel(const std::string& name, const toml::node& table) {
     } else if (key == "separator") {
       channel.separator = one<std::string>(value);
     } else if (key == "metric") {
-      channel.metric = is_second_of(value, "distance", "cosine") ? Metric::cosine : Metric::distance;
+      channel.metric =
+          is_second_of(value, "distance", "cosine") ? Metric::cosine : Metric::distance;
     } else if (key == "precision") {
       channel.precision =
           is_second_of(value, "float64", "float32") ? Precision::float32 : Precision::float64;
@@ -184,9 +185,10 @@ Channel channel_of_kind(std::string name, std::string_view kind) {
   if (kind == "number") return Channel::number(std::move(name));
   if (kind == "text") return Channel::text(std::move(name));
   if (kind == "geo") return Channel::geo(std::move(name));
-  throw Error(ErrorCode::invalid_argument,
-              "unknown kind " + quote(kind) +
-                  "; the kinds are symbol, set, number, vector, cosine, embedding, bits, text, geo");
+  throw Error(
+      ErrorCode::invalid_argument,
+      "unknown kind " + quote(kind) +
+          "; the kinds are symbol, set, number, vector, cosine, embedding, bits, text, geo");
 }
 
 Schema parse_schema(std::string_view toml, const std::string& source, const Schema& defaults) {

@@ -1,0 +1,180 @@
+#include "tools/import/batch_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/formats/text.h"
+#include "tools/import/channel_reader.h"
+#include "tools/import/time_columns.h"
+
+namespace stemdb::tools {
+namespace {
+
+std::string_view remedy_for(AmbiguousTime::Cause cause) {
+  switch (cause) {
+    case AmbiguousTime::Cause::date_order:
+      return "; give --day-first or --month-first";
+    case AmbiguousTime::Cause::epoch_unit:
+      return "; if it counts from 1970, give --epoch s, ms, us or ns";
+    default:
+      return "; give --clock-change earlier or later, or the right --input-zone";
+  }
+}
+
+class TimeReader {
+ public:
+  TimeReader(const Rows& rows, const ColumnIndexes& columns, const Zone& zone,
+             const TimeConventions& conventions)
+      : rows_(rows), columns_(columns), zone_(zone), conventions_(conventions) {}
+
+  // Empty if the last of the columns is.
+  std::optional<Time> read(const Rows::Row& row) {
+    std::string_view text = rows_.text_of(rows_.slot(row, columns_.back()));
+    if (columns_.size() > 1 && !text.empty()) {
+      joined_ = rows_.text_of(rows_.slot(row, columns_.front()));
+      text = (joined_ += ' ') += text;
+    } else if (text.empty()) {
+      if (rows_.slot(row, columns_.back()).type >= Cell::Type::strings) {
+        throw BadRow("an array stands where a time is expected");
+      }
+      return {};
+    } else if (text == last_text_) {
+      return last_;
+    }
+    try {
+      last_ = zone_.parse_time(trim(text), conventions_);
+    } catch (const AmbiguousTime& doubt) {
+      throw Unsettled(doubt.what() + std::string{remedy_for(doubt.cause())});
+    } catch (const Error& error) {
+      throw BadRow(error.what());
+    }
+    last_text_ = text;
+    return last_;
+  }
+
+ private:
+  const Rows& rows_;
+  const ColumnIndexes& columns_;
+  const Zone& zone_;
+  const TimeConventions& conventions_;
+  std::string joined_;
+  std::string_view last_text_;
+  Time last_{};
+};
+
+// One reading of all rows, column by column. Its batch is of use only if no row is bad.
+class Pass {
+ public:
+  Pass(const BatchBuilder& builder, Rows& rows)
+      : builder_(builder), plan_(builder.plan), rows_(rows), bad_(rows.rows.size()) {
+    read_times();
+    for (const Binding& binding : plan_.bindings) read_channel(binding);
+  }
+
+  bool remove_bad_rows() {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < bad_.size(); ++i) {
+      if (bad_[i] == 0) rows_.rows[kept++] = rows_.rows[i];
+    }
+    rows_.rows.resize(kept);
+    return kept < bad_.size();
+  }
+
+  Batch batch;
+
+ private:
+  template <typename Read, typename Where>
+  void for_each_row(bool guessed, const Read& read, const Where& column) {
+    for (std::size_t i = 0; i < bad_.size(); ++i) {
+      if (bad_[i] != 0) continue;
+      const auto fault_of = [&](const std::exception& error) {
+        const std::string& name = plan_.columns[column()].name;
+        const bool advise =
+            guessed && std::string_view{error.what()}.find("--") == std::string::npos;
+        return Fault{
+            rows_.rows[i].line, name,
+            error.what() +
+                (advise ? fmt::format(" (--kind {}=KIND overrides the inferred kind)", name) : "")};
+      };
+      try {
+        read(i, rows_.rows[i]);
+      } catch (const Unsettled& doubt) {
+        throw Unsettled(describe(builder_.file_name, fault_of(doubt)));
+      } catch (const BadRow& bad) {
+        rows_.faults.push_back(fault_of(bad));
+        bad_[i] = 1;
+        if (!builder_.options.skip_bad) return;
+      }
+    }
+  }
+
+  void read_times() {
+    TimeConventions conventions = builder_.options.conventions;
+    ColumnIndexes both = plan_.time;
+    both.insert(both.end(), plan_.end.begin(), plan_.end.end());
+    if (conventions.date_order == DateOrder::unknown) {
+      conventions.date_order = proven_date_order(plan_.columns, both);
+    }
+    TimeReader starts{rows_, plan_.time, builder_.zone, conventions};
+    batch.times.resize(bad_.size(), earliest_time);
+    const auto read_start = [&](std::size_t i, const Rows::Row& row) {
+      const auto time = starts.read(row);
+      if (!time) throw BadRow("the row has no time");
+      batch.times[i] = *time;
+    };
+    for_each_row(false, read_start, [&] { return plan_.time.back(); });
+    if (plan_.end.empty()) return;
+
+    TimeReader ends{rows_, plan_.end, builder_.zone, conventions};
+    batch.ends.resize(bad_.size());
+    const auto read_end = [&](std::size_t i, const Rows::Row& row) {
+      const auto end = ends.read(row);
+      if (end && *end < batch.times[i]) throw BadRow("the event ends before it starts");
+      const bool own_date = plan_.end.front() != plan_.time.front();
+      if (!end && own_date && rows_.slot(row, plan_.end.front()).size > 0) {
+        throw BadRow("the end has a date but no clock time");
+      }
+      batch.ends[i] = end;
+    };
+    for_each_row(false, read_end, [&] { return plan_.end.back(); });
+  }
+
+  void read_channel(const Binding& binding) {
+    std::vector<NumberReader> numbers;
+    for (const std::size_t index : binding.columns) {
+      numbers.emplace_back(plan_.columns, index, builder_.delimiter, builder_.options);
+    }
+    ChannelReader reader{binding, rows_, std::move(numbers)};
+    for_each_row(
+        binding.guessed, [&](std::size_t /*i*/, const Rows::Row& row) { reader.add(row); },
+        [&] { return reader.column(); });
+    BatchColumn column = reader.finish();
+    if (std::find(column.present.begin(), column.present.end(), 1) != column.present.end()) {
+      batch.columns.push_back(std::move(column));
+    }
+  }
+
+  const BatchBuilder& builder_;
+  const Plan& plan_;
+  Rows& rows_;
+  std::vector<std::uint8_t> bad_;
+};
+
+}  // namespace
+
+Batch BatchBuilder::build(Rows& rows) const {
+  while (!rows.rows.empty()) {
+    Pass pass{*this, rows};
+    if (!pass.remove_bad_rows()) return std::move(pass.batch);
+    if (!options.skip_bad) break;
+  }
+  return {};
+}
+
+std::string describe(const std::string& file_name, const Fault& fault) {
+  return fmt::format("{}, line {}{}: {}", file_name, fault.line,
+                     fault.column.empty() ? "" : ", column " + quote(fault.column), fault.cause);
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,159 @@
+#include "tools/import/csv_layout.h"
+
+#include <algorithm>
+#include <map>
+
+#include "tools/formats/cell.h"
+#include "tools/formats/csv_cell.h"
+#include "tools/formats/number_cell.h"
+#include "tools/import/column_names.h"
+#include "tools/import/csv_splitter.h"
+
+namespace stemdb::tools {
+namespace {
+
+struct Record {
+  std::uint64_t first_line = 0;
+  std::uint64_t last_line = 0;
+  std::vector<std::string> cells{};
+  std::size_t filled = 0;
+  std::size_t numbers = 0;
+  bool has_time = false;
+  bool names_time = false;
+};
+
+// The rows that are not blank, and the first fault among them.
+struct Sample {
+  Sample(std::span<const std::string_view> lines, std::size_t skipped, char delimiter) {
+    CsvSplitter splitter{delimiter};
+    for (std::size_t start = skipped, i = skipped; i < lines.size(); ++i) {
+      try {
+        if (!splitter.add(lines[i])) {
+          if (i + 1 < lines.size()) continue;
+          splitter.finish();
+        }
+        if (!is_blank_row(splitter.cells())) add(start + 1, i + 1, splitter.cells());
+      } catch (const BadRow& bad) {
+        if (fault.empty()) fault = bad.what(), fault_line = start + 1;
+      }
+      start = i + 1;
+    }
+  }
+
+  void add(std::uint64_t first, std::uint64_t last, std::span<const std::string_view> cells) {
+    Record& record = records.emplace_back(Record{first, last, {cells.begin(), cells.end()}});
+    for (const auto cell : cells) {
+      const bool number = shape_of_number(cell) != NumberShape::none;
+      record.filled += cell.empty() ? 0 : 1;
+      record.numbers += number ? 1 : 0;
+      record.has_time |=
+          shape_of_time(cell).date || is_long_integer(cell.substr(0, cell.find('.')));
+      record.names_time |= time_rank(cell) > 0;
+    }
+    most_filled = std::max(most_filled, record.filled);
+    if (cells.size() < 2) return;
+    timed_rows += record.has_time ? 1 : 0;
+    even_rows = std::max(even_rows, ++rows_by_width[cells.size()]);
+  }
+
+  std::vector<Record> records;
+  std::size_t most_filled = 0;
+  std::size_t timed_rows = 0;
+  std::size_t even_rows = 0;  // Of the commonest width.
+  std::map<std::size_t, std::size_t> rows_by_width;
+  std::string fault;
+  std::uint64_t fault_line = 0;
+};
+
+// The right delimiter leaves times whole, and rows of one width.
+char find_delimiter(std::span<const std::string_view> lines, std::size_t skipped) {
+  char best = ',';
+  std::pair<std::size_t, std::size_t> best_merit;
+  for (const char delimiter : {'\t', ';', ',', '|'}) {
+    const Sample sample{lines, skipped, delimiter};
+    const std::pair merit{sample.timed_rows, sample.even_rows};
+    if (merit > best_merit) best = delimiter, best_merit = merit;
+  }
+  return best;
+}
+
+// The first row that is about as full as any, unless a fuller one names the time before the data
+// starts. Whatever is above it is a title.
+const Record* find_header(const Sample& sample) {
+  const Record* header = nullptr;
+  for (const Record& record : sample.records) {
+    const bool data = record.has_time || record.numbers * 2 >= record.filled;
+    const bool wide = record.filled * 2 > sample.most_filled;
+    if (data && (wide || (header != nullptr && header->names_time))) break;
+    if (data || record.filled < std::min<std::size_t>(2, sample.most_filled)) continue;
+    if (header == nullptr ? wide || record.names_time
+                          : record.filled > header->filled && !header->names_time) {
+      header = &record;
+    }
+  }
+  return header;
+}
+
+// Tabs are padding if the rows have a value for each name, but not under it.
+bool is_padded(const Sample& sample, const CsvLayout& layout) {
+  if (layout.delimiter != '\t' || layout.header.front().empty()) return layout.delimiter == ' ';
+  const auto named = static_cast<std::size_t>(std::count_if(
+      layout.header.begin(), layout.header.end(), [](const auto& name) { return !name.empty(); }));
+  std::size_t shifted = 0;
+  std::size_t incomplete = 0;
+  for (const Record& record : sample.records) {
+    if (record.first_line <= layout.lines_before_rows) continue;
+    bool aligned = true;
+    for (std::size_t i = 0; i < record.cells.size(); ++i) {
+      aligned &= record.cells[i].empty() || (i < layout.header.size() && !layout.header[i].empty());
+    }
+    incomplete += record.filled != named ? 1 : 0;
+    shifted += record.filled == named && !aligned ? 1 : 0;
+  }
+  return shifted > incomplete;
+}
+
+}  // namespace
+
+bool is_blank_row(std::span<const std::string_view> cells) {
+  return std::all_of(cells.begin(), cells.end(), [](std::string_view cell) {
+    return cell.find_first_not_of("-=+_| \t\x1A") == std::string_view::npos;
+  });
+}
+
+CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
+  const auto head = lines.head();
+  std::size_t skipped = options.skip_lines.value_or(0);
+  std::optional<char> delimiter = options.delimiter;
+  if (options.syntax == ImportOptions::Syntax::tsv && !delimiter) delimiter = '\t';
+  if (const auto first = without_ending(head.front());
+      skipped == 0 && first.size() == 5 && first.starts_with("sep=")) {
+    delimiter = delimiter.value_or(first.back());
+    skipped = 1;
+  }
+  CsvLayout layout{.delimiter = delimiter ? *delimiter : find_delimiter(head, skipped),
+                   .header = options.column_names,
+                   .lines_before_rows = skipped};
+  const Sample sample{head, skipped, layout.delimiter};
+  if (layout.header.empty()) {
+    const Record* header = sample.records.empty() ? nullptr
+                           : options.skip_lines   ? &sample.records.front()
+                                                  : find_header(sample);
+    if (header == nullptr && !sample.fault.empty()) lines.refuse(sample.fault_line, sample.fault);
+    if (header == nullptr) {
+      lines.refuse(skipped + 1,
+                   "there is no header; name the columns, as in --columns time,who,what, or reach "
+                   "the header with --skip-lines");
+    }
+    for (const std::string& name : header->cells) {
+      layout.header.push_back(name.substr(is_guarded(name) ? 1 : 0));
+    }
+    layout.title_lines = header == &sample.records.front() ? 0 : header->first_line - 1;
+    layout.lines_before_rows = header->last_line;
+  }
+  layout.padded = is_padded(sample, layout);
+  if (layout.padded) std::erase(layout.header, "");
+  return layout;
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,86 @@
+#include "tools/import/destination.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "tools/cli/console.h"
+
+namespace stemdb::tools {
+
+namespace {
+
+// A field waits until its channels have been inferred.
+Schema with_usable_fields(Schema schema) {
+  for (Field& field : std::exchange(schema.fields, {})) {
+    const auto is_known = [&](const std::string& name) {
+      return name == "time" || name == "time_of_day" || schema.find_channel(name) != nullptr ||
+             schema.find_field(name) != nullptr;
+    };
+    if (!std::all_of(field.channels.begin(), field.channels.end(), is_known)) break;
+    schema.add(std::move(field));
+  }
+  return schema;
+}
+
+}  // namespace
+
+Destination::Destination(const ImportOptions& options) : options_(options) {
+  if (!std::filesystem::exists(options.store)) return;
+  store_ = Store::open(options.store, Options{.read_only = options.dry_run});
+  if (!options.dry_run) writer_ = store_->write();
+}
+
+Destination::~Destination() {
+  if (!provisional_ || !store_) return;
+  try {
+    writer_.reset();
+    // Another process may have found the new store, and written to it.
+    if (store_->size() > 0) return;
+    store_.reset();
+    Store::destroy(options_.store);
+  } catch (const std::exception& error) {
+    report_failure(std::string{"the new, empty store remains: "} + error.what());
+  }
+}
+
+std::optional<Schema> Destination::schema() const {
+  return store_ ? std::optional{store_->schema()} : std::nullopt;
+}
+
+std::map<std::string, std::string> Destination::properties() const {
+  return store_ ? store_->properties() : std::map<std::string, std::string>{};
+}
+
+Writer& Destination::writer_for(const Schema& schema) {
+  if (!writer_) {
+    // Without channels, so that a killed import leaves no guess behind.
+    Schema bare = schema;
+    bare.channels.clear();
+    bare.fields.clear();
+    store_ = Store::open(options_.store, bare);
+    provisional_ = true;
+    writer_ = store_->write();
+    // Two imports that both found no store could otherwise add one file twice.
+    if (store_->size() > 0) {
+      throw Error(ErrorCode::busy, options_.store + " was just created by another process");
+    }
+  }
+  writer_->extend(with_usable_fields(schema));
+  return *writer_;
+}
+
+void Destination::append(const Schema& schema, const Batch& batch) {
+  if (!options_.dry_run && !batch.times.empty()) writer_for(schema).append(batch);
+}
+
+void Destination::commit(const Schema& schema,
+                         const std::map<std::string, std::string>& properties) {
+  if (options_.dry_run) return;
+  Writer& writer = writer_for(schema);
+  for (const auto& property : properties) writer.set_property(property.first, property.second);
+  writer.commit();
+  provisional_ = false;
+}
+
+}  // namespace stemdb::tools

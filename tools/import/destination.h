@@ -1,0 +1,39 @@
+// The store that an import writes to, all or nothing.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "stemdb/store.h"
+#include "tools/import/options.h"
+
+namespace stemdb::tools {
+
+/// A store that is not there is made by the first write, and removed again unless it is committed.
+/// In a dry run, nothing is made or written.
+class Destination {
+ public:
+  explicit Destination(const ImportOptions& options);
+  Destination(const Destination&) = delete;
+  Destination& operator=(const Destination&) = delete;
+  ~Destination();
+
+  /// As it was before the import. Empty for a new store.
+  [[nodiscard]] std::optional<Schema> schema() const;
+  [[nodiscard]] std::map<std::string, std::string> properties() const;
+
+  /// First adds what the store lacks of `schema`.
+  void append(const Schema& schema, const Batch& batch);
+  void commit(const Schema& schema, const std::map<std::string, std::string>& properties);
+
+ private:
+  Writer& writer_for(const Schema& schema);
+
+  const ImportOptions& options_;
+  std::optional<Store> store_;
+  std::optional<Writer> writer_;
+  bool provisional_ = false;
+};
+
+}  // namespace stemdb::tools

@@ -1,0 +1,95 @@
+#include "tools/import/file_loader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/formats/text.h"
+#include "tools/import/batch_builder.h"
+#include "tools/import/column_names.h"
+
+namespace stemdb::tools {
+
+FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence,
+                       std::size_t file, std::uint64_t known_lines)
+    : options_(options),
+      zone_(options.input_zone.empty() ? state.schema.zone : options.input_zone),
+      known_lines_(known_lines),
+      lines_(options.files[file], options.encoding),
+      reader_(open_rows(lines_, options)),
+      plan_(options, state, evidence, file) {}
+
+std::optional<Piece> FileLoader::next() {
+  const std::string& name = lines_.input().name();
+  if (waiting_.empty()) {
+    const bool more = reader_->read(rows_);
+    try {
+      plan_.extend(*reader_, rows_);
+    } catch (const Error& error) {
+      throw std::runtime_error(name + ": " + error.what());
+    }
+    if (!more) return {};
+    std::erase_if(rows_.rows, [&](const auto& row) { return row.line <= known_lines_; });
+    std::erase_if(rows_.faults, [&](const auto& fault) { return fault.line <= known_lines_; });
+    waiting_.swap(rows_.rows);
+  }
+  // A row takes room for every vector, whether it has one or not.
+  constexpr std::size_t most_numbers = std::size_t{2} << 20;
+  std::size_t width = 1;
+  for (const Binding& binding : plan_.bindings) width += binding.channel.dimensions;
+  const auto count =
+      static_cast<std::ptrdiff_t>(std::min(waiting_.size(), most_numbers / width + 1));
+  rows_.rows.assign(waiting_.begin(), waiting_.begin() + count);
+  waiting_.erase(waiting_.begin(), waiting_.begin() + count);
+
+  Piece piece{BatchBuilder{options_, plan_, name, reader_->delimiter, zone_}.build(rows_)};
+  std::sort(rows_.faults.begin(), rows_.faults.end(),
+            [](const Fault& a, const Fault& b) { return a.line < b.line; });
+  for (const Fault& fault : rows_.faults) {
+    if (!options_.skip_bad) throw std::runtime_error(describe(name, fault));
+    piece.skipped.push_back(describe(name, fault));
+  }
+  rows_.faults.clear();
+  return piece;
+}
+
+std::vector<std::string> FileLoader::remarks() const {
+  std::vector<std::string> empty;
+  std::vector<std::string> output;
+  for (const Column& column : plan_.columns) {
+    if (!column.taken && column.name != "end") empty.push_back(column.name);
+    if (is_output_column(column.name)) output.push_back(column.name);
+  }
+  std::vector<std::string> remarks;
+  const auto remark = [&](const std::string& text) {
+    remarks.push_back(lines_.input().name() + ": " + shorten(text, 400));
+  };
+  if (reader_->title_lines > 0) {
+    remark("passed over " + counted(reader_->title_lines, "line") + " above the header");
+  }
+  if (!empty.empty()) {
+    remark(fmt::format("no channel yet for columns without a value: {}", fmt::join(empty, ", ")));
+  }
+  if (!output.empty()) {
+    remark(fmt::format("left out what the store assigns itself: {}", fmt::join(output, ", ")));
+  }
+  return remarks;
+}
+
+Evidence survey(const ImportOptions& options) {
+  Evidence evidence;
+  Rows rows;
+  for (std::size_t file = 0; file < options.files.size(); ++file) {
+    LineReader lines{options.files[file], options.encoding};
+    const auto reader = open_rows(lines, options);
+    while (reader->read(rows)) {
+      for (std::size_t i = 0; i < reader->columns.size(); ++i) {
+        evidence.add(file, reader->columns[i], rows, i);
+      }
+    }
+  }
+  evidence.complete = true;
+  return evidence;
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,49 @@
+// One file as a stream of batches. It touches neither the store nor the console, so it can run
+// beside the thread that writes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stemdb/batch.h"
+#include "tools/import/line_reader.h"
+#include "tools/import/plan.h"
+
+namespace stemdb::tools {
+
+struct Piece {
+  Batch batch{};
+  std::vector<std::string> skipped{};  ///< A message for each bad row.
+};
+
+class FileLoader {
+ public:
+  /// Passes over the rows of the first `known_lines`.
+  FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence, std::size_t file,
+             std::uint64_t known_lines);
+
+  /// Empty at the end. Without --skip-bad, a bad row throws. Extends the state's schema.
+  std::optional<Piece> next();
+
+  [[nodiscard]] const LineReader& lines() const { return lines_; }
+  /// Once the file is read: what it held that no event got.
+  [[nodiscard]] std::vector<std::string> remarks() const;
+
+ private:
+  const ImportOptions& options_;
+  Zone zone_;
+  std::uint64_t known_lines_;
+  LineReader lines_;
+  std::unique_ptr<RowReader> reader_;
+  Plan plan_;
+  Rows rows_;
+  std::vector<Rows::Row> waiting_;  // Read, and not yet in a piece.
+};
+
+/// Reads every row of every file.
+Evidence survey(const ImportOptions& options);
+
+}  // namespace stemdb::tools

@@ -1,0 +1,57 @@
+#include "tools/import/number_reader.h"
+
+#include <fmt/core.h>
+
+#include "tools/formats/number_cell.h"
+#include "tools/formats/text.h"
+
+namespace stemdb::tools {
+
+NumberReader::NumberReader(const Columns& columns, std::size_t index, char delimiter,
+                           const ImportOptions& options)
+    : point_is_usual_(delimiter != ';') {
+  const Notation& own = *columns[index].notation;
+  bool points = false;
+  bool commas = false;
+  for (const Column& column : columns) {
+    if (column.notation->numbers * 2 < column.notation->values) continue;
+    points |= column.notation->points > 0;
+    commas |= column.notation->commas > 0;
+  }
+  point_is_usual_ &= !commas;
+  if (delimiter == 0) {
+    mark_ = '.';
+  } else if (options.decimal_mark) {
+    mark_ = *options.decimal_mark;
+  } else if (own.points + own.commas > 0) {
+    mark_ = own.points >= own.commas ? '.' : ',';
+  } else if (points != commas) {
+    mark_ = points ? '.' : ',';
+  }
+}
+
+double NumberReader::read_any(std::string_view text) const {
+  text = trim(text);
+  if (mark_ != 0) {
+    if (const auto number = read_number(text, mark_)) return *number;
+  } else if (point_is_usual_) {
+    if (const auto number = parse_number(text)) return *number;
+  }
+  const NumberShape shape = shape_of_number(text);
+  if (shape == NumberShape::not_finite) {
+    throw BadRow(fmt::format("{} is not a finite number; if it means no value, add --missing {}",
+                             quote(text), text));
+  }
+  if (shape == NumberShape::none) throw BadRow(quote(text) + " is not a number");
+  if (mark_ != 0) {
+    throw BadRow(fmt::format("{} is not a number with a decimal {}; see --decimal", quote(text),
+                             mark_ == '.' ? "point" : "comma"));
+  }
+  const auto number = read_number(text, '.');
+  if (number && shape == NumberShape::plain) return *number;
+  throw Unsettled(quote(text) +
+                  " may have a decimal mark or a thousands separator; give --decimal point or "
+                  "--decimal comma");
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,36 @@
+// Reads one column's numbers, with the decimal mark that its file proves.
+#pragma once
+
+#include <string_view>
+
+#include "tools/import/column.h"
+#include "tools/import/options.h"
+
+namespace stemdb::tools {
+
+class NumberReader {
+ public:
+  /// `delimiter` is 0 for JSON Lines.
+  NumberReader(const Columns& columns, std::size_t index, char delimiter,
+               const ImportOptions& options);
+
+  /// Throws BadRow, or Unsettled for 1,234 where nothing tells which mark the comma is.
+  [[nodiscard]] double read(std::string_view text) const {
+    // Short whole numbers are most of most files.
+    if (text.empty() || text.size() > 9) return read_any(text);
+    unsigned whole = 0;
+    for (const char c : text) {
+      if (c < '0' || c > '9') return read_any(text);
+      whole = whole * 10 + static_cast<unsigned>(c - '0');
+    }
+    return whole;
+  }
+
+ private:
+  [[nodiscard]] double read_any(std::string_view text) const;
+
+  char mark_ = 0;  // 0 if nothing proves it.
+  bool point_is_usual_;
+};
+
+}  // namespace stemdb::tools

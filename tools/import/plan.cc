@@ -1,0 +1,177 @@
+#include "tools/import/plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "stemdb/limits.h"
+#include "tools/formats/schema_toml.h"
+#include "tools/formats/text.h"
+#include "tools/import/column_names.h"
+#include "tools/import/time_columns.h"
+
+namespace stemdb::tools {
+namespace {
+
+[[noreturn]] void refuse(const std::string& cause) {
+  throw Error(ErrorCode::invalid_argument, cause);
+}
+
+// The columns that the channel names, or its own name, or NAME.x and so on as a dump has them.
+ColumnIndexes columns_for(const Channel& channel, const Columns& columns) {
+  std::vector<std::string> parts;
+  if (channel.kind == Kind::geo) parts = {channel.name + ".latitude", channel.name + ".longitude"};
+  if (channel.kind == Kind::vector && channel.dimensions <= 3) {
+    for (std::size_t i = 0; i < channel.dimensions; ++i) {
+      parts.push_back(channel.name + '.' + "xyz"[i]);
+    }
+  }
+  for (const auto& names : {parts, channel.columns, {channel.name}}) {
+    if (auto found = find_columns(columns, names); !found.empty()) return found;
+  }
+  return {};
+}
+
+}  // namespace
+
+void Plan::extend(const RowReader& reader, const Rows& rows) {
+  while (columns.size() < reader.columns.size()) add_column(reader.columns[columns.size()]);
+  for (std::size_t i = 0; i < columns.size() && !evidence_.complete; ++i) {
+    if (!columns[i].taken) evidence_.add(file_, columns[i].name, rows, i);
+  }
+  if (rows.rows.empty()) return;
+  if (!time.empty() && std::none_of(columns.begin(), columns.end(), std::mem_fn(&Column::waits)))
+    return;
+
+  const bool dumped = columns.size() > 1 && columns[0].name == "_id" &&
+                      (columns[1].name == "time" || columns[1].name == "_score");
+  const Naming naming = dumped                  ? Naming::dumped
+                        : reader.delimiter == 0 ? Naming::as_is
+                                                : Naming::tidy;
+  choose_times(naming);
+  bind_known_channels();
+  for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
+  Schema{.channels = state_.schema.channels}.validate();
+}
+
+void Plan::add_column(const std::string& name) {
+  Column column{.name = name,
+                .key = name_key(name),
+                .kinds = &evidence_.kinds(name),
+                .notation = &evidence_.notation(file_, name),
+                .taken = is_output_column(name)};
+  for (const std::string& ignored : options_.ignored)
+    column.taken |= name_key(ignored) == column.key;
+  for (const auto& kind : options_.kinds) {
+    if (name_key(kind.first) == column.key) column.stated_kind = kind.second;
+  }
+  state_.columns_seen.insert(column.key);
+  columns.push_back(std::move(column));
+}
+
+void Plan::choose_times(Naming naming) {
+  Schema& schema = state_.schema;
+  const auto choose = [&](const std::vector<std::string>& stated, const char* in_dumps,
+                          const std::vector<std::string>& usual) {
+    if (!stated.empty()) return find_columns(columns, stated, true);
+    if (naming == Naming::dumped) return find_columns(columns, {in_dumps});
+    return find_columns(columns, usual, usual.size() > 1);
+  };
+  if (time.empty()) {
+    time = choose(options_.time_columns, "time", schema.time_columns);
+    if (time.empty() && !options_.time_columns.empty()) {
+      refuse(fmt::format("--time: there is no column '{}'", fmt::join(options_.time_columns, ",")));
+    }
+    // An earlier file may have had in one column what this one has in two.
+    const auto is_whole = [&](const Notation& seen) { return seen.clocks + seen.dates == 0; };
+    if (options_.time_columns.empty() && time.size() == 1 &&
+        !is_whole(*columns[time[0]].notation) && time_rank(columns[time[0]].name) > 0) {
+      time.clear();
+    }
+    if (time.empty()) time = guess_time_columns(columns);
+    for (const std::size_t index : time) columns[index].taken = true;
+    if (schema.time_columns.empty()) schema.time_columns = names_of(columns, time);
+  }
+  if (!end.empty()) return;
+  end = choose(options_.end_columns, "end", schema.end_columns);
+  if (end.empty() && options_.end_columns.empty() && naming != Naming::dumped) {
+    end = guess_end_columns(columns, time);
+  }
+  for (const std::size_t index : end) columns[index].taken = true;
+  if (schema.end_columns.empty()) schema.end_columns = names_of(columns, end);
+}
+
+void Plan::bind_known_channels() {
+  // Exact names first, in case two channels differ only in case.
+  for (const bool exact : {true, false}) {
+    for (const Channel& channel : state_.schema.channels) {
+      if (is_bound(channel.name)) continue;
+      const ColumnIndexes found = columns_for(channel, columns);
+      if (found.empty()) continue;
+      const auto names = names_of(columns, found);
+      if (!exact || names == channel.columns || names[0] == channel.name) bind(channel, found);
+    }
+  }
+  for (const Channel& channel : state_.schema.channels) {
+    if (channel.columns.size() < 2 || is_bound(channel.name)) continue;
+    for (const std::string& name : channel.columns) {
+      const auto index = find_column(columns, name);
+      if (index && columns[*index].waits() && channel.kind != Kind::geo) {
+        refuse(fmt::format("the channel {} takes the columns {}, and some are missing",
+                           channel.name,
+                           shorten(fmt::to_string(fmt::join(channel.columns, ", ")), 200)));
+      }
+    }
+  }
+}
+
+void Plan::bind_inferred(Binding binding) {
+  Schema& schema = state_.schema;
+  Channel& channel = binding.channel;
+  const Channel* known = schema.find_channel(channel.name);
+  // Such as lat and lon, where an earlier file had latitude and longitude.
+  if (known != nullptr && !is_bound(known->name) && known->kind == channel.kind &&
+      known->dimensions == channel.dimensions) {
+    return bind(*known, binding.columns);
+  }
+  const std::string stem = channel.name;
+  const auto is_a_column = [&] {
+    const auto other = find_column(columns, channel.name, true);
+    return binding.columns.size() > 1 && other && columns[*other].kinds->values > 0;
+  };
+  for (int copy = 2; schema.find_channel(channel.name) != nullptr ||
+                     schema.find_field(channel.name) != nullptr || is_a_column();
+       ++copy) {
+    channel.name = fmt::format("{}_{}", stem, copy);
+    channel.columns = names_of(columns, binding.columns);
+  }
+  if (schema.channels.size() + schema.fields.size() == limits::channels) {
+    refuse(fmt::format("a store has at most {} channels; join columns into a vector with --schema",
+                       limits::channels));
+  }
+  if (binding.guessed) state_.guessed.insert(channel.name);
+  schema.add(channel);
+  bind(channel, binding.columns);
+}
+
+void Plan::bind(const Channel& channel, const ColumnIndexes& indexes) {
+  for (const std::size_t index : indexes) {
+    Column& column = columns[index];
+    column.taken = true;
+    if (!column.stated_kind.empty() &&
+        channel_of_kind(channel.name, column.stated_kind).kind != channel.kind) {
+      refuse(fmt::format("--kind {}={}: the channel {} is already a {}", column.name,
+                         column.stated_kind, channel.name, name_of(channel.kind)));
+    }
+  }
+  state_.channels_read.insert(channel.name);
+  bindings.push_back({channel, indexes, state_.guessed.contains(channel.name)});
+}
+
+bool Plan::is_bound(const std::string& channel) const {
+  return std::any_of(bindings.begin(), bindings.end(),
+                     [&](const Binding& each) { return each.channel.name == channel; });
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,52 @@
+// Decides what each column of one file is for, as its values appear.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tools/import/column.h"
+#include "tools/import/inference.h"
+#include "tools/import/options.h"
+#include "tools/import/rows.h"
+
+namespace stemdb::tools {
+
+/// What the files of one import share.
+struct ImportState {
+  Schema schema{};                       ///< The store's, and the channels added so far.
+  std::set<std::string> guessed{};       ///< Channels whose kind this import inferred.
+  std::set<std::string> columns_seen{};  ///< By key.
+  std::set<std::string> channels_read{};
+};
+
+class Plan {
+ public:
+  Plan(const ImportOptions& options, ImportState& state, Evidence& evidence, std::size_t file)
+      : options_(options), state_(state), evidence_(evidence), file_(file) {}
+
+  /// Finds a use for each column that has a value in `rows`, and adds the channels that this takes
+  /// to the schema. Throws invalid_argument.
+  void extend(const RowReader& reader, const Rows& rows);
+
+  Columns columns;
+  ColumnIndexes time;
+  ColumnIndexes end;
+  std::vector<Binding> bindings;
+
+ private:
+  void add_column(const std::string& name);
+  void choose_times(Naming naming);
+  void bind_known_channels();
+  void bind_inferred(Binding binding);
+  void bind(const Channel& channel, const ColumnIndexes& indexes);
+  [[nodiscard]] bool is_bound(const std::string& channel) const;
+
+  const ImportOptions& options_;
+  ImportState& state_;
+  Evidence& evidence_;
+  std::size_t file_;
+};
+
+}  // namespace stemdb::tools

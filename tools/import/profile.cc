@@ -1,0 +1,71 @@
+#include "tools/import/profile.h"
+
+#include <algorithm>
+
+#include "tools/formats/csv_cell.h"
+#include "tools/formats/json_reader.h"
+#include "tools/formats/number_cell.h"
+
+namespace stemdb::tools {
+namespace {
+
+void count_array(const Cell& array, KindProfile& kinds) {
+  ++(array.type == Cell::Type::strings   ? kinds.label_arrays
+     : array.type == Cell::Type::numbers ? kinds.number_arrays
+                                         : kinds.bit_arrays);
+  if (kinds.array_size == 0 && array.type != Cell::Type::strings) {
+    kinds.array_size = array.numbers.size();
+  }
+}
+
+void count_time(std::string_view text, Notation& notation) {
+  const TimeShape shape = shape_of_time(text);
+  if (!shape.date && !shape.clock) return;
+  ++(!shape.clock ? notation.dates : !shape.date ? notation.clocks : notation.instants);
+  notation.day_first += shape.order == DateOrder::day_first;
+  notation.month_first += shape.order == DateOrder::month_first;
+}
+
+void count_text(std::string_view text, Cell::Type type, KindProfile& kinds, Notation& notation) {
+  const NumberShape shape = shape_of_number(text);
+  kinds.longest = std::max(kinds.longest, text.size());
+  kinds.blanks += text.empty();
+  if (shape == NumberShape::none) {
+    kinds.with_bar += type == Cell::Type::untyped && text.find('|') != std::string_view::npos;
+    return count_time(text, notation);
+  }
+  ++notation.numbers;
+  notation.points += shape == NumberShape::point;
+  notation.commas += shape == NumberShape::comma;
+  if (type == Cell::Type::string) return;
+  ++kinds.numbers;
+  kinds.identifiers += is_identifier(text);
+  kinds.long_integers += is_long_integer(text);
+}
+
+}  // namespace
+
+void Evidence::add(std::size_t file, const std::string& name, const Rows& rows,
+                   std::size_t column) {
+  KindProfile& kinds = kinds_[name];
+  Notation& notation = notations_[{file, name}];
+  std::optional<JsonReader> json;
+  Cell array;
+  for (const Rows::Row& row : rows.rows) {
+    const Rows::Slot slot = rows.slot(row, column);
+    if (slot.type == Cell::Type::missing) continue;
+    ++kinds.values;
+    ++notation.values;
+    const auto text = rows.text_of(slot);
+    if (slot.type >= Cell::Type::strings) {
+      count_array(rows.arrays[slot.at], kinds);
+    } else if (slot.type == Cell::Type::untyped && text.starts_with('[') &&
+               (json ? *json : json.emplace()).read_array(text, array)) {
+      count_array(array, kinds);
+    } else {
+      count_text(text, slot.type, kinds, notation);
+    }
+  }
+}
+
+}  // namespace stemdb::tools
