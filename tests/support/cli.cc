@@ -9,6 +9,10 @@
 
 namespace stemdb::testing {
 
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 std::string shell_word(std::string_view word) {
   std::string result = "'";
   for (const char c : word) result += c == '\'' ? std::string{"'\\''"} : std::string(1, c);
@@ -42,6 +46,11 @@ std::string Cli::fail(const std::string& script, int status) const {
   Outcome outcome = shell(script);
   CHECK_MESSAGE(outcome.status == status, script, "\n", outcome.err);
   return std::move(outcome.err);
+}
+
+void Cli::refuses(const std::string& script, std::string_view message, int status) const {
+  const std::string error = fail(script, status);
+  CHECK_MESSAGE(contains(error, message), script, "\n", error, "lacks: ", std::string{message});
 }
 
 void Cli::write(std::string_view name, std::string_view content) const {

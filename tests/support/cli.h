@@ -29,6 +29,9 @@ class Cli {
   /// The script's standard error. Fails the test unless it exits with `status`.
   std::string fail(const std::string& script, int status = 1) const;
 
+  /// Fails the test unless the script exits with `status`, and its standard error holds `message`.
+  void refuses(const std::string& script, std::string_view message, int status = 1) const;
+
   [[nodiscard]] std::filesystem::path path(std::string_view name) const { return scratch_ / name; }
   void write(std::string_view name, std::string_view content) const;
   [[nodiscard]] std::string read(std::string_view name) const;
@@ -36,6 +39,8 @@ class Cli {
  private:
   Scratch scratch_;
 };
+
+bool contains(std::string_view text, std::string_view part);
 
 /// Quotes a word for sh.
 std::string shell_word(std::string_view word);

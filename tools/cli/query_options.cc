@@ -6,10 +6,25 @@
 #include "tools/cli/console.h"
 #include "tools/formats/json_reader.h"
 #include "tools/formats/text.h"
+#include "tools/import/column_names.h"
 #include "tools/import/line_reader.h"
 
 namespace stemdb::tools {
 namespace {
+
+// Import tidies a header's names, and a user may still type them as the file had them.
+std::string channel_meant(const std::string& name, const Schema& schema) {
+  if (schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr) return name;
+  const std::string tidy = channel_name_for(name, true);
+  return schema.find_channel(tidy) != nullptr && !tidy.ends_with('_') ? tidy : name;
+}
+
+std::string with_channel_meant(const std::string& term, const Schema& schema) {
+  std::size_t end = term.find('=');
+  if (end == std::string::npos || end == 0) return term;
+  if (term[end - 1] == '!') --end;
+  return channel_meant(term.substr(0, end), schema) + term.substr(end);
+}
 
 // A label may start with @, so only channels of numbers take a file.
 std::string with_file_read(const std::string& term, const Schema& schema) {
@@ -52,7 +67,8 @@ Cue cue_like(const Arguments& arguments, const Reader& reader, const Cue& typed)
   if (!event) throw Error(ErrorCode::not_found, fmt::format("there is no event {}", id));
   const Schema schema = reader.schema();
   Cue cue = Cue::like(*event, schema);
-  for (const std::string& name : arguments.list("--without")) {
+  for (const std::string& typed_name : arguments.list("--without")) {
+    const std::string name = channel_meant(typed_name, schema);
     if (name != "time") as_usage("--without", [&] { return schema.channel(name); });
     cue.without(name);
   }
@@ -90,7 +106,7 @@ Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader) {
   const Time present = now();
   Cue cue;
   for (const std::string& text : terms) {
-    const std::string whole = with_file_read(text, schema);
+    const std::string whole = with_file_read(with_channel_meant(text, schema), schema);
     Term term = as_usage(shorten(text, 80), [&] { return parse_term(whole, schema, present); });
     if (schema.find_channel(term.channel) != nullptr) mention_unknown_labels(term, reader);
     cue.add(std::move(term));
@@ -114,6 +130,7 @@ std::vector<Parameter> cue_parameters() {
 }
 
 Cue cue_from(const Arguments& arguments, const Reader& reader) {
+  const Schema schema = reader.schema();
   Cue cue = parse_terms(arguments.all("TERM"), reader);
   if (arguments.has("--like")) {
     cue = cue_like(arguments, reader, cue);
@@ -125,19 +142,20 @@ Cue cue_from(const Arguments& arguments, const Reader& reader) {
     throw UsageError("give a term such as activity=fighting, or --where, or --like");
   }
   for (const auto& pair : arguments.pairs("--weight")) {
-    cue.weight(pair.first, number_in("--weight", pair.second));
+    cue.weight(channel_meant(pair.first, schema), number_in("--weight", pair.second));
   }
   for (const auto& pair : arguments.pairs("--vigilance")) {
-    cue.vigilance(pair.first, number_in("--vigilance", pair.second));
+    cue.vigilance(channel_meant(pair.first, schema), number_in("--vigilance", pair.second));
   }
   for (const auto& pair : arguments.pairs("--scale")) {
-    cue.scale(pair.first, as_usage("--scale", [&] {
-                return parse_scale(pair.first, pair.second, reader.schema());
-              }));
+    const std::string channel = channel_meant(pair.first, schema);
+    cue.scale(channel,
+              as_usage("--scale", [&] { return parse_scale(channel, pair.second, schema); }));
   }
   cue.top(arguments.count("-k", cue.k)).skip(arguments.count("--skip"));
   cue.at_least(arguments.number("--min-score"));
-  if (arguments.has("--distinct")) cue.distinct(arguments.text("--distinct"));
+  if (arguments.has("--distinct"))
+    cue.distinct(channel_meant(arguments.text("--distinct"), schema));
   if (arguments.has("--apart")) {
     cue.apart(as_usage("--apart", [&] { return parse_duration(arguments.text("--apart")); }));
   }

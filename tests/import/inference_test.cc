@@ -1,0 +1,76 @@
+#include "stemdb/store.h"
+#include "tests/import/importing.h"
+
+namespace stemdb::testing {
+namespace {
+
+struct Inferring : Importing {
+  // Such as "who:symbol position:vector2".
+  [[nodiscard]] std::string kinds_of(std::string_view text, const std::string& options = {}) const {
+    write("f", text);
+    succeed("rm -f s s-lock; stemdb import s f " + options);
+    std::string kinds;
+    for (const Channel& channel : Store::open(path("s")).schema().channels) {
+      kinds += (kinds.empty() ? "" : " ") + channel.name + ':';
+      kinds += channel.metric == Metric::cosine ? "cosine" : name_of(channel.kind);
+      if (channel.kind == Kind::vector) kinds += std::to_string(channel.dimensions);
+    }
+    return kinds;
+  }
+};
+
+TEST_CASE_FIXTURE(Inferring, "the rules") {
+  CHECK(kinds_of("time,x,y,hand_x,hand_y,hand_z,Lon,Lat\n2021-01-01,1,2,3,4,5,6,7\n") ==
+        "position:vector2 hand:vector3 location:geo");
+  CHECK(kinds_of("timestamp,location-long,location-lat,eobs:battery-voltage\n2021-01-01,1,2,3\n") ==
+        "location:geo eobs:battery-voltage:number");
+  CHECK(kinds_of("time,agent,ship,tag_id,count,with\n2021-01-01,007,219000111,4,4,a\n"
+                 "2021-01-02,12,219000112,5,5,a|b\n") ==
+        "agent:symbol ship:symbol tag_id:symbol count:number with:set");
+  CHECK(kinds_of("time,note,Room Name,,end\n2021-01-01," + std::string(300, 'x') + ",a,b,c\n") ==
+        "note:text room_name:symbol column_4:symbol end_:symbol");
+  CHECK(kinds_of(R"({"time":"2021-01-01","v":[1,2],"embedding":[1,0.5],"tags":["a"],"on":[true],)"
+                 R"("ids":[4,5],"n":"12","arm":{"x":1,"y":2,"open":true}})") ==
+        "v:vector2 embedding:cosine2 tags:set on:bits ids:set n:symbol arm:vector2 arm.open:symbol");
+}
+
+TEST_CASE_FIXTURE(Inferring, "options override the rules") {
+  CHECK(kinds_of("time,x,y,room,lit,secret\n2021-01-01,1,2,3,0101,a\n",
+                 "--kind x=number --kind room=symbol --kind lit=bits --ignore secret") ==
+        "x:number y:number room:symbol lit:bits");
+  rejects("time,a\n2021-01-01,1\n", "--kind: there is no column 'b'", "--kind b=symbol");
+}
+
+TEST_CASE_FIXTURE(Inferring, "columns that a schema leaves out are inferred") {
+  write("s.toml",
+        "[channels.room]\nkind = \"symbol\"\n[fields.place]\nchannels = [\"position\"]\n");
+  CHECK(kinds_of("time,Room,x,y\n2021-01-01,1,2,3\n", "--schema s.toml") ==
+        "room:symbol position:vector2");
+  CHECK(contains(succeed("stemdb schema s"), "[fields.place]"));
+}
+
+TEST_CASE_FIXTURE(Inferring, "the last row of a long file still counts") {
+  const std::string start = "time,who,n,late\n" + many("01/02/2021,ann,1,\n");
+  CHECK(kinds_of(start + "13/02/2021,ann|bob,007,1.5\n") == "who:set n:symbol late:number");
+  CHECK(succeed("stemdb between s 2021-02-01 2021-02-01 --format jsonl | wc -l") == "50001\n");
+  refuses("cat f | stemdb import t - --day-first", "line 50003, column 'who'");
+  succeed("cat f | stemdb import t - --day-first --kind who=set --kind n=symbol");
+  CHECK(contains(succeed("stemdb around t 50002 --format jsonl"), R"("n":"007","late":1.5})"));
+}
+
+TEST_CASE_FIXTURE(Importing, "a later file may order, spell and add columns as it likes") {
+  write("a", "time,who,latitude,longitude,mood\n2021-01-01,7a,1,2,\n");
+  write("b", "Lon,Mood,WHO,Date,Time,Lat\n4,calm,8,2021-01-02,09:00,3\n");
+  const std::string expected =
+      R"({"time":"2021-01-01T00:00:00Z","who":"7a","location":{"latitude":1,"longitude":2}})"
+      "\n"
+      R"({"time":"2021-01-02T09:00:00Z","who":"8","location":{"latitude":3,"longitude":4},"mood":"calm"})"
+      "\n";
+  succeed("stemdb import s a; stemdb import s b");
+  CHECK(events() == expected);
+  succeed("rm s s-lock; stemdb import s a b");
+  CHECK(events() == expected);
+}
+
+}  // namespace
+}  // namespace stemdb::testing
