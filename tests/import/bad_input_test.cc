@@ -24,6 +24,7 @@ TEST_CASE_FIXTURE(Importing, "a bad row is named by file, line, column and cause
           "line 2: the key 'v' is given twice");
   rejects(json + R"({"time":"2021-01-01","v":[1,)", "line 2: not valid JSON");
   rejects("[" + json + "]", "one JSON array");
+  rejects("# notes\n" + json, "line 1: not valid JSON");
   rejects("", "f is empty");
   rejects("who,what\nann,tea\n", "--time");
 }
@@ -86,6 +87,7 @@ TEST_CASE_FIXTURE(Importing, "input past a limit is refused") {
   rejects(R"({"time":"2021-01-01","a":)" + std::string(99, '[') + std::string(99, ']') + "}",
           "nested more than 64 deep");
   rejects("time,a\n2021-01-01," + std::string(4097, 'x'), "at most 4,096 bytes", "--kind a=symbol");
+  rejects(R"({"time":"2021-01-01","a":[)" + many("1,") + "1]}", "more than 16384 items");
   std::string header = "time";
   std::string row = "2021-01-01";
   for (int i = 0; i < 1025; ++i) header += ",c" + std::to_string(i), row += ",1";

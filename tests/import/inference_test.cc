@@ -22,6 +22,7 @@ struct Inferring : Importing {
 TEST_CASE_FIXTURE(Inferring, "the rules") {
   CHECK(kinds_of("time,x,y,hand_x,hand_y,hand_z,Lon,Lat\n2021-01-01,1,2,3,4,5,6,7\n") ==
         "position:vector2 hand:vector3 location:geo");
+  CHECK(kinds_of("time,0,1\n2021-01-01,1,2\n") == "0:number 1:number");
   CHECK(kinds_of("timestamp,location-long,location-lat,eobs:battery-voltage\n2021-01-01,1,2,3\n") ==
         "location:geo eobs:battery-voltage:number");
   CHECK(kinds_of("time,agent,ship,tag_id,count,with\n2021-01-01,007,219000111,4,4,a\n"
@@ -29,9 +30,10 @@ TEST_CASE_FIXTURE(Inferring, "the rules") {
         "agent:symbol ship:symbol tag_id:symbol count:number with:set");
   CHECK(kinds_of("time,note,Room Name,,end\n2021-01-01," + std::string(300, 'x') + ",a,b,c\n") ==
         "note:text room_name:symbol column_4:symbol end_:symbol");
-  CHECK(kinds_of(R"({"time":"2021-01-01","v":[1,2],"embedding":[1,0.5],"tags":["a"],"on":[true],)"
-                 R"("ids":[4,5],"n":"12","arm":{"x":1,"y":2,"open":true}})") ==
-        "v:vector2 embedding:cosine2 tags:set on:bits ids:set n:symbol arm:vector2 arm.open:symbol");
+  CHECK(
+      kinds_of(R"({"time":"2021-01-01","v":[1,2],"embedding":[1,0.5],"tags":["a"],"on":[true],)"
+               R"("ids":[4,5],"n":"12","arm":{"x":1,"y":2,"open":true}})") ==
+      "v:vector2 embedding:cosine2 tags:set on:bits ids:set n:symbol arm:vector2 arm.open:symbol");
 }
 
 TEST_CASE_FIXTURE(Inferring, "options override the rules") {
@@ -47,6 +49,23 @@ TEST_CASE_FIXTURE(Inferring, "columns that a schema leaves out are inferred") {
   CHECK(kinds_of("time,Room,x,y\n2021-01-01,1,2,3\n", "--schema s.toml") ==
         "room:symbol position:vector2");
   CHECK(contains(succeed("stemdb schema s"), "[fields.place]"));
+}
+
+TEST_CASE_FIXTURE(Inferring, "what a schema says about times is not guessed again") {
+  write("s.toml", "[time]\ncolumn = \"date\"\n[channels.until]\nkind = \"text\"\n");
+  CHECK(events_of("date,timestamp,until\n2021-01-01,2022-01-01 08:00,2023-01-01\n",
+                  "--schema s.toml") ==
+        R"({"time":"2021-01-01T00:00:00Z","until":"2023-01-01","timestamp":"2022-01-01 08:00"})"
+        "\n");
+  write("g", "logged\n2021-01-02\n");
+  CHECK(contains(shell("stemdb import s g").err, "took the time from 'logged'"));
+}
+
+TEST_CASE_FIXTURE(Inferring, "a new field learns with the scales of the whole import") {
+  write("s.toml", "[channels.n]\nkind = \"number\"\n[fields.level]\nchannels = [\"n\"]\n");
+  CHECK(kinds_of("time,n\n" + many("2021-01-01,0\n") + "2021-01-01,500\n", "--schema s.toml") ==
+        "n:number");
+  CHECK(contains(succeed("stemdb schema s"), "scale = 500\n"));
 }
 
 TEST_CASE_FIXTURE(Inferring, "the last row of a long file still counts") {

@@ -127,6 +127,8 @@ struct JsonReader::State {
     std::string& text = new_text();
     if (!value.is_array()) {
       append_scalar(text, value);
+    } else if (value.get_array().value_unsafe().size() > limits::dimensions) {
+      throw BadRow("an array has more than " + std::to_string(limits::dimensions) + " items");
     } else if (!fill_array(value.get_array().value_unsafe(), cell)) {
       text = simdjson::minify(value);
     }

@@ -24,8 +24,7 @@ class JsonReader {
   ~JsonReader();
 
   /// Fills the cell that `cell_for` gives for each key; a nested object's keys are "outer.inner".
-  /// An array that holds objects, arrays, nulls or more items than a vector can is a string of
-  /// JSON. Throws BadRow.
+  /// An array that holds objects, arrays or nulls is a string of JSON. Throws BadRow.
   void read_object(std::string_view json, const std::function<Cell&(std::string_view)>& cell_for);
 
   /// False unless `json` is an array of strings, numbers or booleans.

@@ -69,7 +69,8 @@ class Pass {
   Pass(const BatchBuilder& builder, Rows& rows)
       : builder_(builder), plan_(builder.plan), rows_(rows), bad_(rows.rows.size()) {
     read_times();
-    for (const Binding& binding : plan_.bindings) read_channel(binding);
+    const FileMarks marks{plan_.columns, builder.delimiter, builder.options.decimal_mark};
+    for (const Binding& binding : plan_.bindings) read_channel(binding, marks);
   }
 
   bool remove_bad_rows() {
@@ -140,10 +141,11 @@ class Pass {
     for_each_row(false, read_end, [&] { return plan_.end.back(); });
   }
 
-  void read_channel(const Binding& binding) {
+  void read_channel(const Binding& binding, const FileMarks& marks) {
     std::vector<NumberReader> numbers;
+    numbers.reserve(binding.columns.size());
     for (const std::size_t index : binding.columns) {
-      numbers.emplace_back(plan_.columns, index, builder_.delimiter, builder_.options);
+      numbers.emplace_back(*plan_.columns[index].notation, marks);
     }
     ChannelReader reader{binding, rows_, std::move(numbers)};
     for_each_row(

@@ -77,17 +77,19 @@ char find_delimiter(std::span<const std::string_view> lines, std::size_t skipped
   return best;
 }
 
-// The first row that is about as full as any, unless a fuller one names the time before the data
-// starts. Whatever is above it is a title.
+// The first row that is about as full as any, or that names the time, unless a fuller one comes
+// before the data. Whatever is above it is a title.
 const Record* find_header(const Sample& sample) {
   const Record* header = nullptr;
   for (const Record& record : sample.records) {
-    const bool data = record.has_time || record.numbers * 2 >= record.filled;
+    const bool data =
+        record.has_time || (record.numbers * 2 >= record.filled && !record.names_time);
     const bool wide = record.filled * 2 > sample.most_filled;
     if (data && (wide || (header != nullptr && header->names_time))) break;
     if (data || record.filled < std::min<std::size_t>(2, sample.most_filled)) continue;
-    if (header == nullptr ? wide || record.names_time
-                          : record.filled > header->filled && !header->names_time) {
+    if (header == nullptr
+            ? wide || record.names_time
+            : record.filled > header->filled && (record.names_time || !header->names_time)) {
       header = &record;
     }
   }

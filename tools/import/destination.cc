@@ -1,29 +1,10 @@
 #include "tools/import/destination.h"
 
-#include <algorithm>
 #include <filesystem>
-#include <utility>
 
 #include "tools/cli/console.h"
 
 namespace stemdb::tools {
-
-namespace {
-
-// A field waits until its channels have been inferred.
-Schema with_usable_fields(Schema schema) {
-  for (Field& field : std::exchange(schema.fields, {})) {
-    const auto is_known = [&](const std::string& name) {
-      return name == "time" || name == "time_of_day" || schema.find_channel(name) != nullptr ||
-             schema.find_field(name) != nullptr;
-    };
-    if (!std::all_of(field.channels.begin(), field.channels.end(), is_known)) break;
-    schema.add(std::move(field));
-  }
-  return schema;
-}
-
-}  // namespace
 
 Destination::Destination(const ImportOptions& options) : options_(options) {
   if (!std::filesystem::exists(options.store)) return;
@@ -66,18 +47,24 @@ Writer& Destination::writer_for(const Schema& schema) {
       throw Error(ErrorCode::busy, options_.store + " was just created by another process");
     }
   }
-  writer_->extend(with_usable_fields(schema));
   return *writer_;
 }
 
 void Destination::append(const Schema& schema, const Batch& batch) {
-  if (!options_.dry_run && !batch.times.empty()) writer_for(schema).append(batch);
+  if (options_.dry_run || batch.times.empty()) return;
+  // New fields wait for the commit, when their channels exist and have the data's scales.
+  Schema without_fields = schema;
+  without_fields.fields.clear();
+  Writer& writer = writer_for(schema);
+  writer.extend(without_fields);
+  writer.append(batch);
 }
 
 void Destination::commit(const Schema& schema,
                          const std::map<std::string, std::string>& properties) {
   if (options_.dry_run) return;
   Writer& writer = writer_for(schema);
+  writer.extend(schema);
   for (const auto& property : properties) writer.set_property(property.first, property.second);
   writer.commit();
   provisional_ = false;

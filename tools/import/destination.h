@@ -23,7 +23,7 @@ class Destination {
   [[nodiscard]] std::optional<Schema> schema() const;
   [[nodiscard]] std::map<std::string, std::string> properties() const;
 
-  /// First adds what the store lacks of `schema`.
+  /// First adds the channels of `schema` that the store lacks.
   void append(const Schema& schema, const Batch& batch);
   void commit(const Schema& schema, const std::map<std::string, std::string>& properties);
 

@@ -67,6 +67,10 @@ std::vector<std::string> FileLoader::remarks() const {
   if (reader_->title_lines > 0) {
     remark("passed over " + counted(reader_->title_lines, "line") + " above the header");
   }
+  if (plan_.time_is_unusual) {
+    remark(fmt::format("lacks the schema's time column; took the time from '{}'",
+                       fmt::join(names_of(plan_.columns, plan_.time), "' and '")));
+  }
   if (!empty.empty()) {
     remark(fmt::format("no channel yet for columns without a value: {}", fmt::join(empty, ", ")));
   }

@@ -7,10 +7,8 @@
 
 namespace stemdb::tools {
 
-NumberReader::NumberReader(const Columns& columns, std::size_t index, char delimiter,
-                           const ImportOptions& options)
-    : point_is_usual_(delimiter != ';') {
-  const Notation& own = *columns[index].notation;
+FileMarks::FileMarks(const Columns& columns, char delimiter, std::optional<char> option)
+    : stated(delimiter == 0 ? '.' : option) {
   bool points = false;
   bool commas = false;
   for (const Column& column : columns) {
@@ -18,16 +16,14 @@ NumberReader::NumberReader(const Columns& columns, std::size_t index, char delim
     points |= column.notation->points > 0;
     commas |= column.notation->commas > 0;
   }
-  point_is_usual_ &= !commas;
-  if (delimiter == 0) {
-    mark_ = '.';
-  } else if (options.decimal_mark) {
-    mark_ = *options.decimal_mark;
-  } else if (own.points + own.commas > 0) {
-    mark_ = own.points >= own.commas ? '.' : ',';
-  } else if (points != commas) {
-    mark_ = points ? '.' : ',';
-  }
+  if (points != commas) proven = points ? '.' : ',';
+  point_is_usual = delimiter != ';' && !commas;
+}
+
+NumberReader::NumberReader(const Notation& own, const FileMarks& file)
+    : mark_(file.proven), point_is_usual_(file.point_is_usual) {
+  if (own.points + own.commas > 0) mark_ = own.points >= own.commas ? '.' : ',';
+  mark_ = file.stated.value_or(mark_);
 }
 
 double NumberReader::read_any(std::string_view text) const {

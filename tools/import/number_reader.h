@@ -1,18 +1,26 @@
 // Reads one column's numbers, with the decimal mark that its file proves.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "tools/import/column.h"
-#include "tools/import/options.h"
 
 namespace stemdb::tools {
 
+/// What a file as a whole says about its decimal mark.
+struct FileMarks {
+  /// `delimiter` is 0 for JSON Lines.
+  FileMarks(const Columns& columns, char delimiter, std::optional<char> option);
+
+  std::optional<char> stated;
+  char proven = 0;
+  bool point_is_usual = true;
+};
+
 class NumberReader {
  public:
-  /// `delimiter` is 0 for JSON Lines.
-  NumberReader(const Columns& columns, std::size_t index, char delimiter,
-               const ImportOptions& options);
+  NumberReader(const Notation& own, const FileMarks& file);
 
   /// Throws BadRow, or Unsettled for 1,234 where nothing tells which mark the comma is.
   [[nodiscard]] double read(std::string_view text) const {

@@ -19,7 +19,7 @@ namespace {
 }
 
 // The columns that the channel names, or its own name, or NAME.x and so on as a dump has them.
-ColumnIndexes columns_for(const Channel& channel, const Columns& columns) {
+ColumnIndexes columns_for(const Channel& channel, const Columns& columns, Naming naming) {
   std::vector<std::string> parts;
   if (channel.kind == Kind::geo) parts = {channel.name + ".latitude", channel.name + ".longitude"};
   if (channel.kind == Kind::vector && channel.dimensions <= 3) {
@@ -27,7 +27,8 @@ ColumnIndexes columns_for(const Channel& channel, const Columns& columns) {
       parts.push_back(channel.name + '.' + "xyz"[i]);
     }
   }
-  for (const auto& names : {parts, channel.columns, {channel.name}}) {
+  for (const auto& names :
+       {parts, naming == Naming::dumped ? parts : channel.columns, {channel.name}}) {
     if (auto found = find_columns(columns, names); !found.empty()) return found;
   }
   return {};
@@ -49,8 +50,9 @@ void Plan::extend(const RowReader& reader, const Rows& rows) {
   const Naming naming = dumped                  ? Naming::dumped
                         : reader.delimiter == 0 ? Naming::as_is
                                                 : Naming::tidy;
-  choose_times(naming);
-  bind_known_channels();
+  take_named_times(naming);
+  bind_known_channels(naming);
+  guess_times(naming);
   for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
   Schema{.channels = state_.schema.channels}.validate();
 }
@@ -70,51 +72,55 @@ void Plan::add_column(const std::string& name) {
   columns.push_back(std::move(column));
 }
 
-void Plan::choose_times(Naming naming) {
-  Schema& schema = state_.schema;
-  const auto choose = [&](const std::vector<std::string>& stated, const char* in_dumps,
-                          const std::vector<std::string>& usual) {
+void Plan::take_named_times(Naming naming) {
+  const auto find = [&](const std::vector<std::string>& stated, const char* in_dumps,
+                        const std::vector<std::string>& usual) {
     if (!stated.empty()) return find_columns(columns, stated, true);
     if (naming == Naming::dumped) return find_columns(columns, {in_dumps});
     return find_columns(columns, usual, usual.size() > 1);
   };
   if (time.empty()) {
-    time = choose(options_.time_columns, "time", schema.time_columns);
-    if (time.empty() && !options_.time_columns.empty()) {
+    time = find(options_.time_columns, "time", state_.schema.time_columns);
+    if (options_.time_columns.empty()) {
+      time = completed_time_columns(columns, time);
+    } else if (time.empty()) {
       refuse(fmt::format("--time: there is no column '{}'", fmt::join(options_.time_columns, ",")));
     }
-    // An earlier file may have had in one column what this one has in two.
-    const auto is_whole = [&](const Notation& seen) { return seen.clocks + seen.dates == 0; };
-    if (options_.time_columns.empty() && time.size() == 1 &&
-        !is_whole(*columns[time[0]].notation) && time_rank(columns[time[0]].name) > 0) {
-      time.clear();
-    }
-    if (time.empty()) time = guess_time_columns(columns);
-    for (const std::size_t index : time) columns[index].taken = true;
-    if (schema.time_columns.empty()) schema.time_columns = names_of(columns, time);
+    take(time);
   }
-  if (!end.empty()) return;
-  end = choose(options_.end_columns, "end", schema.end_columns);
+  if (end.empty()) take(end = find(options_.end_columns, "end", state_.schema.end_columns));
+}
+
+void Plan::guess_times(Naming naming) {
+  Schema& schema = state_.schema;
+  if (time.empty()) {
+    take(time = guess_time_columns(columns));
+    time_is_unusual = !schema.time_columns.empty();
+  }
   if (end.empty() && options_.end_columns.empty() && naming != Naming::dumped) {
-    end = guess_end_columns(columns, time);
+    take(end = guess_end_columns(columns, time));
   }
-  for (const std::size_t index : end) columns[index].taken = true;
+  if (schema.time_columns.empty()) schema.time_columns = names_of(columns, time);
   if (schema.end_columns.empty()) schema.end_columns = names_of(columns, end);
 }
 
-void Plan::bind_known_channels() {
+void Plan::take(const ColumnIndexes& indexes) {
+  for (const std::size_t index : indexes) columns[index].taken = true;
+}
+
+void Plan::bind_known_channels(Naming naming) {
   // Exact names first, in case two channels differ only in case.
   for (const bool exact : {true, false}) {
     for (const Channel& channel : state_.schema.channels) {
       if (is_bound(channel.name)) continue;
-      const ColumnIndexes found = columns_for(channel, columns);
+      const ColumnIndexes found = columns_for(channel, columns, naming);
       if (found.empty()) continue;
       const auto names = names_of(columns, found);
       if (!exact || names == channel.columns || names[0] == channel.name) bind(channel, found);
     }
   }
   for (const Channel& channel : state_.schema.channels) {
-    if (channel.columns.size() < 2 || is_bound(channel.name)) continue;
+    if (naming == Naming::dumped || channel.columns.size() < 2 || is_bound(channel.name)) continue;
     for (const std::string& name : channel.columns) {
       const auto index = find_column(columns, name);
       if (index && columns[*index].waits() && channel.kind != Kind::geo) {

@@ -34,11 +34,14 @@ class Plan {
   ColumnIndexes time;
   ColumnIndexes end;
   std::vector<Binding> bindings;
+  bool time_is_unusual = false;  ///< The schema names other columns, which the file lacks.
 
  private:
   void add_column(const std::string& name);
-  void choose_times(Naming naming);
-  void bind_known_channels();
+  void take_named_times(Naming naming);
+  void guess_times(Naming naming);
+  void take(const ColumnIndexes& indexes);
+  void bind_known_channels(Naming naming);
   void bind_inferred(Binding binding);
   void bind(const Channel& channel, const ColumnIndexes& indexes);
   [[nodiscard]] bool is_bound(const std::string& channel) const;

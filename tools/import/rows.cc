@@ -23,8 +23,11 @@ bool RowReader::read(Rows& rows) {
 std::unique_ptr<RowReader> open_rows(LineReader& lines, const ImportOptions& options) {
   const auto head = lines.head();
   std::string_view first;
-  for (std::size_t i = options.skip_lines.value_or(0); i < head.size() && first.empty(); ++i) {
-    first = trim(without_ending(head[i]));
+  for (std::size_t i = options.skip_lines.value_or(0); i < head.size(); ++i) {
+    const auto line = trim(without_ending(head[i]));
+    const bool comment =
+        first.starts_with('#') || first.starts_with("//") || first.starts_with('`');
+    if (first.empty() || (comment && line.starts_with("{\""))) first = line;
   }
   if (head.empty()) throw std::runtime_error(lines.input().name() + " is empty");
   if (options.syntax != ImportOptions::Syntax::csv && (first == "[" || first.starts_with("[{"))) {

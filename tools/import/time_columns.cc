@@ -59,6 +59,15 @@ ColumnIndexes guess_time_columns(const Columns& columns) {
   return clock ? ColumnIndexes{*day, *clock} : ColumnIndexes{*day};
 }
 
+ColumnIndexes completed_time_columns(const Columns& columns, ColumnIndexes named) {
+  if (named.size() != 1) return named;
+  if (has_clocks(columns[named[0]])) return {};
+  const auto clock = find_column(columns, "time");
+  if (clock && has_clocks(columns[*clock]) && has_bare_dates(columns[named[0]]))
+    named.push_back(*clock);
+  return named;
+}
+
 ColumnIndexes guess_end_columns(const Columns& columns, const ColumnIndexes& start) {
   const bool numeric = mostly(columns[start.front()], columns[start.front()].notation->numbers);
   const auto day = best_column(columns, "--end", [&](const Column& column) {

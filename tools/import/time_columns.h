@@ -9,6 +9,10 @@ namespace stemdb::tools {
 /// Throws invalid_argument if no column holds times, or several are equally likely.
 ColumnIndexes guess_time_columns(const Columns& columns);
 
+/// A file may have in two columns what the schema expects in one: dates gain a column of clock
+/// times named `time`, and clock times alone are dropped.
+ColumnIndexes completed_time_columns(const Columns& columns, ColumnIndexes named);
+
 /// Empty if there is none. A clock time alone takes the date of `start`.
 ColumnIndexes guess_end_columns(const Columns& columns, const ColumnIndexes& start);
 
