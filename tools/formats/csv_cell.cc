@@ -28,7 +28,7 @@ bool needs_guard(std::string_view text) {
 bool is_missing_word(std::string_view text) {
   constexpr std::array<std::string_view, 8> words{"NA",   "N/A",  "n/a", "#N/A",
                                                   "null", "NULL", "\\N", "<NA>"};
-  if (text.size() < 2 || text.size() > 4) return false;
+  if (text.size() < 2 || text.size() > longest_missing_word) return false;
   const char last = text.back();
   if (last != 'A' && last != 'a' && last != 'l' && last != 'L' && last != 'N' && last != '>')
     return false;

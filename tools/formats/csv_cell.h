@@ -10,6 +10,7 @@ namespace stemdb::tools {
 
 /// NA, N/A, null and the like.
 bool is_missing_word(std::string_view text);
+inline constexpr std::size_t longest_missing_word = 4;
 
 /// Digits that name something and measure nothing: with a leading zero, or more than a double
 /// holds.

@@ -57,8 +57,9 @@ BatchColumn ChannelReader::finish() {
 
 void ChannelReader::add_label(Rows::Slot slot) {
   if (slot.type >= Type::strings) throw BadRow("an array stands where one label is expected");
+  const std::size_t known = codes_.size();
   out_.codes.push_back(code_of(rows_.text_of(slot)));
-  const bool is_new = out_.codes.back() + 1 == labels_.size();
+  const bool is_new = codes_.size() > known;
   if (is_new && binding_.guessed && channel_.kind == Kind::symbol && slot.type == Type::untyped &&
       labels_.back().find('|') != std::string::npos) {
     throw Unsettled(quote(labels_.back()) + " looks like a set, but earlier rows did not");
@@ -173,6 +174,19 @@ const Cell* ChannelReader::array_in(Rows::Slot slot) {
 }
 
 std::uint32_t ChannelReader::code_of(std::string_view label) {
+  if (label.empty()) return look_up(label);
+  // Most columns repeat a few labels, which their length and end letters tell apart.
+  const std::size_t hash = label.size() * 61 + static_cast<unsigned char>(label.front()) * 11U +
+                           static_cast<unsigned char>(label.back());
+  auto& recent = recent_[hash % recent_.size()];
+  if (recent.first != label) {
+    recent.second = look_up(label);
+    recent.first = labels_[recent.second];
+  }
+  return recent.second;
+}
+
+std::uint32_t ChannelReader::look_up(std::string_view label) {
   if (const auto found = codes_.find(label); found != codes_.end()) return found->second;
   const bool text = channel_.kind == Kind::text;
   if (const auto limit = text ? limits::text_bytes : limits::label_bytes; label.size() > limit) {

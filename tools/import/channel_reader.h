@@ -1,6 +1,7 @@
 // Turns the cells of one channel into a column of a Batch.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -38,6 +39,7 @@ class ChannelReader {
   void check_parts() const;
   const Cell* array_in(Rows::Slot slot);
   std::uint32_t code_of(std::string_view label);
+  std::uint32_t look_up(std::string_view label);
 
   const Binding& binding_;
   const Channel& channel_;
@@ -49,6 +51,7 @@ class ChannelReader {
 
   std::deque<std::string> labels_;
   std::unordered_map<std::string_view, std::uint32_t> codes_;
+  std::array<std::pair<std::string_view, std::uint32_t>, 256> recent_{};
   std::optional<JsonReader> json_;
   Cell array_;
 };

@@ -91,7 +91,7 @@ class CsvRows final : public RowReader {
   [[nodiscard]] bool is_missing(std::string_view cell) const {
     const auto& words = options_.missing_words;
     return cell.empty() || (cell.front() == ' ' && trim(cell).empty()) ||
-           (!options_.keep_na && is_missing_word(cell)) ||
+           (cell.size() <= longest_missing_word && !options_.keep_na && is_missing_word(cell)) ||
            (!words.empty() && std::find(words.begin(), words.end(), cell) != words.end());
   }
 

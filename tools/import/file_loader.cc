@@ -22,13 +22,15 @@ FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidenc
 std::optional<Piece> FileLoader::next() {
   const std::string& name = lines_.input().name();
   if (waiting_.empty()) {
-    const bool more = reader_->read(rows_);
+    const bool more = reading_.valid() ? reading_.get() : reader_->read(ahead_);
+    std::swap(rows_, ahead_);
     try {
       plan_.extend(*reader_, rows_);
     } catch (const Error& error) {
       throw std::runtime_error(name + ": " + error.what());
     }
     if (!more) return {};
+    reading_ = std::async(std::launch::async, [this] { return reader_->read(ahead_); });
     std::erase_if(rows_.rows, [&](const auto& row) { return row.line <= known_lines_; });
     std::erase_if(rows_.faults, [&](const auto& fault) { return fault.line <= known_lines_; });
     waiting_.swap(rows_.rows);

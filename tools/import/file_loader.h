@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,8 +29,9 @@ class FileLoader {
   /// Empty at the end. Without --skip-bad, a bad row throws. Extends the state's schema.
   std::optional<Piece> next();
 
+  /// Only once next() has reached the end.
   [[nodiscard]] const LineReader& lines() const { return lines_; }
-  /// Once the file is read: what it held that no event got.
+  /// Likewise. What the user should know of how the file was read.
   [[nodiscard]] std::vector<std::string> remarks() const;
 
  private:
@@ -41,6 +43,8 @@ class FileLoader {
   Plan plan_;
   Rows rows_;
   std::vector<Rows::Row> waiting_;  // Read, and not yet in a piece.
+  Rows ahead_;
+  std::future<bool> reading_;  // Fills `ahead_`. It comes last, so it ends before what it uses.
 };
 
 /// Reads every row of every file.
