@@ -1,14 +1,11 @@
 # The library. `stemdb` shows the public API alone; `stemdb_internals` is the same code with its
 # private headers, for tests and benchmarks.
 
-find_package(Threads REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/stemdb-dependencies.cmake)
 find_package(FlatBuffers CONFIG REQUIRED NAMES flatbuffers FlatBuffers)
 find_package(xsimd REQUIRED)
-find_package(fmt REQUIRED)
 find_path(STEMDB_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(STEMDB_LMDB_INCLUDE_DIR lmdb.h REQUIRED)
-find_library(STEMDB_LMDB_LIBRARY lmdb REQUIRED)
-find_library(STEMDB_CCTZ_LIBRARY cctz REQUIRED)
 find_path(STEMDB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
@@ -50,7 +47,7 @@ foreach(source IN LISTS library_sources)
   endif()
 endforeach()
 
-set(system_libraries ${STEMDB_LMDB_LIBRARY} ${STEMDB_CCTZ_LIBRARY} fmt::fmt Threads::Threads)
+set(system_libraries stemdb::lmdb stemdb::cctz fmt::fmt Threads::Threads)
 
 add_library(stemdb_objects OBJECT ${library_sources})
 add_dependencies(stemdb_objects stemdb_generated)
@@ -70,6 +67,14 @@ add_library(stemdb::stemdb ALIAS stemdb)
 target_compile_features(stemdb PUBLIC cxx_std_20)
 target_include_directories(stemdb PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(stemdb PRIVATE ${system_libraries})
+# Before 1.0, each minor version may change the binary interface.
+set_target_properties(stemdb PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(BUILD_SHARED_LIBS)
+  set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+  target_link_options(stemdb PRIVATE LINKER:--version-script=${exports})
+  set_property(TARGET stemdb PROPERTY LINK_DEPENDS ${exports})
+endif()
 
 add_library(stemdb_internals STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(stemdb_internals PUBLIC stemdb_objects)

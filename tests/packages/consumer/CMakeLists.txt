@@ -1,0 +1,14 @@
+# A project that uses stemdb: installed, or fetched if STEMDB_GIT_URL is set.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+if(STEMDB_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(stemdb GIT_REPOSITORY ${STEMDB_GIT_URL} GIT_TAG ${STEMDB_GIT_TAG})
+  FetchContent_MakeAvailable(stemdb)
+else()
+  find_package(stemdb 0.1 REQUIRED)
+endif()
+
+add_executable(consumer main.cc)
+target_link_libraries(consumer PRIVATE stemdb::stemdb)
