@@ -1,0 +1,86 @@
+#include "stemdb/store.h"
+#include "tools/python/native/batches.h"
+#include "tools/python/native/bindings.h"
+#include "tools/python/native/cues.h"
+
+namespace stemdb::python {
+
+STEMDB_ENUM(Explanation::Verdict, "verdict", "returned", "filtered", "low_score", "suppressed",
+            "skipped", "outranked");
+STEMDB_RECORD(Explanation, "Explanation", hit, verdict, last_score);
+STEMDB_RECORD(ChannelInfo, "ChannelInfo", name, events, bytes, labels);
+STEMDB_RECORD(Info, "Info", format_version, events, span, blocks, file_bytes, channels, kernel);
+
+namespace {
+
+std::vector<Event> next_events(Rows& rows, std::size_t count) {
+  std::vector<Event> events;
+  while (events.size() < count) {
+    auto event = rows.cursor.next();
+    if (!event) break;
+    events.push_back(std::move(*event));
+  }
+  return events;
+}
+
+py::dict next_columns(Rows& rows, std::size_t count) {
+  return to_columns(without_gil([&] { return rows.cursor.next_batch(count); }), rows.schema);
+}
+
+bool declares(const Reader& reader, const std::string& name) {
+  const Schema schema = reader.schema();
+  return schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr;
+}
+
+std::vector<Hit> recall(const Reader& reader, py::handle given) {
+  const Cue cue = cue_from(given, reader.schema());
+  return without_gil([&] { return reader.recall(cue); });
+}
+
+std::vector<std::vector<Hit>> recall_each(const Reader& reader, const py::list& given) {
+  const Schema schema = reader.schema();
+  std::vector<Cue> cues;
+  for (const py::handle cue : given) cues.push_back(cue_from(cue, schema));
+  return without_gil([&] { return reader.recall_each(cues); });
+}
+
+Explanation explain(const Reader& reader, py::handle given, EventId id) {
+  const Cue cue = cue_from(given, reader.schema());
+  return without_gil([&] { return reader.explain(cue, id); });
+}
+
+Rows select(const Snapshot& snapshot, py::handle interval, py::handle where, bool reverse) {
+  const Schema schema = snapshot.schema();
+  const Selection selection{interval_from(interval, schema), terms_from(where, schema), reverse};
+  return {without_gil([&] { return snapshot.select(selection); }), schema};
+}
+
+std::vector<Event> around(const Reader& reader, EventId id, std::size_t before, std::size_t after,
+                          py::handle where) {
+  const Cue filter = terms_from(where, reader.schema());
+  return without_gil([&] { return reader.around(id, before, after, filter); });
+}
+
+}  // namespace
+
+void bind_reader(py::module_& module) {
+  py::class_<Rows>(module, "Rows")
+      .def("next_events", next_events, WithoutGil{})
+      .def("next_columns", next_columns);
+  py::class_<Reader>(module, "Reader")
+      .def("schema", &Reader::schema)
+      .def("declares", declares)
+      .def("size", &Reader::size)
+      .def("info", &Reader::info, WithoutGil{})
+      .def("get", &Reader::get, WithoutGil{})
+      .def("properties", &Reader::properties)
+      .def("recall", recall)
+      .def("recall_each", recall_each)
+      .def("explain", explain)
+      .def("around", around);
+  py::class_<Snapshot, Reader>(module, "Snapshot")
+      .def("snapshot", [](const Snapshot& snapshot) { return snapshot; })
+      .def("select", select);
+}
+
+}  // namespace stemdb::python

@@ -1,0 +1,37 @@
+// The parts of stemdb._native, which _native.pyi describes. The package's classes wrap them.
+#pragma once
+
+#include "stemdb/reader.h"
+#include "tools/python/native/records.h"
+
+namespace stemdb::python {
+
+void bind_reader(py::module_& module);
+void bind_writer(py::module_& module);
+void bind_nodes(py::module_& module);
+void bind_episodes(py::module_& module);
+
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
+/// Lets other threads run during `work`, which must not touch Python.
+template <typename Work>
+auto without_gil(const Work& work) {
+  const py::gil_scoped_release release;
+  return work();
+}
+
+/// A cursor, with the schema of the snapshot that it reads.
+struct Rows {
+  Cursor cursor;
+  Schema schema;
+};
+
+STEMDB_ENUM(Kind, "kind", "symbol", "set", "number", "vector", "bits", "text", "geo");
+STEMDB_ENUM(Precision, "precision", "float64", "float32");
+STEMDB_ENUM(Metric, "metric", "distance", "cosine");
+STEMDB_RECORD(Channel, "Channel", name, kind, dimensions, precision, metric, scale, columns,
+              separator);
+STEMDB_RECORD(Field, "Field", name, channels, vigilance, weight, alpha, beta);
+STEMDB_RECORD(Schema, "Schema", channels, fields, zone, time_scale, time_columns, end_columns);
+
+}  // namespace stemdb::python

@@ -1,0 +1,133 @@
+// Converts the library's plain structs to and from the package's dataclasses of the same names, and
+// its enums to and from text. Each binding file lists the types that only it uses.
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "stemdb/cue.h"
+#include "tools/python/native/events.h"
+#include "tools/python/native/objects.h"
+#include "tools/python/native/times.h"
+
+namespace stemdb::python {
+
+/// A specialisation has `python_name`, and `to(value)`, `from(object, value)` or both.
+template <typename T>
+struct Conversion {};
+
+template <typename T>
+concept Converted = requires {
+  Conversion<T>::python_name;
+};
+
+template <typename T>
+struct Caster {
+  PYBIND11_TYPE_CASTER(T, py::detail::const_name("object"));
+
+  bool load(py::handle object, bool /*convert*/) {
+    Conversion<T>::from(object, value);
+    return true;
+  }
+  static py::handle cast(const T& given, py::return_value_policy /*policy*/,
+                         py::handle /*parent*/) {
+    return Conversion<T>::to(given).release();
+  }
+};
+
+template <typename T>
+void read_member(py::handle object, const char* name, T& member) {
+  const py::object value = object.attr(name);
+  try {
+    member = value.cast<T>();
+  } catch (const py::cast_error&) {
+    throw py::type_error("'" + std::string{name} + "' cannot be " + std::string{py::repr(value)});
+  }
+}
+
+template <typename T, std::size_t count>
+T enum_from(py::handle value, const char* type, const std::array<const char*, count>& names) {
+  const std::string name = string_from(type, value);
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found != names.end()) return static_cast<T>(found - names.begin());
+  refuse_value("'" + name + "' is none of " + std::string{py::repr(py::cast(names))});
+}
+
+// Applies a macro to each of up to 16 arguments.
+#define STEMDB_EACH(macro, ...) STEMDB_SCAN(STEMDB_SCAN(STEMDB_STEP(macro, __VA_ARGS__, )))
+#define STEMDB_SCAN(...) STEMDB_ONCE(STEMDB_ONCE(STEMDB_ONCE(STEMDB_ONCE(__VA_ARGS__))))
+#define STEMDB_ONCE(...) STEMDB_SAME(STEMDB_SAME(__VA_ARGS__))
+#define STEMDB_SAME(...) __VA_ARGS__
+#define STEMDB_STEP(macro, first, ...) \
+  macro(first) __VA_OPT__(STEMDB_AGAIN STEMDB_CALL(macro, __VA_ARGS__))
+#define STEMDB_AGAIN() STEMDB_STEP
+#define STEMDB_CALL ()
+
+#define STEMDB_GIVE(member) members[#member] = value.member;
+#define STEMDB_TAKE(member) read_member(object, #member, value.member);
+
+/// The struct `Type` is the dataclass `name`, with these members.
+#define STEMDB_RECORD(Type, name, ...)                 \
+  template <>                                          \
+  struct Conversion<Type> {                            \
+    static constexpr const char* python_name = name;   \
+    static py::object to(const auto& value) {          \
+      py::dict members;                                \
+      STEMDB_EACH(STEMDB_GIVE, __VA_ARGS__)            \
+      return package_class(name)(**members);           \
+    }                                                  \
+    static void from(py::handle object, auto& value) { \
+      expect_class(object, name);                      \
+      STEMDB_EACH(STEMDB_TAKE, __VA_ARGS__)            \
+    }                                                  \
+  }
+
+/// The names are those of the enum's values, in order.
+#define STEMDB_ENUM(Type, name, ...)                                                        \
+  template <>                                                                               \
+  struct Conversion<Type> {                                                                 \
+    static constexpr const char* python_name = name;                                        \
+    static constexpr std::array names{__VA_ARGS__};                                         \
+    static py::object to(auto value) { return py::str{names.at(static_cast<int>(value))}; } \
+    static void from(py::handle object, auto& value) {                                      \
+      value = enum_from<Type>(object, name, names);                                         \
+    }                                                                                       \
+  }
+
+template <>
+struct Conversion<Time> {
+  static constexpr const char* python_name = "datetime";
+  static py::object to(Time time) { return to_datetime(time); }
+};
+
+template <>
+struct Conversion<Duration> {
+  static constexpr const char* python_name = "timedelta";
+  static py::object to(Duration duration) { return to_timedelta(duration); }
+  static void from(py::handle object, Duration& value) { value = duration_from(object); }
+};
+
+template <>
+struct Conversion<Interval> {
+  static constexpr const char* python_name = "Between";
+  static py::object to(const Interval& span) {
+    return package_class(python_name)(to_datetime(span.from), to_datetime(span.to));
+  }
+};
+
+template <>
+struct Conversion<Event> {
+  static constexpr const char* python_name = "dict";
+  static py::object to(const Event& event) { return to_dict(event); }
+};
+
+STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present);
+STEMDB_RECORD(Hit, "Hit", score, event, matches);
+
+}  // namespace stemdb::python
+
+template <stemdb::python::Converted T>
+struct pybind11::detail::type_caster<T> : stemdb::python::Caster<T> {};

@@ -1,0 +1,103 @@
+"""What the caller still knows about an event."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any, Final, Generic, TypeVar
+
+import numpy as np
+
+from stemdb.errors import InvalidArgument
+
+End = TypeVar("End", covariant=True)
+
+ANY: Final = ...
+"""Matches any event that has the channel."""
+
+
+@dataclass(frozen=True)
+class Between(Generic[End]):
+    """Numbers, times or clock times from `start` to `end`, both included. None leaves one open."""
+
+    start: End
+    end: End
+
+
+@dataclass(frozen=True)
+class Around:
+    """Anything within `radius` of a number, a vector's parts, a place (in metres) or a time."""
+
+    centre: Any
+    radius: float | timedelta | str
+
+
+@dataclass(frozen=True)
+class Not:
+    """A label, or a field's node, that the event did not have."""
+
+    label: str | int
+
+
+Instant = datetime | date | np.datetime64 | str
+Period = Instant | Between[Instant | None] | Around
+Terms = Mapping[str, Any]
+
+ALL_TIME: Final = Between(None, None)
+
+
+class Cue:
+    """Terms by channel, as a mapping, as keywords or both, and how to rank what they match.
+
+    Only events that match all of `where` in full qualify. `weight`, `vigilance` and `scale` are by
+    channel. `distinct` keeps one hit per label of a channel, and `apart` one per stretch of time.
+    """
+
+    def __init__(
+        self,
+        terms: Terms | None = None,
+        /,
+        *,
+        k: int = 10,
+        where: Terms | None = None,
+        weight: Mapping[str, float] | None = None,
+        vigilance: Mapping[str, float] | None = None,
+        scale: Mapping[str, Any] | None = None,
+        min_score: float = 0,
+        skip: int = 0,
+        distinct: str | None = None,
+        apart: timedelta | str | None = None,
+        **channels: Any,
+    ) -> None:
+        self.terms = dict(terms or {}, **channels)
+        self.k = k
+        self.where = where
+        self.weight = weight
+        self.vigilance = vigilance
+        self.scale = scale
+        self.min_score = min_score
+        self.skip = skip
+        self.distinct = distinct
+        self.apart = apart
+
+    def __repr__(self) -> str:
+        options = (f", {name}={value!r}" for name, value in self._options().items() if value)
+        return f"Cue({self.terms!r}{''.join(options)})"
+
+    def _options(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "terms"}
+
+
+OPTIONS: Final = frozenset(Cue()._options())
+
+
+def as_cue(cue: Cue | Terms | None, keywords: Terms, declares: Callable[[str], bool]) -> Cue:
+    """The cue that a call's arguments stand for. `declares` tells whether a channel exists."""
+    if isinstance(cue, Cue):
+        return Cue(cue.terms, **{**cue._options(), **keywords}) if keywords else cue
+    if cue is None:
+        for name in filter(declares, OPTIONS.intersection(keywords)):
+            raise InvalidArgument(
+                f"'{name}' is both a channel and an option; give the channels in a dict, "
+                f"as in recall({{'{name}': ...}}), and keywords beside it are options"
+            )
+    return Cue(cue, **keywords)

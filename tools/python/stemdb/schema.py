@@ -1,0 +1,76 @@
+"""What a store's events may hold, and which fields learn from them."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import timedelta
+from numbers import Real
+from typing import Literal
+
+Kind = Literal["symbol", "set", "number", "vector", "bits", "text", "geo"]
+
+
+def as_tuples(record: object, *names: str) -> None:
+    """One value stands for a sequence of one, and records compare equal however they were made."""
+    for name in names:
+        value = getattr(record, name)
+        object.__setattr__(record, name, (value,) if isinstance(value, Real | str) else (*value,))
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One thing that an event may say.
+
+    `scale` is the distance at which a number or vector stops matching (one value, or one per
+    part), or the metres at which a place matches by half. If it is not given, the first write that
+    holds the channel fixes it. `columns` and `separator` serve `stemdb import`.
+    """
+
+    name: str
+    kind: Kind = "symbol"
+    dimensions: int = 1
+    _: KW_ONLY
+    scale: float | Sequence[float] = ()
+    precision: Literal["float64", "float32"] = "float64"
+    metric: Literal["distance", "cosine"] = "distance"
+    columns: Sequence[str] = ()
+    separator: str = ""
+
+    def __post_init__(self) -> None:
+        as_tuples(self, "scale", "columns")
+
+    @classmethod
+    def embedding(cls, name: str, dimensions: int) -> "Channel":
+        """A float32 vector that is matched by cosine."""
+        return cls(name, "vector", dimensions, precision="float32", metric="cosine")
+
+
+@dataclass(frozen=True)
+class Field:
+    """A fusion ART field. Each parameter is one number, or one per channel."""
+
+    name: str
+    channels: Sequence[str]
+    _: KW_ONLY
+    vigilance: float | Sequence[float] = 0.9
+    weight: float | Sequence[float] = 1.0
+    alpha: float | Sequence[float] = 0.001
+    beta: float | Sequence[float] = 1.0
+
+    def __post_init__(self) -> None:
+        as_tuples(self, "channels", "vigilance", "weight", "alpha", "beta")
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`zone` is an IANA name. `time_scale` is the gap at which `time` matches by half."""
+
+    channels: Sequence[Channel] = ()
+    fields: Sequence[Field] = ()
+    _: KW_ONLY
+    zone: str = "UTC"
+    time_scale: timedelta = timedelta(days=1)
+    time_columns: Sequence[str] = ()
+    end_columns: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        as_tuples(self, "channels", "fields", "time_columns", "end_columns")

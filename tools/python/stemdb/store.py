@@ -1,0 +1,87 @@
+"""A store of events in one file."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from stemdb import _native
+from stemdb.episodes import Episodes
+from stemdb.errors import InvalidArgument
+from stemdb.handle import Handle
+from stemdb.reader import Reader
+from stemdb.results import Appended
+from stemdb.schema import Channel, Field, Schema
+from stemdb.writer import Writer
+
+Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+
+def native_path(path: Path) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise InvalidArgument("the path holds a null character")
+    return encoded
+
+
+class Store(Reader):
+    """Each question sees the latest commit, and each change is one write, durable on return.
+
+    It is safe to share between threads. A child process opens the store itself.
+    """
+
+    def __init__(
+        self, path: Path, schema: Schema | None = None, *, read_only: bool = False, threads: int = 1
+    ) -> None:
+        """With a schema, it creates the store or adds what the store lacks.
+
+        A long scan or recall_each() may use `threads` threads.
+        """
+        self._store = Handle(_native.open(native_path(path), schema, read_only, threads), "store")
+        super().__init__(self._store)
+
+    @contextmanager
+    def write(self) -> Iterator[Writer]:
+        """Commits when the `with` block ends, and discards everything if it raises.
+
+        It waits for any other writer, and other writers in any process wait for it.
+        """
+        writer = Writer(self._store.get().write())
+        try:
+            yield writer
+            writer._commit()
+        finally:
+            writer._close()
+
+    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended:
+        """Takes a dict, keywords or both. Without a `time`, the event happens now."""
+        with self.write() as writer:
+            return writer.append(event, **channels)
+
+    def extend(self, events: Iterable[Mapping[str, Any]]) -> range:
+        """Appends all or none, and returns their ids."""
+        with self.write() as writer:
+            return writer.extend(events)
+
+    def append_columns(self, columns: Mapping[str, Any] | None = None, /, **channels: Any) -> range:
+        """Takes arrays or lists of one length, `time` among them, and returns the events' ids."""
+        with self.write() as writer:
+            return writer.append_columns(columns, **channels)
+
+    def add_channel(self, channel: Channel) -> None:
+        with self.write() as writer:
+            writer.add_channel(channel)
+
+    def add_field(self, field: Field) -> None:
+        """The field first learns from the events already there."""
+        with self.write() as writer:
+            writer.add_field(field)
+
+    @property
+    def episodes(self) -> Episodes:
+        return Episodes(self._store)
+
+
+def destroy(path: Path) -> None:
+    """Deletes a store and its lock file. Raises Busy if any process has it open."""
+    _native.destroy(native_path(path))

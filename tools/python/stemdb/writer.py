@@ -1,0 +1,68 @@
+"""One all-or-nothing write of any size."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from stemdb import _native
+from stemdb.columns import plain_columns
+from stemdb.handle import Handle
+from stemdb.results import Appended
+from stemdb.schema import Channel, Field
+
+
+class Writer:
+    """What Store.write() gives its `with` block. A refused append leaves it as it was."""
+
+    def __init__(self, native: _native.Writer) -> None:
+        self._handle = Handle(native, "writer")
+        # The native writer is for one thread at a time, and runs without the GIL.
+        self._lock = threading.RLock()
+
+    def _commit(self) -> None:
+        with self._lock:
+            self._handle.get().commit()
+
+    def _close(self) -> None:
+        with self._lock:
+            self._handle.close()
+
+    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended:
+        """Takes a dict, keywords or both. Without a `time`, the event happens now."""
+        with self._lock:
+            return self._handle.get().append(dict(event or {}, **channels))
+
+    def extend(self, events: Iterable[Mapping[str, Any]]) -> range:
+        """Appends each, and returns their ids."""
+        first = last = 0
+        with self._lock:
+            for event in events:
+                last = self.append(event).id
+                first = first or last
+        return range(first, last + 1) if first else range(0)
+
+    def append_columns(self, columns: Mapping[str, Any] | None = None, /, **channels: Any) -> range:
+        """Takes arrays or lists of one length, `time` among them, and returns the events' ids."""
+        plain = plain_columns(dict({} if columns is None else columns, **channels))
+        with self._lock:
+            first = self._handle.get().append_columns(plain)
+        return range(first, first + len(plain["time"]))
+
+    def add_channel(self, channel: Channel) -> None:
+        with self._lock:
+            self._handle.get().add_channel(channel)
+
+    def add_field(self, field: Field) -> None:
+        """The field first learns from the events already there."""
+        with self._lock:
+            self._handle.get().add_field(field)
+
+    def set_scale(self, channel: str, scale: Any) -> None:
+        """One number or one per part; a timedelta for `time`."""
+        with self._lock:
+            self._handle.get().set_scale(channel, scale)
+
+    def set_property(self, key: str, value: str | None) -> None:
+        """A note that commits with the events, such as how far a log was read. None removes it."""
+        with self._lock:
+            self._handle.get().set_property(key, value)
