@@ -19,3 +19,8 @@ target_link_libraries(stemdb_tools PUBLIC fmt::fmt Threads::Threads PRIVATE
 add_executable(stemdb_cli main.cc)
 target_link_libraries(stemdb_cli PRIVATE stemdb_tools stemdb)
 set_target_properties(stemdb_cli PROPERTIES OUTPUT_NAME stemdb)
+
+add_subdirectory(report)
+if(STEMDB_INSTALL)
+  add_subdirectory(manual)
+endif()

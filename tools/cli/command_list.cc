@@ -10,6 +10,7 @@
   X(dump)                  \
   X(info)                  \
   X(schema)                \
+  X(report)                \
   X(demo)
 // clang-format on
 

@@ -1,0 +1,33 @@
+// The first pass over a store: which labels are frequent, and where numbers lie.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stemdb/reader.h"
+#include "tools/report/axis.h"
+
+namespace stemdb::tools {
+
+struct LabelCount {
+  std::string label;
+  std::uint64_t events = 0;
+};
+
+struct ChannelCensus {
+  Channel channel;
+  ChannelInfo info;
+  std::vector<LabelCount> frequent{};  ///< Up to 12 labels, the most frequent first.
+  /// False if there were too many labels to count them all, and the counts are lower bounds.
+  bool exact = true;
+  std::vector<Spread> spreads{};  ///< For the first parts, up to 3, of a number, vector or place.
+};
+
+/// Numbers per row in a batch.
+std::size_t width_of(const Channel& channel);
+
+/// In the schema's order.
+std::vector<ChannelCensus> take_census(const Snapshot& store);
+
+}  // namespace stemdb::tools

@@ -1,0 +1,20 @@
+// Cuts a span of time into a chart's worth of round periods of the local calendar.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stemdb/syntax.h"
+
+namespace stemdb::tools {
+
+struct TimeBins {
+  /// At most about 200.
+  TimeBins(Interval span, const Zone& zone);
+
+  std::string period;               ///< Such as "15 minutes" or "month".
+  std::vector<Time> starts;         ///< Ascending. The first bin also takes anything earlier.
+  std::vector<std::string> labels;  ///< Each start in the zone, as precisely as the period needs.
+};
+
+}  // namespace stemdb::tools
