@@ -65,7 +65,9 @@ def charted(browser, selector):
     """The data of the chart in the element, after a check that it has been painted."""
     chart = browser.execute_script(
         """const canvas = document.querySelector(arguments[0] + ' canvas');
-        const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+        copy.drawImage(canvas, 0, 0);
+        const {data} = copy.getImageData(0, 0, canvas.width, canvas.height);
         const {labels, datasets} = Chart.getChart(canvas).data;
         return {inked: data.filter((value, i) => i % 4 === 3 && value > 0).length, labels,
           series: Object.fromEntries(datasets.map((set) => [set.label || '', [...set.data]]))};""",
