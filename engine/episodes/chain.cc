@@ -1,13 +1,9 @@
 // One step of the chain, forward or back, and its marginals.
 #include "engine/episodes/chain.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
-
-#include "stemdb/error.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -155,10 +151,10 @@ std::vector<double> Chain::distribution(std::span<const double> belief,
 
 void Chain::check_length(std::size_t steps) const {
   if (steps * states() <= limits::episode_cells) return;
-  throw Error(ErrorCode::invalid_argument,
-              fmt::format("an episode has {} steps, and a script of {} states allows {}: learn one "
-                          "with shorter episodes or fewer hidden states",
-                          steps, states(), limits::episode_cells / states()));
+  refuse(
+      "an episode has {} steps, and a script of {} states allows {}: learn one "
+      "with shorter episodes or fewer hidden states",
+      steps, states(), limits::episode_cells / states());
 }
 
 }  // namespace stemdb::engine::episodes

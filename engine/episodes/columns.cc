@@ -8,7 +8,6 @@
 #include <set>
 
 #include "query/row_cursor.h"
-#include "stemdb/error.h"
 
 namespace stemdb::engine::episodes {
 namespace {

@@ -1,11 +1,7 @@
 // Episode bounds, and the merging of events into steps.
 #include "engine/episodes/cutter.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "stemdb/error.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -62,10 +58,10 @@ Trace Cut::trace(const EpisodeLayout& layout, bool continuous) const {
       return;
     }
     if (trace.steps() == limits::episode_steps) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("the episode that starts with event {} has more than {} steps, which "
-                              "is the limit: learn a script with shorter episodes",
-                              rows.front().position.id, limits::episode_steps));
+      refuse(
+          "the episode that starts with event {} has more than {} steps, which "
+          "is the limit: learn a script with shorter episodes",
+          rows.front().position.id, limits::episode_steps);
     }
     trace.codes.insert(trace.codes.end(), codes.begin(), codes.end());
     trace.times.push_back(time);

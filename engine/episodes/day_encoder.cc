@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "engine/episodes/day_posterior.h"
 #include "engine/episodes/step_encoder.h"
 
 namespace stemdb::engine::episodes {

@@ -1,8 +1,6 @@
 // Counts goal paths, successors, durations and hours, and has each path's automaton fitted.
 #include "engine/episodes/learn.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -11,7 +9,6 @@
 #include "engine/episodes/automaton.h"
 #include "engine/episodes/times.h"
 #include "engine/episodes/timetable.h"
-#include "stemdb/error.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -61,8 +58,7 @@ struct Tally {
 
 void check_limit(std::size_t count, std::size_t limit, const char* what) {
   if (count <= limit) return;
-  throw Error(ErrorCode::invalid_argument,
-              fmt::format("the episodes have more than {} {}, which is the limit", limit, what));
+  refuse("the episodes have more than {} {}, which is the limit", limit, what);
 }
 
 // Numbers the labels and goal paths in order of first appearance.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/episodes/day_encoder.h"
+#include "engine/episodes/day_posterior.h"
 #include "engine/episodes/recollection.h"
 #include "engine/episodes/step_encoder.h"
 #include "engine/episodes/timetable.h"

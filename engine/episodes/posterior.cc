@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "stemdb/error.h"
-
 namespace stemdb::engine::episodes {
 namespace {
 
@@ -24,7 +22,7 @@ std::vector<ValueId> tabulate(const Chain& chain, std::size_t steps, std::span<c
 
 double require_possible(double probability) {
   if (probability > 0) return probability;
-  throw Error(ErrorCode::invalid_argument, "the script knows no goal path with all these goals");
+  refuse("the script knows no goal path with all these goals");
 }
 
 // Whether `row` is close to the row that was last appended to `old`.

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/episodes/day_posterior.h"
 #include "engine/episodes/posterior.h"
-#include "stemdb/error.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -28,8 +28,7 @@ class Facts {
       const bool overlaps = episode_.by_clock ? other.from < mem.to && mem.from < other.to
                                               : other.first <= mem.last && mem.first <= other.last;
       if (overlaps && other.variable == mem.variable && other.code != mem.code) {
-        throw Error(ErrorCode::invalid_argument,
-                    "an assumption contradicts a mem or another assumption");
+        refuse("an assumption contradicts a mem or another assumption");
       }
     }
     mems_.insert(mems_.begin(), mem);
@@ -56,9 +55,7 @@ class Facts {
   std::size_t supposed_ = 0;
 };
 
-[[noreturn]] void refuse_outside() {
-  throw Error(ErrorCode::invalid_argument, "an assumption lies outside the episode");
-}
+[[noreturn]] void refuse_outside() { refuse("an assumption lies outside the episode"); }
 
 // By step, then variable.
 std::vector<Guess> guess_steps(const Chain& chain, std::size_t steps, std::span<const Mem> mems,

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/refusal.h"
 #include "storage/episode_records.h"
 
 namespace stemdb::engine::episodes {
@@ -24,7 +25,7 @@ inline double seconds(Duration duration) { return std::chrono::duration<double>(
 
 /// For the caller's arguments.
 inline void require(bool valid, std::string_view rule) {
-  if (!valid) throw Error(ErrorCode::invalid_argument, std::string{rule});
+  if (!valid) refuse("{}", rule);
 }
 
 /// Steps follow each other without holes. Each has a label, or none, for every variable.
