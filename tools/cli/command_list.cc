@@ -11,6 +11,7 @@
   X(info)                  \
   X(schema)                \
   X(report)                \
+  X(episodes)              \
   X(demo)
 // clang-format on
 

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "tools/cli/query_options.h"
+#include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
 
 namespace stemdb::tools {
@@ -10,7 +11,7 @@ namespace {
 void run(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const auto limit = arguments.count("--limit", std::numeric_limits<std::uint64_t>::max());
-  const Snapshot store = open_to_read(arguments).snapshot();
+  const Snapshot store = table_from(arguments);
   const Zone zone{store.schema().zone};
   const Time present = now();
   const auto period = [&](const char* name) {
@@ -36,7 +37,7 @@ Command between_command() {
                      positional("FROM", "A time, a date or now-2h; .. for no limit"),
                      positional("TO", "Likewise. Both ends count, and a date is the whole day"),
                      where_option(), flag("--reverse", "Latest first"),
-                     option("--limit", "N", "At most N events"), format_option()},
+                     option("--limit", "N", "At most N events"), in_option(), format_option()},
       .examples = {"stemdb between lobby.stem 2017-01-02T09:00 2017-01-02T09:05",
                    "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
       .run = run};

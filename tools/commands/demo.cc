@@ -11,7 +11,8 @@
 // clang-format off
 #define STEMDB_CHAPTERS(X) \
   X(lobby)                 \
-  X(recall)
+  X(recall)                \
+  X(episodes)
 // clang-format on
 
 namespace stemdb::tools {

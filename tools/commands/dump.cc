@@ -1,5 +1,6 @@
 // stemdb dump: every event.
 #include "tools/cli/query_options.h"
+#include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
 
 namespace stemdb::tools {
@@ -7,7 +8,7 @@ namespace {
 
 void run(const Arguments& arguments) {
   const Format format = format_from(arguments);
-  const Snapshot store = open_to_read(arguments).snapshot();
+  const Snapshot store = table_from(arguments);
   const Selection selection{.where = where_from(arguments, store)};
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
   EventPrinter printer{format, store.schema()};
@@ -20,7 +21,7 @@ void run(const Arguments& arguments) {
 Command dump_command() {
   return {.name = "dump",
           .summary = "Print every event, in time order",
-          .parameters = {store_parameter(), where_option(), format_option()},
+          .parameters = {store_parameter(), where_option(), in_option(), format_option()},
           .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl"},
           .run = run,
           .notes = "jsonl and csv are exact, and import again. A table shortens long values."};

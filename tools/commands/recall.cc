@@ -3,6 +3,7 @@
 
 #include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
+#include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
 
 namespace stemdb::tools {
@@ -35,7 +36,7 @@ std::string verdict_of(const Explanation& explanation, const Cue& cue) {
 
 void run(const Arguments& arguments) {
   const Format format = format_from(arguments);
-  const Snapshot store = open_to_read(arguments).snapshot();
+  const Snapshot store = table_from(arguments);
   const Cue cue = cue_from(arguments, store);
   const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
   if (arguments.has("--explain-id")) {
@@ -59,10 +60,10 @@ void run(const Arguments& arguments) {
 Command recall_command() {
   std::vector<Parameter> parameters = cue_parameters();
   parameters.insert(parameters.begin(), store_parameter());
-  parameters.insert(
-      parameters.end(),
-      {flag("--explain", "Show how well each term matched"),
-       option("--explain-id", "ID", "Show why this event is a hit, or is not"), format_option()});
+  parameters.insert(parameters.end(),
+                    {flag("--explain", "Show how well each term matched"),
+                     option("--explain-id", "ID", "Show why this event is a hit, or is not"),
+                     in_option(), format_option()});
   return {
       .name = "recall",
       .summary = "Find the events that best match what you remember",

@@ -1,0 +1,158 @@
+// Recall, size, speed and goal inference on a real home.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/episodes/baseline.h"
+#include "bench/episodes/studies.h"
+#include "stemdb/episodes.h"
+
+namespace stemdb::bench {
+namespace {
+
+constexpr double day_seconds = 86'400;
+
+Interval learned(Split split) { return Aras::span(split.first_learned, split.last_learned); }
+Interval tested(Split split) { return Aras::span(split.first_tested, split.last_tested); }
+
+double bytes_in(const Reader& table) {
+  double bytes = 0;
+  for (const ChannelInfo& channel : table.info().channels) bytes += channel.bytes;
+  return bytes;
+}
+
+// Means over the stored episodes, each of which is one resident's day.
+struct Means {
+  double percent_right = 0;
+  double steps = 0;
+  double mems = 0;   // With anchors.
+  double bytes = 0;  // With the table of mems.
+  std::size_t exact = 0;
+  std::size_t episodes = 0;
+};
+
+Means measure(const Aras& aras, const Episodes& episodes) {
+  const auto all = episodes.list();
+  Means means{.bytes = bytes_in(episodes.mems()) / all.size(), .episodes = all.size()};
+  for (const EpisodeInfo& info : all) {
+    const Reconstruction recalled = episodes.reconstruct(info.id);
+    const Course truth =
+        aras.truth(info.actor.value_or(""), Aras::day_of(info.span.from), recalled.layout);
+    means.percent_right +=
+        100 * seconds_right(truth, course_of(recalled)) / day_seconds / all.size();
+    means.steps += 1.0 * info.steps / all.size();
+    means.mems += 1.0 * (info.mems + info.anchors) / all.size();
+    means.bytes += 1.0 * info.bytes / all.size();
+    if (same_steps(truth, course_of(recalled))) ++means.exact;
+  }
+  return means;
+}
+
+double baseline_percent(const Aras& aras, Split split, std::size_t corrections) {
+  double right = 0;
+  double total = 0;
+  for (const auto& [resident, days] : aras.events()) {
+    const Baseline baseline(aras, resident, split.first_learned, split.last_learned);
+    for (int day = split.first_tested; day <= split.last_tested; ++day) {
+      right += baseline.score(aras.truth(resident, day, Aras::activities()), corrections);
+      total += day_seconds;
+    }
+  }
+  return 100 * right / total;
+}
+
+// Without the activity, and without the rows that only a change of activity caused.
+std::vector<Event> sensors_alone(const std::vector<Event>& day) {
+  std::vector<Event> kept;
+  for (Event event : day) {
+    event.values.erase("activity");
+    if (event.has("sensor") && (kept.empty() || kept.back().values != event.values)) {
+      kept.push_back(std::move(event));
+    }
+  }
+  return kept;
+}
+
+Course watched_course(Watcher watcher, const std::vector<Event>& day) {
+  Course course;
+  for (const Event& event : day) {
+    for (const Outlook& outlook : watcher.observe(event)) {
+      if (!course.empty()) course.back().to = outlook.time;
+      course.push_back({outlook.time, latest_time, {outlook.goals.front().goal.label}});
+    }
+  }
+  return course;
+}
+
+}  // namespace
+
+void study_recall(const Aras& aras, Split split, const std::filesystem::path& folder) {
+  const Store store = aras.store(folder / "recall.stem");
+  Episodes episodes{store};
+  const ScriptInfo script = episodes.learn(Aras::activities(), {.interval = learned(split)});
+  const ScriptInfo unclocked =
+      episodes.learn(Aras::activities(), {.interval = learned(split), .clock = false});
+  fmt::print("Seconds with the right activity on days {}-{}, learning from days {}-{}\n",
+             split.first_tested, split.last_tested, split.first_learned, split.last_learned);
+  fmt::print("budget  mems  stemdb  baseline  no clock  bytes/day  ms/day\n");
+  for (const std::uint32_t budget : {0, 3, 5, 10, 20}) {
+    ConsolidateOptions options{script.version, tested(split), Recipe{.budget = budget}, true};
+    const double elapsed = milliseconds_of([&] { episodes.consolidate(options); });
+    const Means means = measure(aras, episodes);
+    options.script = unclocked.version;
+    episodes.consolidate(options);
+    fmt::print("{:6} {:5.1f} {:6.1f}% {:8.1f}% {:8.1f}% {:10.0f} {:7.1f}\n", budget, means.mems,
+               means.percent_right, baseline_percent(aras, split, budget),
+               measure(aras, episodes).percent_right, means.bytes, elapsed / means.episodes);
+  }
+  const double days = Aras::days * aras.events().size();
+  fmt::print("A resident's day has {:.0f} events in {:.0f} bytes. The script takes {} bytes.\n\n",
+             store.size() / days, bytes_in(store) / days, script.bytes);
+}
+
+void study_goals(const Aras& aras, Split split, const std::filesystem::path& folder) {
+  Store store = Store::open(folder / "goals.stem", Aras::schema());
+  for (const auto& [resident, days] : aras.events()) {
+    for (const auto& [day, events] : days) {
+      const bool is_tested = split.first_tested <= day && day <= split.last_tested;
+      store.append(is_tested ? sensors_alone(events) : events);
+    }
+  }
+  Episodes episodes{store};
+  episodes.learn(Aras::sensors(), {.interval = learned(split)});
+  episodes.consolidate(
+      {.interval = tested(split), .recipe = Recipe{.exact = true, .tolerance = Duration{}}});
+  const auto all = episodes.list();
+  double watched = 0;
+  for (const EpisodeInfo& info : all) {
+    const std::string resident = info.actor.value_or("");
+    const int day = Aras::day_of(info.span.from);
+    watched += seconds_right(
+        aras.truth(resident, day, Aras::sensors()),
+        watched_course(episodes.watch(), sensors_alone(aras.events().at(resident).at(day))));
+  }
+  fmt::print("Seconds with the right activity on days {}-{}, from the sensor column alone\n",
+             split.first_tested, split.last_tested);
+  fmt::print("  afterwards {:.1f}%, while it happens {:.1f}%, the clock alone {:.1f}%\n\n",
+             measure(aras, episodes).percent_right, 100 * watched / day_seconds / all.size(),
+             baseline_percent(aras, split, 0));
+}
+
+void study_exact_recall(const Aras& aras, const std::filesystem::path& folder) {
+  fmt::print("All 30 days, learning from days 1-20\n");
+  fmt::print("observed  recipe     exact  steps   mems  seconds  bytes/day  ms/day\n");
+  for (const EpisodeLayout& layout : {Aras::activities(), Aras::sensors()}) {
+    Episodes episodes{aras.store(folder / (layout.observed + ".stem"))};
+    episodes.learn(layout, {.interval = learned({})});
+    for (const Recipe& recipe : {Recipe{}, Recipe{.exact = true}}) {
+      const double elapsed = milliseconds_of([&] { episodes.consolidate({.recipe = recipe}); });
+      const Means means = measure(aras, episodes);
+      fmt::print("{:9} {:9} {:3}/{} {:6.0f} {:6.0f} {:7.1f}% {:10.0f} {:7.1f}\n", layout.observed,
+                 recipe.exact ? "exact" : "10 mems", means.exact, means.episodes, means.steps,
+                 means.mems, means.percent_right, means.bytes, elapsed / means.episodes);
+    }
+  }
+  fmt::print("\n");
+}
+
+}  // namespace stemdb::bench

@@ -1,0 +1,34 @@
+// The measurements of docs/episodes.md. Each prints a table, and makes its stores in `folder`.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+
+#include "bench/episodes/aras.h"
+
+namespace stemdb::bench {
+
+/// Days to learn from, and other days to test on.
+struct Split {
+  int first_learned = 1;
+  int last_learned = 20;
+  int first_tested = 21;
+  int last_tested = 30;
+};
+
+void study_recall(const Aras& aras, Split split, const std::filesystem::path& folder);
+void study_goals(const Aras& aras, Split split, const std::filesystem::path& folder);
+void study_exact_recall(const Aras& aras, const std::filesystem::path& folder);
+void study_plans(const std::filesystem::path& corpus, const std::filesystem::path& folder);
+void study_automata(const std::filesystem::path& folder);
+void study_scaling(const std::filesystem::path& folder);
+
+template <class Action>
+double milliseconds_of(const Action& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+}  // namespace stemdb::bench

@@ -1,0 +1,63 @@
+// A store with a simulated month at home, as a doctest fixture.
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include "bench/episodes/course.h"
+#include "engine/episodes/upkeep.h"
+#include "stemdb/episodes.h"
+#include "tests/support/scratch.h"
+#include "tools/demo/home.h"
+
+namespace stemdb::testing {
+
+using namespace std::chrono_literals;
+using tools::Home;
+
+inline Time midnight(int day) { return std::chrono::sys_days{2017y / 6 / 1} + (day - 1) * 24h; }
+inline Interval days(int first, int last) { return {midnight(first), midnight(last + 1) - 1us}; }
+
+inline std::vector<Event> all_of(const Reader& table, Interval interval = {}) {
+  std::vector<Event> events;
+  for (const Event& event : table.select({interval})) events.push_back(event);
+  return events;
+}
+
+inline void check_intact(const Store& store) {
+  for (const auto& fault : engine::episodes::check(store.view())) FAIL_CHECK(fault.what);
+}
+
+/// Days 1 to 20 are usual, and a script has learned them. Day 22 has a leak, day 24 is sleepless,
+/// and day 26, the last, is muddled.
+struct Month {
+  Month() {
+    Home home;
+    Writer writer = store.write();
+    for (int day = 1; day <= 26; ++day) {
+      using enum Home::Oddity;
+      const auto oddity = day == 22 ? leak : day == 24 ? sleepless : day == 26 ? muddled : none;
+      for (const Event& event : home.day(midnight(day), oddity)) writer.append(event);
+    }
+    writer.commit();
+    episodes.learn(Home::layout(), {.interval = days(1, 20)});
+  }
+  ~Month() { check_intact(store); }
+
+  [[nodiscard]] EpisodeInfo on(int day) const {
+    const auto found = episodes.list({days(day, day)});
+    REQUIRE(found.size() == 1);
+    return found.front();
+  }
+  [[nodiscard]] bench::Course truth(int day) const {
+    return bench::course_of(all_of(store, days(day, day)), Home::layout(), midnight(day + 1));
+  }
+  [[nodiscard]] bench::Course recalled(int day) const {
+    return bench::course_of(episodes.reconstruct(on(day).id));
+  }
+
+  Scratch scratch;
+  Store store = Store::open(scratch / "home.stem", Home::schema());
+  Episodes episodes{store};
+};
+
+}  // namespace stemdb::testing

@@ -1,0 +1,83 @@
+// stemdb episodes forget and pin: deletes faded mems, and shields episodes from that.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/cli/console.h"
+#include "tools/commands/episodes/subcommands.h"
+#include "tools/formats/text.h"
+
+namespace stemdb::tools::episodes {
+namespace {
+
+void print_losses(const Forgetting& result, Format format, const Zone& zone) {
+  RecordPrinter printer{format,
+                        {"episode", "channel", "label", "from", "to", "retention", "last_record"}};
+  for (const Forgetting::Loss& loss : result.forgotten) {
+    printer.add({loss.episode, loss.channel, datum_of(loss.label), zone.format(loss.span.from),
+                 zone.format(loss.span.to), loss.retention, loss.last_record});
+  }
+  printer.finish();
+}
+
+void forget(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  ForgetOptions options{.preview = !arguments.has("--yes")};
+  if (arguments.has("--scale")) options.scale = duration_from(arguments, "--scale");
+  options.threshold = arguments.number("--threshold", options.threshold);
+  const Store store = Store::open(arguments.text("STORE"), Options{.read_only = options.preview});
+  const Zone zone{store.schema().zone};
+  options.at = as_usage("--at", [&] { return zone.parse_interval(arguments.text("--at")).from; });
+  const Forgetting result = as_usage("forget", [&] { return Episodes{store}.forget(options); });
+
+  std::string summary =
+      fmt::format("{} {} and {}, leaving {}.", options.preview ? "Would forget" : "Forgot",
+                  counted(result.forgotten.size(), "mem"), counted(result.anchors, "time anchor"),
+                  counted(result.kept, "mem"));
+  if (const auto last =
+          std::ranges::count(result.forgotten, true, &Forgetting::Loss::last_record)) {
+    summary += fmt::format(" No event is left behind {} of those.", last);
+  }
+  if (options.preview || arguments.has("--format")) {
+    print_losses(result, format, zone);
+    notice(summary + (options.preview ? " Add --yes to do it." : ""));
+  } else {
+    print(summary + '\n');
+  }
+}
+
+void pin(const Arguments& arguments) {
+  const bool pinned = !arguments.has("--remove");
+  const EpisodeId id = arguments.count("ID");
+  Episodes{Store::open(arguments.text("STORE"))}.pin(id, pinned);
+  print(fmt::format("Episode {} is {}pinned.\n", id, pinned ? "" : "not "));
+}
+
+}  // namespace
+
+Command forget_command() {
+  return {.name = "forget",
+          .summary = "Delete the mems that have faded, after a preview",
+          .parameters = {store_parameter(),
+                         {"--at", "TIME", "The moment at which ages are taken, such as now",
+                          Parameter::Count::required},
+                         option("--scale", "DURATION", "A mem's strength per nat of gain (7d)"),
+                         option("--threshold", "R", "Mems with less retention go (0.05)"),
+                         flag("--yes", "Do delete them"),
+                         format_option()},
+          .examples = {"stemdb episodes forget home.stem --at now",
+                       "stemdb episodes forget home.stem --at now --scale 30d --yes"},
+          .run = forget,
+          .notes = "Retention is exp(-age / strength). Events and pinned episodes are left alone."};
+}
+
+Command pin_command() {
+  return {.name = "pin",
+          .summary = "Keep an episode from forgetting",
+          .parameters = {store_parameter(), positional("ID", "The episode"),
+                         flag("--remove", "Let it forget again")},
+          .examples = {"stemdb episodes pin home.stem 12"},
+          .run = pin};
+}
+
+}  // namespace stemdb::tools::episodes

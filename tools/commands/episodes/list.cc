@@ -1,0 +1,57 @@
+// stemdb episodes list: episodes by time or by surprise.
+#include "tools/cli/console.h"
+#include "tools/commands/episodes/subcommands.h"
+
+namespace stemdb::tools::episodes {
+namespace {
+
+void run(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  const Store store = open_to_read(arguments);
+  const Zone zone{store.schema().zone};
+  EpisodeQuery query{.interval = time_from(arguments, zone)};
+  if (arguments.choice("--by", {"time", "surprise"}) == 1)
+    query.order = EpisodeQuery::Order::surprise;
+  if (arguments.has("--actor")) query.actor = arguments.text("--actor");
+  if (arguments.has("--limit")) query.limit = arguments.count("--limit");
+  const std::vector<EpisodeInfo> episodes = Episodes{store}.list(query);
+
+  // A table leaves out the columns that are empty throughout.
+  const auto if_any = [&](auto value) {
+    if (format != Format::table) return Datum{value};
+    if (!value) return Datum{};
+    return std::is_same_v<decltype(value), bool> ? Datum{std::string{"yes"}} : Datum{value};
+  };
+  RecordPrinter printer{format,
+                        {"episode", "actor", "from", "to", "surprise", "steps", "mems", "anchors",
+                         "forgotten", "script", "exact", "pinned", "events_dropped"}};
+  for (const EpisodeInfo& each : episodes) {
+    printer.add({each.id, datum_of(each.actor), zone.format(each.span.from),
+                 zone.format(each.span.to), rounded(each.surprise, format),
+                 std::uint64_t{each.steps}, std::uint64_t{each.mems},
+                 if_any(std::uint64_t{each.anchors}), if_any(std::uint64_t{each.forgotten}),
+                 std::uint64_t{each.script}, if_any(each.exact), if_any(each.pinned),
+                 if_any(each.events_dropped)});
+  }
+  printer.finish();
+  if (episodes.empty() && format == Format::table) {
+    notice("no episodes: `stemdb episodes consolidate` makes them");
+  }
+}
+
+}  // namespace
+
+Command list_command() {
+  return {
+      .name = "list",
+      .summary = "List consolidated episodes, by time or by surprise",
+      .parameters = {store_parameter(), option("--by", "ORDER", "time (the default) or surprise"),
+                     time_option("Only the episodes that overlap it"),
+                     option("--actor", "LABEL", "Only this actor's"),
+                     option("--limit", "N", "At most N episodes"), format_option()},
+      .examples = {"stemdb episodes list home.stem --by surprise --limit 5"},
+      .run = run,
+      .notes = "Surprise is in nats per step, under the episode's script."};
+}
+
+}  // namespace stemdb::tools::episodes
