@@ -1,12 +1,12 @@
 // Reads the file, whose cells hold no commas or quotes.
 #include "bench/episodes/aras.h"
 
-#include <cctz/time_zone.h>
-
 #include <array>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+
+#include "stemdb/syntax.h"
 
 namespace stemdb::bench {
 
@@ -18,14 +18,12 @@ Aras::Aras(const std::filesystem::path& file) {
   if (!std::getline(in, line) || !line.starts_with("time,resident,activity,sensor")) {
     throw std::runtime_error(file.string() + " is not the ARAS file");
   }
+  const Zone utc;
   while (in >> std::ws && std::getline(in, line)) {
     std::istringstream row(line.substr(0, line.find('\r')));
     std::array<std::string, 4> cells;
     for (std::string& cell : cells) std::getline(row, cell, ',');
-    Event& event = all_.emplace_back();
-    if (!cctz::parse("%Y-%m-%dT%H:%M:%S%Ez", cells[0], cctz::utc_time_zone(), &event.time)) {
-      throw std::runtime_error(file.string() + " has a row without a time");
-    }
+    Event& event = all_.emplace_back(utc.parse_time(cells[0]));
     event.set("resident", cells[1]).set("activity", cells[2]);
     if (!cells[3].empty()) event.set("sensor", cells[3]);
     events_[cells[1]][day_of(event.time)].push_back(event);

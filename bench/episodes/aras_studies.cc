@@ -5,6 +5,7 @@
 
 #include "bench/episodes/baseline.h"
 #include "bench/episodes/studies.h"
+#include "bench/support/stopwatch.h"
 #include "stemdb/episodes.h"
 
 namespace stemdb::bench {
@@ -97,13 +98,13 @@ void study_recall(const Aras& aras, Split split, const std::filesystem::path& fo
   fmt::print("budget  mems  stemdb  baseline  no clock  bytes/day  ms/day\n");
   for (const std::uint32_t budget : {0, 3, 5, 10, 20}) {
     ConsolidateOptions options{script.version, tested(split), Recipe{.budget = budget}, true};
-    const double elapsed = milliseconds_of([&] { episodes.consolidate(options); });
+    const double elapsed = microseconds_for([&] { episodes.consolidate(options); });
     const Means means = measure(aras, episodes);
     options.script = unclocked.version;
     episodes.consolidate(options);
     fmt::print("{:6} {:5.1f} {:6.1f}% {:8.1f}% {:8.1f}% {:10.0f} {:7.1f}\n", budget, means.mems,
                means.percent_right, baseline_percent(aras, split, budget),
-               measure(aras, episodes).percent_right, means.bytes, elapsed / means.episodes);
+               measure(aras, episodes).percent_right, means.bytes, elapsed / 1000 / means.episodes);
   }
   const double days = Aras::days * aras.events().size();
   fmt::print("A resident's day has {:.0f} events in {:.0f} bytes. The script takes {} bytes.\n\n",
@@ -145,11 +146,11 @@ void study_exact_recall(const Aras& aras, const std::filesystem::path& folder) {
     Episodes episodes{aras.store(folder / (layout.observed + ".stem"))};
     episodes.learn(layout, {.interval = learned({})});
     for (const Recipe& recipe : {Recipe{}, Recipe{.exact = true}}) {
-      const double elapsed = milliseconds_of([&] { episodes.consolidate({.recipe = recipe}); });
+      const double elapsed = microseconds_for([&] { episodes.consolidate({.recipe = recipe}); });
       const Means means = measure(aras, episodes);
       fmt::print("{:9} {:9} {:3}/{} {:6.0f} {:6.0f} {:7.1f}% {:10.0f} {:7.1f}\n", layout.observed,
                  recipe.exact ? "exact" : "10 mems", means.exact, means.episodes, means.steps,
-                 means.mems, means.percent_right, means.bytes, elapsed / means.episodes);
+                 means.mems, means.percent_right, means.bytes, elapsed / 1000 / means.episodes);
     }
   }
   fmt::print("\n");

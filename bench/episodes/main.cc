@@ -1,13 +1,12 @@
 // stemdb_episodes_bench [validate]: the figures of docs/episodes.md. STEMDB_DATA names the folder
-// of real data. `validate` never reads a score from days 21-30, and is what constants are chosen
-// by.
+// of real data. `validate` never reads a score from days 21-30, so it can judge a change.
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <string_view>
 
 #include "bench/episodes/studies.h"
-#include "bench/paper/work_folder.h"
+#include "bench/support/work_folder.h"
 
 namespace {
 
@@ -23,12 +22,12 @@ bool is_there(const fs::path& file) {
 void run(bool validate) {
   const char* setting = std::getenv("STEMDB_DATA");
   const fs::path data = setting == nullptr ? "" : setting;
-  const stemdb::paper::WorkFolder work;
+  const WorkFolder work;
   if (const fs::path file = data / "aras/house_a.csv"; is_there(file)) {
     const Aras aras(file);
     for (const Split split :
          validate ? std::vector<Split>{{1, 14, 15, 20}, {7, 20, 1, 6}} : std::vector<Split>{{}}) {
-      const stemdb::paper::WorkFolder folder;
+      const WorkFolder folder;
       study_recall(aras, split, folder.path());
       study_goals(aras, split, folder.path());
     }

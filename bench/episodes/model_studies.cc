@@ -7,6 +7,7 @@
 
 #include "bench/episodes/monroe.h"
 #include "bench/episodes/studies.h"
+#include "bench/support/stopwatch.h"
 #include "tools/demo/home.h"
 
 namespace stemdb::bench {
@@ -93,11 +94,11 @@ void study_scaling(const std::filesystem::path& folder) {
     for (const auto rule : {Recipe::Rule::describe, Recipe::Rule::surprise}) {
       double best = std::numeric_limits<double>::infinity();
       for (int round = 0; round < 5; ++round) {
-        best = std::min(best, milliseconds_of([&] {
+        best = std::min(best, microseconds_for([&] {
                           episodes.consolidate({0, {later}, Recipe{.rule = rule}, true});
                         }));
       }
-      fmt::print(" {:12.1f} {:8.1f}", best, 1000 * best / steps);
+      fmt::print(" {:12.1f} {:8.1f}", best / 1000, best / steps);
     }
     fmt::print("\n");
   }

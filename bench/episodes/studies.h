@@ -1,7 +1,6 @@
 // The measurements of docs/episodes.md. Each prints a table, and makes its stores in `folder`.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 
 #include "bench/episodes/aras.h"
@@ -22,13 +21,5 @@ void study_exact_recall(const Aras& aras, const std::filesystem::path& folder);
 void study_plans(const std::filesystem::path& corpus, const std::filesystem::path& folder);
 void study_automata(const std::filesystem::path& folder);
 void study_scaling(const std::filesystem::path& folder);
-
-template <class Action>
-double milliseconds_of(const Action& action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
 
 }  // namespace stemdb::bench

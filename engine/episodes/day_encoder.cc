@@ -15,7 +15,7 @@ namespace {
 constexpr double seconds_per_step = 1800;
 constexpr std::size_t activity_shortlist = 48;
 constexpr std::size_t symbol_shortlist = 4;  // Beneath goals, a symbol says little of the rest.
-// The cost of a nat beside that of a wrong value. Chosen by `stemdb_episodes_bench validate`.
+// The cost of a nat beside that of a wrong value. `stemdb_episodes_bench validate` judges a change.
 constexpr double doubt_weight = 0.1;
 
 // Both are summed over variables and weighted by time.

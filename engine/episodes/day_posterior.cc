@@ -14,8 +14,8 @@ constexpr double max_leaving = 0.9;
 // Not 0, since an instant of something else may part two runs of one value.
 constexpr double ruled_out = 1e-6;
 
-// Symbols are far from independent, so as evidence of goals they are discounted. Chosen on ARAS
-// days 1-20, by `stemdb_episodes_bench validate`.
+// Symbols are far from independent, so as evidence of goals they are discounted.
+// `stemdb_episodes_bench validate` judges a change.
 constexpr double seconds_per_sighting = 900;
 constexpr double start_weight = 0.1;
 

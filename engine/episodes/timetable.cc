@@ -17,7 +17,7 @@ constexpr std::size_t max_activities = 512;
 constexpr std::size_t max_own_timetables = 64;
 constexpr std::size_t days_for_own_timetable = 3;
 
-// Chosen on ARAS days 1-20, by `stemdb_episodes_bench validate`.
+// `stemdb_episodes_bench validate` judges a change to these.
 constexpr double blur_periods = 1.5;    // The standard deviation of the smoothing kernel.
 constexpr double others_weight = 0.05;  // Of everybody's days, in one actor's timetable.
 constexpr double prior_ends = 0.3;      // At the all-day rate, in every period.
