@@ -8,7 +8,8 @@
 
 namespace stemdb {
 
-class Cursor::Impl {
+// It would otherwise be exported, like the class around it.
+class [[gnu::visibility("hidden")]] Cursor::Impl {
  public:
   Impl(std::shared_ptr<const engine::View> view, const Selection& selection,
        std::optional<storage::Position> after = {});

@@ -11,7 +11,8 @@
 
 namespace stemdb {
 
-class Watcher::Impl {
+// It would otherwise be exported, like the class around it.
+class [[gnu::visibility("hidden")]] Watcher::Impl {
  public:
   /// Copies all that it needs.
   Impl(const engine::episodes::BoundScript& script, const cctz::time_zone& zone);

@@ -118,6 +118,7 @@ def test_a_write_is_all_or_nothing(store):
 def test_iteration(store):
     ids = store.extend({"time": NOON + timedelta(hours=i), "room": "ab"[i % 2]} for i in range(300))
     assert [event["_id"] for event in store] == list(ids)
+    assert [event["_id"] for event in reversed(store)] == list(reversed(ids))
 
     def found(events):
         return [event["_id"] for event in events]

@@ -12,7 +12,7 @@ void scan_batches(const Snapshot& store, std::string_view purpose,
                   const std::function<void(const Batch&)>& visit) {
   constexpr std::size_t batch_bytes = std::size_t{4} << 20;
   const Info info = store.info();
-  std::size_t row_bytes = 32;
+  std::size_t row_bytes = 256;  // With room for the text of labels.
   for (const Channel& channel : store.schema().channels) row_bytes += 8 * channel.dimensions;
   for (const ChannelInfo& channel : info.channels) row_bytes += channel.bytes / (info.events + 1);
 

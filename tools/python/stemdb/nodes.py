@@ -53,6 +53,9 @@ class Nodes:
     def __iter__(self) -> Iterator[Node]:
         return self.where({})
 
+    def __reversed__(self) -> Iterator[Node]:
+        return reversed([*self])
+
     def __getitem__(self, node_id: int) -> Node:
         node = self._nodes.get(node_id) if 0 <= node_id < 2**32 else None
         if node is None:

@@ -46,6 +46,9 @@ class Reader:
     def __iter__(self) -> Iterator[Event]:
         return self.events()
 
+    def __reversed__(self) -> Iterator[Event]:
+        return self.events(reverse=True)
+
     def __contains__(self, event_id: object) -> bool:
         return isinstance(event_id, int) and self.get(event_id) is not None
 
