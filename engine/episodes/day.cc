@@ -2,6 +2,7 @@
 #include "engine/episodes/day.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/episodes/timetable.h"
 
@@ -11,6 +12,9 @@ namespace {
 constexpr Duration usual_tick = std::chrono::minutes{3};
 constexpr std::int64_t max_ticks = 2000;  // An event may last far beyond its day.
 constexpr double least_rate = 1e-5;
+// Rates alone would let an activity go on at hours when it was never seen. So each stretch of this
+// length counts as one sighting of what is usual then.
+constexpr double seconds_per_presence = 21'600;
 
 }  // namespace
 
@@ -22,6 +26,9 @@ Day::Day(const Script& script, LabelCode actor, Interval span, query::LocalClock
       tick_(std::max(usual_tick, (span.to - span.from) / max_ticks)) {
   for (Time time = span.from; time < span.to; time += tick_) {
     periods_.push_back(local_period(clock, time));
+  }
+  for (const double share : table_->presence) {
+    fitness_.push_back(std::pow(share, seconds(tick_) / seconds_per_presence));
   }
   for (const auto& successors : table_->successors) {
     unlisted_.push_back(1);

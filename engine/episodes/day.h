@@ -37,6 +37,7 @@ class Day {
   std::vector<std::uint8_t> periods_;  // Of each tick.
   std::vector<double> unlisted_;       // For each activity, what its successors leave of 1.
   std::vector<double> reach_;          // By period and activity: 1 / the sum of successor x pull.
+  std::vector<double> fitness_;        // Likewise: the weight of a tick spent so.
 };
 
 }  // namespace stemdb::engine::episodes

@@ -16,8 +16,8 @@ constexpr double ruled_out = 1e-6;
 
 // Symbols are far from independent, so as evidence of goals they are discounted.
 // `stemdb_episodes_bench validate` judges a change.
-constexpr double seconds_per_sighting = 900;
-constexpr double start_weight = 0.1;
+constexpr double seconds_per_sighting = 1800;
+constexpr double start_weight = 0.2;
 
 }  // namespace
 
@@ -58,7 +58,7 @@ DayPosterior::DayPosterior(const Day& day, const Trace& symbols)
     const double top = *std::max_element(logs.begin() + 1, logs.end());
     evidence_[slice * activities_] = 0;  // The unseen path has no goals to offer.
     for (std::size_t activity = 1; activity < activities_; ++activity) {
-      evidence_[slice * activities_ + activity] = std::exp(logs[activity] - top) + ruled_out;
+      evidence_[slice * activities_ + activity] *= std::exp(logs[activity] - top) + ruled_out;
     }
   }
   forward();
@@ -91,7 +91,14 @@ void DayPosterior::slice_up(Interval window, std::span<const Mem> mems) {
   cuts_.erase(std::unique(cuts_.begin(), cuts_.end()), cuts_.end());
 
   known_.resize(slices() * variables_);
-  evidence_.assign(slices() * activities_, 1);
+  evidence_.resize(slices() * activities_);
+  for (std::size_t slice = 0; slice < slices(); ++slice) {
+    const double* fitness = &day_->fitness_[period_row(slice)];
+    const double ticks = seconds(cuts_[slice + 1] - cuts_[slice]) / seconds(day_->tick_);
+    for (std::size_t i = 0; i < activities_; ++i) {
+      evidence_[slice * activities_ + i] = 1 + ticks * (fitness[i] - 1);
+    }
+  }
 }
 
 void DayPosterior::apply(const Mem& mem) {

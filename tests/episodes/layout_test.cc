@@ -89,6 +89,20 @@ TEST_CASE_FIXTURE(Log, "a channel bounds episodes, and an instance parts repeats
   }
 }
 
+TEST_CASE_FIXTURE(Log, "a strict routine resumes after something new") {
+  for (int day = 0; day < 7; ++day) {
+    add(day * 24h, "sleep");
+    add(day * 24h + 8h, "work");
+    add(day * 24h + 18h, "rest");
+  }
+  add(6 * 24h + 12h, "dentist");
+  add(6 * 24h + 13h, "work");
+  episodes.learn({.observed = "act"}, {days(1, 6)});
+  episodes.consolidate({0, days(7, 7), Recipe{.budget = 0}});
+  const auto truth = bench::course_of(all_of(store, days(7, 7)), {.observed = "act"}, midnight(8));
+  CHECK(bench::seconds_right(truth, bench::course_of(episodes.reconstruct(1))) > 0.98 * 86'400);
+}
+
 TEST_CASE_FIXTURE(Log, "a field can be observed") {
   Time time = midnight(1);
   for (const double size : {1.0, 1.1, 9.0, 1.0}) store.append(Event{time += 1h}.set("size", size));

@@ -25,8 +25,7 @@ void episodes_chapter(const Demo& demo) {
   demo.ask("How does a day usually go?",
            {"episodes", "learn", path, "--observe", "action", "--goals", "part,activity,task",
             "--time", "..2017-06-20"});
-  demo.ask("Keep only what that script could not have guessed, and let the events go:",
-           {"episodes", "consolidate", path, "--drop-events", "--yes"});
+  demo.ask("Keep only what that script could not have guessed:", {"episodes", "consolidate", path});
   demo.ask("Which days were odd?", {"episodes", "list", path, "--by", "surprise", "--limit", "3"});
   demo.ask("Four months on, the lesser details have faded:",
            {"episodes", "forget", path, "--at", "2017-11-01", "--yes"});

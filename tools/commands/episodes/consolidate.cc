@@ -43,6 +43,7 @@ void print_drop(const Consolidation::Drop& drop, bool preview) {
   if (drop.events == 0) return;
   print(fmt::format("Recall is right for {:.1f}% of their time, and has every step of {}.\n",
                     100 * drop.time_recalled, counted(drop.exact_episodes, "episode")));
+  if (drop.episode_bytes >= drop.event_bytes) print("That saves no space.\n");
   if (drop.lost_channels.empty()) return;
   print(printable(
             fmt::format("No mem keeps these channels: {}.", fmt::join(drop.lost_channels, ", "))) +

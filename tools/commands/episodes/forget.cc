@@ -36,7 +36,7 @@ void forget(const Arguments& arguments) {
                   counted(result.kept, "mem"));
   if (const auto last =
           std::ranges::count(result.forgotten, true, &Forgetting::Loss::last_record)) {
-    summary += fmt::format(" No event is left behind {} of those.", last);
+    summary += fmt::format(" Their events were dropped, so {} cannot be made again.", last);
   }
   if (options.preview || arguments.has("--format")) {
     print_losses(result, format, zone);
