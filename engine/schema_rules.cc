@@ -71,6 +71,8 @@ void expect_parameter(const Field& field, const std::vector<double>& values, std
 }
 
 void expect_field(const Schema& schema, const Field& field) {
+  if (field.name == "mems")
+    refuse("a field cannot be named 'mems', which stands for the episodes' mems");
   if (field.channels.empty()) refuse("field '{}' has no channels", field.name);
   std::set<std::string_view> inputs;
   for (const std::string& name : field.channels) {

@@ -1,4 +1,4 @@
-// Measures how fast fields learn: against a scalar search on the lobby, and as nodes multiply.
+// Measures how fast fields learn: against a scalar search if given the lobby, or as nodes multiply.
 #include <fmt/format.h>
 
 #include <exception>
@@ -6,15 +6,13 @@
 
 #include "bench/fields/scalar_field.h"
 #include "bench/paper/coding.h"
-#include "bench/paper/stopwatch.h"
-#include "bench/paper/work_folder.h"
+#include "bench/support/stopwatch.h"
+#include "bench/support/work_folder.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
 
 namespace stemdb::bench {
 namespace {
-
-using paper::microseconds_for;
 
 template <class Measure>
 double median_of(int runs, Measure measure) {
@@ -40,7 +38,7 @@ void race(const char* coding, Schema schema, const Field& event_field, const Bat
   std::uint64_t nodes = 0;
   std::size_t same = 0;
   const double ours = median_of(3, [&] {
-    const paper::WorkFolder folder;
+    const WorkFolder folder;
     Store store = Store::open(folder.path() / "lobby.stem", schema);
     const double elapsed = microseconds_for([&] { store.append(batch); });
     nodes = Nodes(store, event_field.name).size();
@@ -63,7 +61,7 @@ void race_on_lobby(const char* xml_folder) {
   const Batch bits = paper::paper_batch(sightings, paper::paper_patterns(sightings));
   const auto unit_box = [&](paper::Input input) {
     const auto& numbers = bits.columns[input].numbers;
-    return box_channel(numbers, 0, std::vector<double>(numbers.size() / sightings.size(), 1));
+    return box_channel(numbers, std::vector<int>(numbers.size() / sightings.size(), 1));
   };
   race("The paper's", paper::paper_schema(), paper::paper_event_field(), bits,
        {unit_box(paper::coordinate), unit_box(paper::landmark)},
@@ -75,11 +73,10 @@ void race_on_lobby(const char* xml_folder) {
     seconds.push_back(std::chrono::duration<double>(time - labels.times[0]).count());
   }
   race("stemdb's", paper::product_schema(), paper::product_event_field(), labels,
-       {box_channel(labels.columns[2].numbers, 0, {paper::frame_width, paper::frame_height}),
+       {box_channel(labels.columns[2].numbers, {paper::frame_width, paper::frame_height}),
         symbol_channel(labels.columns[3].codes)},
        {set_channel(labels.columns[0]), symbol_channel(labels.columns[1].codes),
-        box_channel(seconds, 0, {86'400})});
-  fmt::print("\n");
+        box_channel(seconds, {86'400})});
 }
 
 // Sightings of 50 people at 9 activities, a second apart, anywhere at random. That is the hard
@@ -114,7 +111,7 @@ class Crowd {
 // One write goes from 10% below `nodes` up to it, so the cost includes reading and writing pages.
 void measure_at(std::uint64_t nodes, const std::vector<std::string>& channels, double vigilance) {
   constexpr int single_appends = 201;
-  const paper::WorkFolder folder;
+  const WorkFolder folder;
   const auto path = folder.path() / "crowd.stem";
   Crowd crowd;
   const auto append_one = [&crowd](auto open) {
@@ -160,8 +157,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    if (argc == 2) stemdb::bench::race_on_lobby(argv[1]);
-    stemdb::bench::measure_growth();
+    argc == 2 ? stemdb::bench::race_on_lobby(argv[1]) : stemdb::bench::measure_growth();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "stemdb_fields_bench: %s\n", error.what());
     return 1;

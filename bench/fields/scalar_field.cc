@@ -37,7 +37,7 @@ double choice_of(const Field& field, const std::vector<Weights>& all, std::size_
         overlap_of(channel, weights.input, &weights.values[node * channel.width]);
     const double unshared = channel.kind == Kind::set ? weights.norms[node] - overlap : 0;
     if (overlap < field.vigilance[0] * (weights.input_norm + unshared)) return -1;
-    choice += field.weight[0] * overlap / (field.alpha[0] + weights.norms[node]);
+    choice += field.weight[0] * overlap / (field.alpha[0] * channel.unit + weights.norms[node]);
   }
   return choice;
 }
@@ -81,12 +81,13 @@ std::vector<NodeId> learn_by_scalar_search(const Field& field,
   return winners;
 }
 
-ScalarChannel box_channel(std::span<const double> values, double origin,
-                          const std::vector<double>& scales) {
-  ScalarChannel channel{.width = 2 * scales.size()};
+ScalarChannel box_channel(std::span<const double> values, const std::vector<int>& scales) {
+  int unit = 1;
+  for (const int scale : scales) unit = std::lcm(unit, scale);
+  ScalarChannel channel{.width = 2 * scales.size(), .unit = static_cast<double>(unit)};
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const double value = (values[i] - origin) / scales[i % scales.size()];
-    channel.values.insert(channel.values.end(), {value, 1 - value});
+    const double value = values[i] * channel.unit / scales[i % scales.size()];
+    channel.values.insert(channel.values.end(), {value, channel.unit - value});
   }
   return channel;
 }

@@ -18,6 +18,7 @@ struct ScalarChannel {
   Kind kind = Kind::box;
   std::size_t width = 1;         ///< Values per row.
   std::vector<double> values{};  ///< Complement coded; a label's code; or one 0 or 1 per label.
+  double unit = 1;               ///< What stands for 1 among the values.
 };
 
 /// The node of each row. The weights are contiguous, and a node is dropped at the first channel
@@ -25,9 +26,8 @@ struct ScalarChannel {
 std::vector<NodeId> learn_by_scalar_search(const Field& field,
                                            std::span<const ScalarChannel> channels);
 
-/// `origin` and `scales` map the values to [0, 1].
-ScalarChannel box_channel(std::span<const double> values, double origin,
-                          const std::vector<double>& scales);
+/// The values lie from 0 to their scales. Whole values stay whole, so that rounding settles no tie.
+ScalarChannel box_channel(std::span<const double> values, const std::vector<int>& scales);
 ScalarChannel symbol_channel(std::span<const std::uint32_t> codes);
 ScalarChannel set_channel(const BatchColumn& column);
 

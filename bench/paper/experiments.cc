@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "bench/paper/gam.h"
-#include "bench/paper/stopwatch.h"
+#include "bench/support/stopwatch.h"
 
 namespace stemdb::paper {
 namespace {
@@ -38,7 +38,7 @@ std::size_t top_event(const Reader& reader, const Cue& cue) {
 Encoded::Encoded(const std::filesystem::path& path, const Schema& schema, const Batch& batch)
     : store(Store::open(path, schema)) {
   const auto events = static_cast<double>(batch.times.size());
-  microseconds_per_event = microseconds_for([&] { store.append(batch); }) / events;
+  microseconds_per_event = bench::microseconds_for([&] { store.append(batch); }) / events;
   bytes_per_event = static_cast<double>(store.info().file_bytes) / events;
 }
 
@@ -51,7 +51,7 @@ Experiments::Experiments(std::vector<Sighting> sightings, const std::filesystem:
 template <class Recall>
 Outcome Experiments::measure(const std::vector<Trial>& trials, Recall recall) const {
   Outcome sum;
-  sum.microseconds = microseconds_for([&] {
+  sum.microseconds = bench::microseconds_for([&] {
     for (const Trial& trial : trials) {
       const std::size_t recalled = recall(trial);
       sum.accuracy += recalled == trial.event ? 100 : 0;

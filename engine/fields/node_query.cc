@@ -116,12 +116,14 @@ std::vector<NodeId> NodeQuery::activate() const {
   double best = 0;
   field_.for_each(0, [&](NodeId id, const NodeRecord& node) {
     const auto found = score(node);
-    if (!found) return true;
-    if (*found > best) winners.clear();
-    best = std::max(best, *found);
-    if (*found == best) winners.push_back(id);
+    if (found && *found >= best) {
+      if (*found > best) winners.clear();
+      best = *found;
+      winners.push_back(id);
+    }
+    // A node as wide as its scale scores 0, even for a cue inside it.
     const auto meets = [&node](const NodeTerm& term) { return respond(term, node).fit == 1; };
-    if (std::ranges::all_of(terms_, meets)) holders.push_back(id);
+    if ((found || min_score_ == 0) && std::ranges::all_of(terms_, meets)) holders.push_back(id);
     return true;
   });
   std::vector<NodeId> active;

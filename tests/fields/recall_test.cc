@@ -124,6 +124,15 @@ TEST_CASE_FIXTURE(Hall, "a lifted cue keeps every node that holds it, not only t
   CHECK(store.recall(places.lift(Cue{}.is("activity", "sign"))).size() == 1);
 }
 
+TEST_CASE("a node as wide as its scale is still activated by a cue inside it") {
+  const Scratch scratch;
+  Store store = Store::open(scratch / "s.stem",
+                            Schema{}.add(Channel::number("x", {1})).add(Field{"f", {"x"}, {0}}));
+  for (const double x : {0, 3}) store.append(Event{Time{}}.set("x", x));
+  CHECK(Nodes(store, "f").complete(Cue{}.near("x", 1)).nodes == Ids{0});
+  CHECK(Nodes(store, "f").complete(Cue{}.near("x", 1).at_least(0.1)).nodes.empty());
+}
+
 TEST_CASE_FIXTURE(Hall, "a cue that a field cannot answer is refused by name") {
   const auto refusal = [&](const char* field, const Cue& cue) -> std::string {
     try {

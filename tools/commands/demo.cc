@@ -12,6 +12,7 @@
 #define STEMDB_CHAPTERS(X) \
   X(lobby)                 \
   X(recall)                \
+  X(fields)                \
   X(episodes)
 // clang-format on
 

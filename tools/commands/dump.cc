@@ -1,4 +1,5 @@
 // stemdb dump: every event.
+#include "tools/cli/field_questions.h"
 #include "tools/cli/query_options.h"
 #include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
@@ -8,6 +9,7 @@ namespace {
 
 void run(const Arguments& arguments) {
   const Format format = format_from(arguments);
+  if (asks_field(arguments)) return dump_nodes(arguments);
   const Snapshot store = table_from(arguments);
   const Selection selection{.where = where_from(arguments, store)};
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
@@ -21,8 +23,9 @@ void run(const Arguments& arguments) {
 Command dump_command() {
   return {.name = "dump",
           .summary = "Print every event, in time order",
-          .parameters = {store_parameter(), where_option(), in_option(), format_option()},
-          .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl"},
+          .parameters = {store_parameter(), where_option(), in_field_option(), format_option()},
+          .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl",
+                       "stemdb dump lobby.stem --in place"},
           .run = run,
           .notes = "jsonl and csv are exact, and import again. A table shortens long values."};
 }

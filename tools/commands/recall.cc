@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "tools/cli/console.h"
+#include "tools/cli/field_questions.h"
 #include "tools/cli/query_options.h"
 #include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
@@ -36,8 +37,9 @@ std::string verdict_of(const Explanation& explanation, const Cue& cue) {
 
 void run(const Arguments& arguments) {
   const Format format = format_from(arguments);
+  if (asks_field(arguments)) return recall_nodes(arguments);
   const Snapshot store = table_from(arguments);
-  const Cue cue = cue_from(arguments, store);
+  const Cue cue = lifted(arguments, store, cue_from(arguments, store));
   const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
   if (arguments.has("--explain-id")) {
     const Explanation explanation = store.explain(cue, arguments.count("--explain-id"));
@@ -63,7 +65,7 @@ Command recall_command() {
   parameters.insert(parameters.end(),
                     {flag("--explain", "Show how well each term matched"),
                      option("--explain-id", "ID", "Show why this event is a hit, or is not"),
-                     in_option(), format_option()});
+                     in_field_option(), through_option(), format_option()});
   return {
       .name = "recall",
       .summary = "Find the events that best match what you remember",

@@ -50,17 +50,6 @@ void append_csv_value(std::string& out, const Value& value, const Channel& chann
   append_csv_cell(out, array);
 }
 
-std::string json_matches(const std::vector<Match>& matches) {
-  std::string out;
-  for (const Match& match : matches) {
-    out +=
-        fmt::format(R"({}{{"channel":{},"similarity":{},"weight":{},"vigilance":{},"present":{}}})",
-                    out.empty() ? "" : ",", json_string(match.channel), match.similarity,
-                    match.weight, match.vigilance, match.present);
-  }
-  return '[' + out + ']';
-}
-
 std::string three_decimals(double score) {
   // Only a full match is shown as 1.000.
   return fmt::format("{:.3f}", score < 1 ? std::min(score, 0.999) : score);
@@ -89,6 +78,17 @@ std::string table_cell(const Value& value, const Channel& channel) {
       append_vector_part(out += out.empty() ? "" : ",", part, channel);
   }
   return shorten(out, most_bytes);
+}
+
+std::string json_matches(const std::vector<Match>& matches) {
+  std::string out;
+  for (const Match& match : matches) {
+    out +=
+        fmt::format(R"({}{{"channel":{},"similarity":{},"weight":{},"vigilance":{},"present":{}}})",
+                    out.empty() ? "" : ",", json_string(match.channel), match.similarity,
+                    match.weight, match.vigilance, match.present);
+  }
+  return '[' + out + ']';
 }
 
 std::string describe_matches(const std::vector<Match>& matches) {

@@ -46,5 +46,6 @@ std::string table_cell(const Value& value, const Channel& channel);
 
 /// Such as "activity 1.000, position 0.912 x2, clip 1.000 (filter)".
 std::string describe_matches(const std::vector<Match>& matches);
+std::string json_matches(const std::vector<Match>& matches);
 
 }  // namespace stemdb::tools
