@@ -27,7 +27,7 @@ std::span<const fb::Ref> view_directory(const RecordSource& records, Ref ref) {
 std::vector<Ref> read_directory(const RecordSource& records, Ref ref) {
   std::vector<Ref> children;
   if (!ref) return children;
-  for (const auto& child : view_directory(records, ref)) children.push_back(load(child));
+  for (const auto& child : view_directory(records, ref)) children.push_back(storage::load(child));
   return children;
 }
 
@@ -54,7 +54,7 @@ Ref Shelf::ref(std::uint64_t index) const {
   for (std::uint32_t height = root_.height; height > 0 && found; --height) {
     const auto children = view_directory(*records_, found);
     const std::size_t slot = slot_of(index, height);
-    found = slot < children.size() ? load(children[slot]) : Ref{};
+    found = slot < children.size() ? storage::load(children[slot]) : Ref{};
   }
   return found;
 }

@@ -9,8 +9,6 @@
 namespace stemdb::engine::fields {
 namespace {
 
-constexpr auto day = static_cast<double>(query::micros_per_day);
-
 struct Norms {
   double overlap = 0;  // |x ^ w|
   double weights = 0;  // |w|
@@ -36,12 +34,13 @@ Norms box_norms(const Slot& slot, const double* bounds, const Reading& reading) 
 double arc_growth(const double* bounds, double time) {
   const double offset = clockwise(bounds[0], time);
   const double past_end = std::max(0.0, offset - bounds[1]);
-  return past_end <= day - offset ? past_end : offset - day;
+  return past_end <= day_length - offset ? past_end : offset - day_length;
 }
 
 Norms arc_norms(const double* bounds, const Reading& reading) {
-  const double overlap = 1 - (bounds[1] + std::abs(arc_growth(bounds, reading.numbers[0]))) / day;
-  return {overlap, 1 - bounds[1] / day, overlap};
+  const double overlap =
+      1 - (bounds[1] + std::abs(arc_growth(bounds, reading.numbers[0]))) / day_length;
+  return {overlap, 1 - bounds[1] / day_length, overlap};
 }
 
 Norms label_norms(const Slot& slot, const NodeRecord& node, const Reading& reading) {
@@ -116,8 +115,8 @@ std::span<const NodeLabel> labels_of(const NodeRecord& node, const Slot& slot) {
 }
 
 double clockwise(double from, double to) {
-  const double distance = to >= from ? to - from : to - from + day;
-  return distance < day ? distance : 0;
+  const double distance = to >= from ? to - from : to - from + day_length;
+  return distance < day_length ? distance : 0;
 }
 
 NodeRecord blank_node(const Layout& layout) {

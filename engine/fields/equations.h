@@ -6,9 +6,12 @@
 #include <span>
 
 #include "engine/fields/layout.h"
+#include "query/zone.h"
 #include "storage/node_records.h"
 
 namespace stemdb::engine::fields {
+
+inline constexpr auto day_length = static_cast<double>(query::micros_per_day);
 
 using storage::NodeLabel;
 using storage::NodeRecord;

@@ -8,7 +8,6 @@
 namespace stemdb::engine::fields {
 namespace {
 
-constexpr auto day = static_cast<double>(query::micros_per_day);
 constexpr double float_error = 0x1p-22;
 constexpr double largest_position = 1e30;
 
@@ -35,13 +34,13 @@ void put(float* lanes, double first, double second) {
 // The clock becomes two axes, the distances from 00:00 and from 06:00. Neither changes faster than
 // the time does, and neither jumps at midnight.
 void encode_arc(double start, double length, float* lanes) {
-  for (const double pole : {0.0, day / 4}) {
+  for (const double pole : {0.0, day_length / 4}) {
     const auto distance = [pole](double time) {
-      const double turn = std::abs(time - pole) / day;
+      const double turn = std::abs(time - pole) / day_length;
       return std::min(turn, 1 - turn);
     };
     const double from = distance(start);
-    const double to = length == 0 ? from : distance(clockwise(day - length, start));
+    const double to = length == 0 ? from : distance(clockwise(day_length - length, start));
     put(lanes, std::min(from, to), std::max(from, to));
     lanes += 2;
   }

@@ -33,14 +33,13 @@ Response respond_to(const BoxTerm& box, const NodeTerm& term, const NodeRecord& 
 }
 
 Response respond_to(const ClockTerm& clock, const NodeTerm& term, const NodeRecord& node) {
-  constexpr auto day = static_cast<double>(query::micros_per_day);
   const double* bounds = bounds_of(node, *term.slot);
   const auto from = static_cast<double>(clock.from.count());
   const double length = clockwise(from, static_cast<double>(clock.to.count()));
   const double before = clockwise(from, bounds[0]) - length;
   const double after = clockwise(bounds[0], from) - bounds[1];
-  const double gap = std::max(0.0, std::min(before, after)) / day;
-  const double weights = 1 - bounds[1] / day;
+  const double gap = std::max(0.0, std::min(before, after)) / day_length;
+  const double weights = 1 - bounds[1] / day_length;
   return {choice_of(*term.slot, weights - gap, weights), fit_of(gap)};
 }
 

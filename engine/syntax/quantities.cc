@@ -15,17 +15,17 @@ struct Unit {
   double size;
 };
 
-constexpr double day = 86'400e6;
-constexpr std::array<Unit, 10> time_units{{{"d", day},
+constexpr double day_micros = 86'400e6;
+constexpr std::array<Unit, 10> time_units{{{"d", day_micros},
                                            {"h", 3600e6},
                                            {"m", 60e6},
                                            {"s", 1e6},
                                            {"ms", 1e3},
                                            {"us", 1},
                                            {"min", 60e6},
-                                           {"w", 7 * day},
-                                           {"mo", 30 * day},
-                                           {"y", 365 * day}}};
+                                           {"w", 7 * day_micros},
+                                           {"mo", 30 * day_micros},
+                                           {"y", 365 * day_micros}}};
 constexpr std::array<Unit, 5> length_units{
     {{"", 1}, {"m", 1}, {"km", 1000}, {"mi", 1609.344}, {"nmi", 1852}}};
 
@@ -64,7 +64,7 @@ Duration parse_duration(std::string_view text) {
     if (!part) syntax::refuse(text, "is not a duration such as 30s, 5m, 2h, 7d, 1mo or 1y");
     total += *part;
   } while (!rest.empty());
-  if (total > 10'000 * 366 * day) syntax::refuse(text, "is longer than 10,000 years");
+  if (total > 10'000 * 366 * day_micros) syntax::refuse(text, "is longer than 10,000 years");
   return Duration{std::llround(total)};
 }
 

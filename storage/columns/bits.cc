@@ -5,14 +5,14 @@
 namespace stemdb::storage {
 namespace {
 
-void encode(const Column& column, const ColumnType& type, RowRange range, StripWriter& out) {
+void encode_bits(const Column& column, const ColumnType& type, RowRange range, StripWriter& out) {
   const std::size_t words = words_for(type.dimensions);
   for (std::size_t word = 0; word < words; ++word) {
     out.add_codes(axis_of(column, range, column.values<std::uint16_t>(range), words, word));
   }
 }
 
-void decode(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
+void decode_bits(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
   const std::size_t words = words_for(type.dimensions);
   auto* cells = push_cells<std::uint16_t>(column.presence(), range, words, out);
   for (std::size_t word = 0; word < words; ++word) {
@@ -26,7 +26,7 @@ void decode(const BlockColumn& column, const ColumnType& type, RowRange range, C
 }
 
 // The key's corners are the bits that all rows have and the bits that any has.
-void summarise(const Column& column, const ColumnType& type, RowRange range, ColumnKey& key) {
+void summarise_bits(const Column& column, const ColumnType& type, RowRange range, ColumnKey& key) {
   const std::size_t words = words_for(type.dimensions);
   const std::size_t axes = std::min(type.dimensions, max_key_axes);
   const auto cells = column.values<std::uint16_t>(range);
@@ -48,7 +48,7 @@ void summarise(const Column& column, const ColumnType& type, RowRange range, Col
 
 }  // namespace
 
-const Codec bits_codec{encode, decode, summarise, 1 << 20};
+const Codec bits_codec{encode_bits, decode_bits, summarise_bits, 1 << 20};
 
 Strip bit_word(const BlockColumn& column, std::size_t word) {
   const Strip strip = column.strip(word, column.rows());

@@ -61,7 +61,8 @@ std::size_t planes_for(const std::vector<std::uint32_t>& sizes) {
   return planes;
 }
 
-void encode(const Column& column, const ColumnType& /*type*/, RowRange range, StripWriter& out) {
+void encode_labels(const Column& column, const ColumnType& /*type*/, RowRange range,
+                   StripWriter& out) {
   LocalCodes local = localise(column.values<std::uint32_t>(range));
   std::vector<std::uint32_t> sizes(range.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {
@@ -97,11 +98,13 @@ void encode(const Column& column, const ColumnType& /*type*/, RowRange range, St
   out.add_bytes(bytes_of(overflow));
 }
 
-void decode(const BlockColumn& column, const ColumnType& /*type*/, RowRange range, Column& out) {
+void decode_labels(const BlockColumn& column, const ColumnType& /*type*/, RowRange range,
+                   Column& out) {
   LabelColumn{column}.decode(range, out);
 }
 
-void summarise(const Column& column, const ColumnType& /*type*/, RowRange range, ColumnKey& key) {
+void summarise_labels(const Column& column, const ColumnType& /*type*/, RowRange range,
+                      ColumnKey& key) {
   LabelKey& labels = key.labels.emplace();
   labels.include(column.values<std::uint32_t>(range));
   bool first = true;
@@ -118,7 +121,8 @@ void summarise(const Column& column, const ColumnType& /*type*/, RowRange range,
 }  // namespace
 
 // At most 60,000 labels, so that local codes fit in 16 bits.
-const Codec labels_codec{encode, decode, summarise, 60'000 * sizeof(std::uint32_t)};
+const Codec labels_codec{encode_labels, decode_labels, summarise_labels,
+                         60'000 * sizeof(std::uint32_t)};
 
 LabelColumn::LabelColumn(const BlockColumn& column) : column_(column) {
   const auto header = view_as<std::uint32_t>(column.strip(0, 0).data);

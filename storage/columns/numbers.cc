@@ -34,7 +34,8 @@ void encode_numbers(const Column& column, const ColumnType& type, RowRange range
   }
 }
 
-void decode(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
+void decode_numbers(const BlockColumn& column, const ColumnType& type, RowRange range,
+                    Column& out) {
   const Presence& presence = column.presence();
   auto* cells = push_cells<double>(presence, range, type.dimensions, out);
   for (std::size_t axis = 0; axis < type.dimensions; ++axis) {
@@ -89,8 +90,8 @@ Strip sketch_at(const BlockColumn& column, std::size_t index) {
 
 }  // namespace
 
-const Codec numbers_codec{encode_numbers, decode, summarise_numbers, 1 << 20};
-const Codec geo_codec{encode_geo, decode, summarise_geo, 1 << 20};
+const Codec numbers_codec{encode_numbers, decode_numbers, summarise_numbers, 1 << 20};
+const Codec geo_codec{encode_geo, decode_numbers, summarise_geo, 1 << 20};
 
 Strip scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis) {
   // The sketch is looked at first, so that a scan neither reads nor verifies wide values.

@@ -4,7 +4,8 @@
 namespace stemdb::storage {
 namespace {
 
-void encode(const Column& column, const ColumnType& /*type*/, RowRange range, StripWriter& out) {
+void encode_text(const Column& column, const ColumnType& /*type*/, RowRange range,
+                 StripWriter& out) {
   std::vector<std::int64_t> ends(range.size());
   for (std::size_t i = 0; i < ends.size(); ++i) {
     ends[i] = static_cast<std::int64_t>(column.bytes({range.begin, range.begin + i + 1}).size());
@@ -13,7 +14,8 @@ void encode(const Column& column, const ColumnType& /*type*/, RowRange range, St
   out.add_bytes(column.bytes(range));
 }
 
-void decode(const BlockColumn& column, const ColumnType& /*type*/, RowRange range, Column& out) {
+void decode_text(const BlockColumn& column, const ColumnType& /*type*/, RowRange range,
+                 Column& out) {
   const Strip ends = column.strip(0, column.rows());
   const ByteView text = column.strip(1, 0).data;
   for (std::size_t row = range.begin; row < range.end; ++row) {
@@ -28,11 +30,11 @@ void decode(const BlockColumn& column, const ColumnType& /*type*/, RowRange rang
   }
 }
 
-void summarise(const Column& /*column*/, const ColumnType& /*type*/, RowRange /*range*/,
-               ColumnKey& /*key*/) {}
+void summarise_text(const Column& /*column*/, const ColumnType& /*type*/, RowRange /*range*/,
+                    ColumnKey& /*key*/) {}
 
 }  // namespace
 
-const Codec text_codec{encode, decode, summarise, 1 << 20};
+const Codec text_codec{encode_text, decode_text, summarise_text, 1 << 20};
 
 }  // namespace stemdb::storage

@@ -51,7 +51,7 @@ void add_sketch(std::span<const double> cells, std::size_t dimensions, StripWrit
   out.add_bytes(sketch);
 }
 
-void encode(const Column& column, const ColumnType& type, RowRange range, StripWriter& out) {
+void encode_wide(const Column& column, const ColumnType& type, RowRange range, StripWriter& out) {
   const auto cells = column.values<double>(range);
   if (cells.size() < min_sketched * type.dimensions) {
     out.add_bytes({});
@@ -67,7 +67,7 @@ void encode(const Column& column, const ColumnType& type, RowRange range, StripW
   }
 }
 
-void decode(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
+void decode_wide(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
   auto* cells = push_cells<double>(column.presence(), range, type.dimensions, out);
   const std::size_t end = column.presence().rank(range.end);
   for (std::size_t vector = column.presence().rank(range.begin); vector < end;) {
@@ -80,7 +80,7 @@ void decode(const BlockColumn& column, const ColumnType& type, RowRange range, C
   }
 }
 
-void summarise(const Column& column, const ColumnType& type, RowRange range, ColumnKey& key) {
+void summarise_wide(const Column& column, const ColumnType& type, RowRange range, ColumnKey& key) {
   const auto cells = column.values<double>(range);
   if (type.cosine)
     return key.include_points(at_unit_length(cells, type.dimensions), type.dimensions);
@@ -89,7 +89,7 @@ void summarise(const Column& column, const ColumnType& type, RowRange range, Col
 
 }  // namespace
 
-const Codec wide_codec{encode, decode, summarise, 8 << 20};
+const Codec wide_codec{encode_wide, decode_wide, summarise_wide, 8 << 20};
 
 std::optional<WideSketch> wide_sketch(const BlockColumn& column, std::size_t dimensions) {
   const auto grids = view_as<double>(column.strip(0, 0).data);

@@ -5,7 +5,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_around(const Arguments& arguments) {
   constexpr std::size_t neighbours = 5;
   const Format format = format_from(arguments);
   const EventId id = arguments.count("ID");
@@ -28,7 +28,7 @@ Command around_command() {
                          option("--after", "N", "Events after it (5)"), where_option(),
                          format_option()},
           .examples = {"stemdb around lobby.stem 1204 --before 10 --where objects=p1"},
-          .run = run};
+          .run = run_around};
 }
 
 }  // namespace stemdb::tools

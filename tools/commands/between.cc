@@ -8,7 +8,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_between(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const auto limit = arguments.count("--limit", std::numeric_limits<std::uint64_t>::max());
   const Snapshot store = table_from(arguments);
@@ -40,7 +40,7 @@ Command between_command() {
                      option("--limit", "N", "At most N events"), in_option(), format_option()},
       .examples = {"stemdb between lobby.stem 2017-01-02T09:00 2017-01-02T09:05",
                    "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
-      .run = run};
+      .run = run_between};
 }
 
 }  // namespace stemdb::tools

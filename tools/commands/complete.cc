@@ -7,7 +7,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_complete(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Snapshot store = open_to_read(arguments).snapshot();
   const Nodes nodes = nodes_from(arguments, store);
@@ -36,7 +36,7 @@ Command complete_command() {
                      format_option()},
       .examples = {"stemdb complete lobby.stem --in place position=200,250",
                    "stemdb complete lobby.stem --in place landmark=sofa"},
-      .run = run,
+      .run = run_complete,
       .notes = term_help()};
 }
 

@@ -45,7 +45,7 @@ class TemporaryFolder {
   std::string path_;
 };
 
-void run(const Arguments& arguments) {
+void run_demo(const Arguments& arguments) {
   const TemporaryFolder folder;
   const bool keep = arguments.has("STORE");
   const Demo demo{.store = keep ? fs::path{arguments.text("STORE")} : folder.path() / "lobby.stem",
@@ -67,7 +67,7 @@ Command demo_command() {
           .parameters = {positional("STORE", "Keep the store in this new file",
                                     Parameter::Count::optional)},
           .examples = {"stemdb demo", "stemdb demo lobby.stem"},
-          .run = run};
+          .run = run_demo};
 }
 
 }  // namespace stemdb::tools

@@ -7,7 +7,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_dump(const Arguments& arguments) {
   const Format format = format_from(arguments);
   if (asks_field(arguments)) return dump_nodes(arguments);
   const Snapshot store = table_from(arguments);
@@ -26,7 +26,7 @@ Command dump_command() {
           .parameters = {store_parameter(), where_option(), in_field_option(), format_option()},
           .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl",
                        "stemdb dump lobby.stem --in place"},
-          .run = run,
+          .run = run_dump,
           .notes = "jsonl and csv are exact, and import again. A table shortens long values."};
 }
 

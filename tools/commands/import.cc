@@ -95,7 +95,7 @@ void show_inferred(const Imported& result) {
   notice_lines(added.substr(1) + '\n');
 }
 
-void run(const Arguments& arguments) {
+void run_import(const Arguments& arguments) {
   const ImportOptions options = options_from(arguments);
   const Imported result = import_files(options);
   if (options.dry_run) {
@@ -143,7 +143,7 @@ Command import_command() {
       .examples = {"stemdb import lobby.stem lobby.csv --schema lobby.toml",
                    "stemdb import deer.stem fixes.csv --zone America/New_York --input-zone UTC",
                    "zcat ships.csv.gz | stemdb import ships.stem - --day-first --skip-bad"},
-      .run = run,
+      .run = run_import,
       .notes = "An import is all or nothing."};
 }
 

@@ -33,7 +33,7 @@ void print_json(const Info& info, const Schema& schema, const Zone& zone) {
   print(out + "]}\n");
 }
 
-void run(const Arguments& arguments) {
+void run_info(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Snapshot store = open_to_read(arguments).snapshot();
   const Info info = store.info();
@@ -64,7 +64,7 @@ Command info_command() {
           .summary = "Show counts, the time span, bytes per channel and the kernel in use",
           .parameters = {store_parameter(), format_option()},
           .examples = {"stemdb info lobby.stem"},
-          .run = run};
+          .run = run_info};
 }
 
 }  // namespace stemdb::tools

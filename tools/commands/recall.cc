@@ -35,7 +35,7 @@ std::string verdict_of(const Explanation& explanation, const Cue& cue) {
   return fmt::format("is outranked: the last hit scores {:.6g}", *explanation.last_score);
 }
 
-void run(const Arguments& arguments) {
+void run_recall(const Arguments& arguments) {
   const Format format = format_from(arguments);
   if (asks_field(arguments)) return recall_nodes(arguments);
   const Snapshot store = table_from(arguments);
@@ -73,7 +73,7 @@ Command recall_command() {
       .examples = {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
                    "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
                    "stemdb recall lobby.stem --like 1204 --without time"},
-      .run = run,
+      .run = run_recall,
       .notes = term_help()};
 }
 

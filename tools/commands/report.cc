@@ -44,7 +44,7 @@ void replace_file(const fs::path& path, std::string_view content) {
   }
 }
 
-void run(const Arguments& arguments) {
+void run_report(const Arguments& arguments) {
   const fs::path source = arguments.text("STORE");
   const std::string output =
       arguments.text("-o", source.filename().replace_extension(".html").string());
@@ -69,7 +69,7 @@ Command report_command() {
                             "Where to, or - for standard output (default: NAME.html)"),
                      option("--episode", "ID", "Show this episode, beside the most surprising")},
       .examples = {"stemdb report lobby.stem -o report.html"},
-      .run = run};
+      .run = run_report};
 }
 
 }  // namespace stemdb::tools

@@ -39,7 +39,7 @@ void change(const Arguments& arguments) {
   writer.commit();
 }
 
-void run(const Arguments& arguments) {
+void run_schema(const Arguments& arguments) {
   if (arguments.has("--add") || arguments.has("--scale") || arguments.has("--apply")) {
     change(arguments);
   }
@@ -61,7 +61,7 @@ Command schema_command() {
           .examples = {"stemdb schema lobby.stem > lobby.toml",
                        "stemdb schema lobby.stem --scale position=100 --scale time=1h",
                        "stemdb schema lobby.stem --add velocity=vector:2"},
-          .run = run};
+          .run = run_schema};
 }
 
 }  // namespace stemdb::tools

@@ -50,7 +50,7 @@ void print_drop(const Consolidation::Drop& drop, bool preview) {
         '\n');
 }
 
-void run(const Arguments& arguments) {
+void run_consolidate(const Arguments& arguments) {
   ConsolidateOptions options{.script = script_from(arguments),
                              .recipe = recipe_from(arguments),
                              .redo = arguments.has("--redo"),
@@ -84,7 +84,7 @@ Command consolidate_command() {
           .examples = {"stemdb episodes consolidate home.stem",
                        "stemdb episodes consolidate home.stem --exact --tolerance 1m",
                        "stemdb episodes consolidate home.stem --time ..now-1y --drop-events"},
-          .run = run,
+          .run = run_consolidate,
           .notes =
               "Without --budget, --exact, --rule, --min-loss or --tolerance, episodes that "
               "exist keep their own."};

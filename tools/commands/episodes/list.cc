@@ -5,7 +5,7 @@
 namespace stemdb::tools::episodes {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_list(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Store store = open_to_read(arguments);
   const Zone zone{store.schema().zone};
@@ -50,7 +50,7 @@ Command list_command() {
                      option("--actor", "LABEL", "Only this actor's"),
                      option("--limit", "N", "At most N episodes"), format_option()},
       .examples = {"stemdb episodes list home.stem --by surprise --limit 5"},
-      .run = run,
+      .run = run_list,
       .notes = "Surprise is in nats per step, under the episode's script."};
 }
 

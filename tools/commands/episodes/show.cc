@@ -99,7 +99,7 @@ ReconstructOptions::Assumption assumption_from(const std::string& channel, const
           as_usage("--assume", [&] { return zone.parse_interval(text.substr(at + 1)); })};
 }
 
-void run(const Arguments& arguments) {
+void run_show(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const std::size_t depth = arguments.count("--depth", limits::goal_levels + 1);
   const Store store = open_to_read(arguments);
@@ -132,7 +132,7 @@ Command show_command() {
                      format_option()},
       .examples = {"stemdb episodes show home.stem 12",
                    "stemdb episodes show home.stem 12 --assume activity=cooking@2013-01-06T18:00"},
-      .run = run,
+      .run = run_show,
       .notes = "These are beliefs, not stored events. Only what is marked remembered is certain."};
 }
 

@@ -37,7 +37,7 @@ std::vector<Datum> row_of(const Outlook& outlook, Format format, const Zone& zon
   return row;
 }
 
-void run(const Arguments& arguments) {
+void run_watch(const Arguments& arguments) {
   const bool follow = arguments.has("--follow");
   const Format format =
       follow && !arguments.has("--format") ? Format::jsonl : format_from(arguments);
@@ -73,7 +73,7 @@ Command watch_command() {
                          format_option()},
           .examples = {"stemdb episodes watch home.stem --time 2013-01-21 --where resident=r1",
                        "stemdb episodes watch home.stem --time today.. --follow"},
-          .run = run,
+          .run = run_watch,
           .notes =
               "Goals are inferred from symbols and times alone. --follow passes over events "
               "that are earlier than the last one shown."};

@@ -1,0 +1,24 @@
+# Compiles each folder of a target as one file. Most of a small file's time goes on the standard
+# headers, so this makes a first build, and clang-tidy, several times quicker. The price is that
+# names private to a file must differ within its folder.
+
+function(stemdb_unite_folders directory)
+  get_property(targets DIRECTORY ${directory} PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cc$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} DIRECTORY ${directory} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+  get_property(children DIRECTORY ${directory} PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    stemdb_unite_folders(${child})
+  endforeach()
+endfunction()
+
+stemdb_unite_folders(${PROJECT_SOURCE_DIR})
