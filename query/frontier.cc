@@ -16,20 +16,21 @@ Frontier::Frontier(const Source& source, const Plan& plan, Workspace& space)
 }
 
 void Frontier::push(const Entry& entry) {
-  heap_.push_back({entry.hope, entries_.size()});
-  entries_.push_back(entry);
+  if (vacant_.empty()) {
+    heap_.push_back({entry.hope, entries_.size()});
+    entries_.push_back(entry);
+  } else {
+    heap_.push_back({entry.hope, vacant_.back()});
+    entries_[vacant_.back()] = entry;
+    vacant_.pop_back();
+  }
   std::push_heap(heap_.begin(), heap_.end());
 }
 
 std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& bar,
                                                     Workspace& space) {
-  const auto is_hopeful = [&](const Rank& hope) {
-    return !bar || !source_.settings.prune || hope.beats(*bar);
-  };
-  while (!heap_.empty() && is_hopeful(heap_.front().hope)) {
-    const Entry entry = entries_[heap_.front().entry];
-    std::pop_heap(heap_.begin(), heap_.end());
-    heap_.pop_back();
+  while (!heap_.empty() && is_hopeful(heap_.front().hope, bar)) {
+    const Entry entry = pop();
     if (entry.tree.height == 0) return entry;
 
     const storage::Branch branch{source_.records, entry.tree};
@@ -37,10 +38,25 @@ std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& b
     storage::for_each_bit(plan_.bound_children(branch, space, bounds), [&](std::size_t i) {
       const storage::Subtree child = branch.child(i);
       const Rank hope = plan_.rank(bounds[i], child.extent);
-      if (is_hopeful(hope)) push({hope, bounds[i], child});
+      if (is_hopeful(hope, bar)) push({hope, bounds[i], child});
     });
   }
   return std::nullopt;
+}
+
+std::optional<Frontier::Entry> Frontier::ready_block(const std::optional<Rank>& bar) {
+  if (heap_.empty() || entries_[heap_.front().entry].tree.height != 0 ||
+      !is_hopeful(heap_.front().hope, bar))
+    return std::nullopt;
+  return pop();
+}
+
+Frontier::Entry Frontier::pop() {
+  const std::size_t best = heap_.front().entry;
+  std::pop_heap(heap_.begin(), heap_.end());
+  heap_.pop_back();
+  vacant_.push_back(best);
+  return entries_[best];
 }
 
 }  // namespace stemdb::query

@@ -23,6 +23,13 @@ class Frontier {
   /// Opens branches until the best entry is a block. Empty if nothing is left that beats `bar`.
   std::optional<Entry> next_block(const std::optional<Rank>& bar, Workspace& space);
 
+  /// The best entry, if that is a block that beats `bar`.
+  std::optional<Entry> ready_block(const std::optional<Rank>& bar);
+
+  [[nodiscard]] bool is_hopeful(const Rank& hope, const std::optional<Rank>& bar) const {
+    return !bar || !source_.settings.prune || hope.beats(*bar);
+  }
+
   void push(const Entry& entry);
 
  private:
@@ -33,9 +40,12 @@ class Frontier {
     bool operator<(const Place& other) const { return other.hope.beats(hope); }
   };
 
+  Entry pop();
+
   const Source& source_;
   const Plan& plan_;
   std::vector<Entry> entries_;
+  std::vector<std::size_t> vacant_;  // Among the entries.
   std::vector<Place> heap_;
 };
 

@@ -18,6 +18,7 @@ struct Workspace {
 
   const Kernels& kernels;
   LocalClock clock;
+  std::uintptr_t lead = 0;  ///< See Pass.
   storage::Column cell;
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> losses;
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> shortfalls;

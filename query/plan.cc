@@ -6,8 +6,9 @@
 namespace stemdb::query {
 namespace {
 
-// The loss that stands for a score of 0. It leaves room below `rejected` for rounding shares up.
-constexpr double full_loss = 64'000;
+// The loss that stands for a score of 0. Every number up to 12 divides it, so usual weights have
+// exact shares, and it leaves room below `rejected` for rounding tiny shares up.
+constexpr double full_loss = 55'440;
 constexpr std::size_t max_listed_scores = 2048;
 
 }  // namespace
@@ -32,8 +33,11 @@ void Plan::order_steps() {
   std::size_t shares = 0;
   for (const Criterion& criterion : criteria_) {
     if (criterion.weight == 0 && criterion.vigilance == 0) continue;
-    const double share =
-        criterion.weight == 0 ? 0 : std::max(1.0, criterion.weight / total_weight_ * full_loss);
+    double share = criterion.weight == 0 ? 0 : criterion.weight / total_weight_ * full_loss + 1e-7;
+    if (criterion.weight != 0 && share < 1) {
+      share = 1;
+      ++raised_shares_;
+    }
     steps_.push_back(
         {criterion.matcher.get(), static_cast<std::uint16_t>(share),
          static_cast<std::uint16_t>((1 - criterion.vigilance) * full_shortfall + 1e-6)});
@@ -53,8 +57,9 @@ void Plan::list_scores() {
   std::vector<double> sums{0};
   for (const Criterion& criterion : criteria_) {
     if (criterion.weight == 0) continue;
-    const std::size_t steps = criterion.matcher->steps();
-    if (steps == 0 || sums.size() * (steps + 1) > max_listed_scores) return;
+    discrete_ = discrete_ && criterion.matcher->steps() != 0;
+    const std::size_t steps = std::max<std::size_t>(criterion.matcher->steps(), 1);
+    if (sums.size() * (steps + 1) > max_listed_scores) return;
     std::vector<double> longer;
     for (const double sum : sums) {
       for (std::size_t i = 0; i <= steps; ++i) {
@@ -136,16 +141,22 @@ double Plan::bound_row(double block_bound, const storage::Extent& extent, Span e
   return std::min(block_bound, block_bound - time.weight / total_weight_ * fall + 1e-12);
 }
 
+std::uint16_t Plan::limit_for(double score, double margin) const {
+  const double limit = (1 - score) * full_loss + raised_shares_ + margin;
+  return static_cast<std::uint16_t>(std::clamp<double>(limit, 0, max_loss_));
+}
+
 std::uint16_t Plan::limit_to_reach(double score) const {
-  // A share may have been rounded up, by less than 1.
-  const double limit =
-      (1 - std::max(score, min_score_)) * full_loss + static_cast<double>(steps_.size());
-  return static_cast<std::uint16_t>(std::min<double>(limit, max_loss_));
+  return limit_for(std::max(score, min_score_), 1e-3);
 }
 
 std::uint16_t Plan::limit_to_exceed(double score) const {
   const auto next = std::upper_bound(scores_.begin(), scores_.end(), score);
-  return limit_to_reach(next == scores_.end() ? score : *next);
+  if (next == scores_.end() || score < min_score_) return limit_to_reach(score);
+  if (discrete_) return limit_to_reach(*next);
+  // A row that is charged part of a share is charged at least 1/65536 too little. Any other row
+  // scores at most one of the listed scores, and is charged no more than that allows.
+  return *next - score > 1e-9 ? limit_for(score, -1e-5) : limit_to_reach(score);
 }
 
 ChunkMask Plan::begin_scan(const storage::Block& block, Workspace& space) {
@@ -160,7 +171,8 @@ ChunkMask Plan::scan(const storage::Block& block, ChunkMask chunks, std::uint16_
                      Workspace& space) const {
   for (auto step = steps_.begin(); step != steps_.end() && chunks != 0; ++step) {
     chunks = step->matcher->scan(
-        block, {space.losses.data(), chunks, limit, step->share, step->tolerated}, space);
+        block, {space.losses.data(), chunks, limit, step->share, step->tolerated, space.lead},
+        space);
   }
   return chunks;
 }

@@ -63,6 +63,7 @@ class Plan {
   [[nodiscard]] double score_of(double weighted_sum) const {
     return total_weight_ == 0 ? 1 : weighted_sum / total_weight_;
   }
+  [[nodiscard]] std::uint16_t limit_for(double score, double margin) const;
   void order_steps();
   void list_scores();
 
@@ -73,7 +74,10 @@ class Plan {
   std::optional<Span> cued_time_;
   std::vector<Step> steps_;
   std::uint16_t max_loss_ = 0;  // Of a row that scores above 0.
-  std::vector<double> scores_;  // All that are possible, ascending, if they are few.
+  std::uint16_t raised_shares_ = 0;
+  // If they are few, the scores that are possible with each smooth similarity at 0 or 1, ascending.
+  std::vector<double> scores_;
+  bool discrete_ = true;  // No similarity is smooth.
 };
 
 }  // namespace stemdb::query

@@ -1,7 +1,7 @@
 #include "query/search.h"
 
 #include <limits>
-#include <memory>
+#include <mutex>
 
 #include "query/block_search.h"
 #include "query/frontier.h"
@@ -13,30 +13,56 @@ namespace {
 // Starting a thread costs about as much as scanning this many blocks.
 constexpr std::size_t blocks_before_threads = 48;
 
+class BestSearch {
+ public:
+  BestSearch(const Source& source, const Plan& plan, std::size_t count, const Exclusions& none,
+             Workspace& space)
+      : source_(source), plan_(plan), none_(none), frontier_(source, plan, space), best_(count) {}
+
+  /// Searches about `most` blocks. False if there is nothing left to search.
+  bool run(std::size_t most, Workspace& space) {
+    std::optional<Frontier::Entry> next;
+    std::uintptr_t next_address = 0;
+    for (std::size_t searched = 0; next || searched < most; ++searched) {
+      const std::optional<Rank> bar = best_.bar();
+      std::unique_lock lock{frontier_mutex_};
+      const bool expected = next && frontier_.is_hopeful(next->hope, bar);
+      const auto entry = expected ? next : frontier_.next_block(bar, space);
+      if (!entry) return false;
+      next = searched < most ? frontier_.ready_block(bar) : std::nullopt;
+      lock.unlock();
+
+      const std::uintptr_t address =
+          expected ? next_address : source_.records.prefetch(entry->tree.ref);
+      next_address = next ? source_.records.prefetch(next->tree.ref) : address;
+      space.lead = next_address - address;
+      const storage::Block block{source_.records.get(entry->tree.ref)};
+      search_block(plan_, block, entry->tree, entry->bound, none_, best_, space);
+    }
+    return true;
+  }
+
+  std::vector<Found> take() { return best_.take(); }
+
+ private:
+  const Source& source_;
+  const Plan& plan_;
+  const Exclusions& none_;
+  std::mutex frontier_mutex_;
+  Frontier frontier_;
+  BestRows best_;
+};
+
 std::vector<Found> search_best(const Source& source, const Plan& plan, std::size_t count,
                                const Exclusions& none, Workspace& space) {
-  Frontier frontier{source, plan, space};
-  std::mutex frontier_mutex;
-  BestRows best{count};
-  const auto search_next = [&](Workspace& own) {
-    std::unique_lock lock{frontier_mutex};
-    const auto entry = frontier.next_block(best.bar(), own);
-    lock.unlock();
-    if (!entry) return false;
-    const storage::Block block{source.records.get(entry->tree.ref)};
-    search_block(plan, block, entry->tree, entry->bound, none, best, own);
-    return true;
-  };
-
-  for (std::size_t blocks = 1; search_next(space); ++blocks) {
-    if (blocks < blocks_before_threads || source.settings.threads == 1) continue;
+  BestSearch search{source, plan, count, none, space};
+  if (search.run(blocks_before_threads, space)) {
     run_on_threads(source.settings.threads, [&] {
-      const auto own = std::make_unique<Workspace>(source);
-      while (search_next(*own)) {
-      }
+      Workspace own{source};
+      search.run(std::numeric_limits<std::size_t>::max(), own);
     });
   }
-  return best.take();
+  return search.take();
 }
 
 // Whether a row is a hit depends on all better hits, so they are found one at a time. A block waits

@@ -55,6 +55,10 @@ class RecordSource {
 
   /// Throws damaged if the record is missing or fails its checksum.
   [[nodiscard]] virtual Record get(Ref ref) const = 0;
+
+  /// Starts to fetch the record's head into the CPU's cache. Returns its address, or 0, as a hint
+  /// for further prefetching only.
+  virtual std::uintptr_t prefetch(Ref /*ref*/) const { return 0; }
 };
 
 }  // namespace stemdb::storage

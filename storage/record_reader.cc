@@ -1,5 +1,7 @@
 #include "storage/record_reader.h"
 
+#include <algorithm>
+
 namespace stemdb::storage {
 
 RecordReader::RecordReader(std::shared_ptr<Environment> environment, Verify verify)
@@ -17,6 +19,17 @@ Record RecordReader::get(Ref ref) const {
   lock.unlock();
   expect(value.has_value(), "a record is missing");
   return {ref, *value, memo_};
+}
+
+std::uintptr_t RecordReader::prefetch(Ref ref) const {
+  constexpr std::size_t usual_head_size = 1024;
+  std::unique_lock lock{mutex_};
+  const ByteView value = use_.txn().get(ref.key).value_or(ByteView{});
+  lock.unlock();
+  for (std::size_t at = 0; at < std::min(value.size(), usual_head_size); at += 64) {
+    __builtin_prefetch(&value[at]);
+  }
+  return reinterpret_cast<std::uintptr_t>(value.data());
 }
 
 }  // namespace stemdb::storage

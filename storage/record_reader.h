@@ -21,6 +21,7 @@ class RecordReader final : public RecordSource {
   explicit RecordReader(std::shared_ptr<Environment> environment, Verify verify = Verify::once);
 
   [[nodiscard]] Record get(Ref ref) const override;
+  std::uintptr_t prefetch(Ref ref) const override;
   [[nodiscard]] const Seal& seal() const { return seal_; }
   [[nodiscard]] std::uint64_t file_bytes() const { return use_.environment().file().size(); }
 

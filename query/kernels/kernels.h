@@ -22,8 +22,11 @@ struct Pass {
   std::uint16_t* losses;
   ChunkMask chunks;
   std::uint16_t limit;
-  std::uint16_t share;                      ///< The loss of a row that does not match at all.
-  std::uint16_t tolerated;                  ///< A greater shortfall rejects the row.
+  std::uint16_t share;      ///< The loss of a row that does not match at all.
+  std::uint16_t tolerated;  ///< A greater shortfall rejects the row.
+  /// How far away the next block lies. Blocks are laid out alike, so prefetching this far from
+  /// each line read brings in about what the next scan will read.
+  std::uintptr_t lead = 0;
   std::uint16_t base = 0;                   ///< A shortfall that every row starts with.
   std::uint16_t hopeless = full_shortfall;  ///< A shortfall that proves a similarity of 0.
   const std::uint64_t* present = nullptr;   ///< One bit a row. Null if all have a value.

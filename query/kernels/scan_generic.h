@@ -28,13 +28,23 @@ struct Scan {
   // Unsigned comparisons are slow before AVX-512.
   static auto at_most(Words a, Words b) { return xsimd::ssub(a, b) == all(0); }
 
-  [[gnu::always_inline]] static void load(Codes codes, std::size_t first, Chunk& out) {
+  [[gnu::always_inline]] static void prefetch(const void* line, std::uintptr_t lead) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not be that of any object.
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(line) + lead),
+                       0, 2);
+  }
+
+  [[gnu::always_inline]] static void load(Codes codes, std::size_t first, std::uintptr_t lead,
+                                          Chunk& out) {
     if (codes.wide) {
       const auto* words = reinterpret_cast<const std::uint16_t*>(codes.data) + first;
+      prefetch(words, lead);
+      prefetch(words + 32, lead);
       STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
         out[r] = Words::load_unaligned(words + r * lanes);
       }
     } else {
+      prefetch(codes.data + first, lead);
       STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
         out[r] = Cpu::widen(codes.data + first + r * lanes);
       }
@@ -74,13 +84,13 @@ struct Scan {
   }
 
   static ChunkMask labels(const Pass& pass, const LabelTest* tests, std::size_t count) {
-    return run(pass, [=](std::size_t first, Chunk& shortfalls) {
+    return run(pass, [=, lead = pass.lead](std::size_t first, Chunk& shortfalls) {
       for (const LabelTest* test = tests; test != tests + count; ++test) {
         Chunk own;
         STEMDB_UNROLL for (Words& lane : own) lane = all(test->if_not);
         for (std::size_t plane = 0; plane < test->plane_count; ++plane) {
           Chunk codes;
-          load(test->planes[plane], first, codes);
+          load(test->planes[plane], first, lead, codes);
           for (std::size_t i = 0; i < test->label_count; ++i) {
             STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
               own[r] = xsimd::select(codes[r] == all(test->labels[i]), all(test->if_held), own[r]);
@@ -95,10 +105,10 @@ struct Scan {
   }
 
   static ChunkMask axes(const Pass& pass, const AxisTest* tests, std::size_t count) {
-    return run(pass, [=](std::size_t first, Chunk& shortfalls) {
+    return run(pass, [=, lead = pass.lead](std::size_t first, Chunk& shortfalls) {
       for (const AxisTest* test = tests; test != tests + count; ++test) {
         Chunk codes;
-        load(test->codes, first, codes);
+        load(test->codes, first, lead, codes);
         STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
           const Words at = codes[r] * all(test->spread);
           const Words distance = xsimd::ssub(all(test->low), at) | xsimd::ssub(at, all(test->high));
@@ -121,10 +131,10 @@ struct Scan {
   }
 
   static ChunkMask words(const Pass& pass, const WordTest* tests, std::size_t count) {
-    return run(pass, [=](std::size_t first, Chunk& shortfalls) {
+    return run(pass, [=, lead = pass.lead](std::size_t first, Chunk& shortfalls) {
       for (const WordTest* test = tests; test != tests + count; ++test) {
         Chunk codes;
-        load(test->codes, first, codes);
+        load(test->codes, first, lead, codes);
         STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
           const Words wrong = count_bits((codes[r] ^ all(test->wanted)) & all(test->known));
           shortfalls[r] = xsimd::sadd(shortfalls[r], wrong * all(test->per_bit));
@@ -137,6 +147,8 @@ struct Scan {
     return run(pass, [&](std::size_t first, Chunk& shortfalls) {
       float codes[3][chunk_rows];
       for (std::size_t axis = 0; axis < 3; ++axis) {
+        prefetch(test.codes[axis] + first, pass.lead);
+        prefetch(test.codes[axis] + first + 32, pass.lead);
         for (std::size_t i = 0; i < chunk_rows; ++i) codes[axis][i] = test.codes[axis][first + i];
       }
       float exact[chunk_rows];
