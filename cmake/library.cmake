@@ -4,6 +4,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/stemdb-dependencies.cmake)
 find_package(FlatBuffers CONFIG REQUIRED NAMES flatbuffers FlatBuffers)
 find_package(xsimd REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_path(STEMDB_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(STEMDB_LMDB_INCLUDE_DIR lmdb.h REQUIRED)
 find_path(STEMDB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -58,7 +59,8 @@ target_include_directories(stemdb_objects SYSTEM PUBLIC
 target_link_libraries(stemdb_objects PUBLIC ${system_libraries})
 # Debian's xsimd target links xtl, which it does not define.
 target_include_directories(stemdb_objects SYSTEM PRIVATE
-  $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
+  $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>
+  $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/engine/store.cc
   PROPERTY COMPILE_DEFINITIONS STEMDB_VERSION="${PROJECT_VERSION}")
 

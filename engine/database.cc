@@ -16,7 +16,7 @@ Database::Database(const std::filesystem::path& path, const Options& options)
   static_cast<void>(view());  // A store that cannot be read fails here, not at first use.
 }
 
-bool Database::create(const std::filesystem::path& path, const Schema& schema) {
+storage::Catalog Database::catalog_for(const Schema& schema) {
   schema.validate();
   for (const Field& field : schema.fields) fields::require_scales(schema, field);
   storage::Catalog catalog{schema};
@@ -24,14 +24,25 @@ bool Database::create(const std::filesystem::path& path, const Schema& schema) {
   catalog.schema.fields.clear();
   for (const Channel& channel : schema.channels) catalog.add(channel);
   for (const Field& field : schema.fields) catalog.add(field);
-  return storage::RecordWriter::create(
-      path, storage::encode_catalog(catalog),
-      [](storage::Ref ref) { return storage::encode_root({.catalog = ref}); });
+  return catalog;
+}
+
+bool Database::create(const std::filesystem::path& path, const Schema& schema) {
+  const storage::Catalog catalog = catalog_for(schema);
+  storage::PartialFile file{path};
+  initialise(file, catalog);
+  return file.publish();
+}
+
+void Database::initialise(const storage::PartialFile& file, const storage::Catalog& catalog) {
+  storage::RecordWriter::initialise(file, storage::encode_catalog(catalog), [](storage::Ref ref) {
+    return storage::encode_root({.catalog = ref});
+  });
 }
 
 std::shared_ptr<const View> Database::view(storage::RecordReader::Verify verify) const {
   auto commit = std::make_shared<View::Commit>();
-  commit->records = std::make_unique<storage::RecordReader>(environment_, verify);
+  commit->records = std::make_shared<storage::RecordReader>(environment_, verify);
   commit->root = storage::decode_root(commit->records->seal().root);
   commit->definition = definition(*commit->records, commit->root.catalog);
   return std::make_shared<View>(std::move(commit), settings_);

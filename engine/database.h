@@ -7,6 +7,7 @@
 
 #include "engine/view.h"
 #include "stemdb/store.h"
+#include "storage/partial_file.h"
 
 namespace stemdb::engine {
 
@@ -15,8 +16,12 @@ class Database {
  public:
   Database(const std::filesystem::path& path, const Options& options);
 
+  /// For a new store. Throws invalid_argument if the schema is not valid.
+  static storage::Catalog catalog_for(const Schema& schema);
   /// False if something is already there.
   static bool create(const std::filesystem::path& path, const Schema& schema);
+  /// Makes the file a store that holds nothing but its schema.
+  static void initialise(const storage::PartialFile& file, const storage::Catalog& catalog);
 
   /// Of the latest commit.
   [[nodiscard]] std::shared_ptr<const View> view(

@@ -20,17 +20,19 @@ struct Definition {
 class View {
  public:
   struct Commit {
-    std::unique_ptr<const storage::RecordReader> records;
+    std::shared_ptr<const storage::SealedRecords> records;
     storage::Root root;
     std::shared_ptr<const Definition> definition;
   };
 
   View(std::shared_ptr<const Commit> commit, const query::Settings& settings,
        storage::TableId table = storage::TableId::events)
-      : commit_(std::move(commit)),
-        source_{*commit_->records,         commit_->root,
-                commit_->root.table(table), commit_->definition->catalog,
-                commit_->definition->zone, settings} {}
+      : commit_(std::move(commit)), source_{*commit_->records,
+                                            commit_->root,
+                                            commit_->root.table(table),
+                                            commit_->definition->catalog,
+                                            commit_->definition->zone,
+                                            settings} {}
 
   /// The same commit, with another table to answer questions.
   [[nodiscard]] std::shared_ptr<const View> of(storage::TableId table) const {
@@ -40,7 +42,7 @@ class View {
   [[nodiscard]] const query::Source& source() const { return source_; }
   [[nodiscard]] const storage::Catalog& catalog() const { return source_.catalog; }
   [[nodiscard]] const Schema& schema() const { return source_.catalog.schema; }
-  [[nodiscard]] const storage::RecordReader& records() const { return *commit_->records; }
+  [[nodiscard]] const storage::SealedRecords& records() const { return *commit_->records; }
 
  private:
   std::shared_ptr<const Commit> commit_;

@@ -13,6 +13,8 @@ namespace stemdb::storage {
 
 /// The byte that a writer locks for as long as it lives.
 inline constexpr std::int64_t writer_byte = 0;
+/// Likewise for the maker of a PartialFile.
+inline constexpr std::int64_t maker_byte = 1;
 
 std::filesystem::path lock_path_of(const std::filesystem::path& store);
 

@@ -48,8 +48,26 @@ constexpr std::size_t divide_up(std::size_t value, std::size_t unit) {
 
 constexpr std::size_t padded(std::size_t size) { return divide_up(size, 8) * 8; }
 
+inline constexpr std::string_view damage_prefix = "the store is damaged: ";
+
+inline std::string damage_message(std::string_view cause) {
+  return std::string{damage_prefix} + std::string{cause};
+}
+
 [[noreturn]] inline void throw_damaged(std::string_view cause) {
-  throw Error(ErrorCode::damaged, "the store is damaged: " + std::string{cause});
+  throw Error(ErrorCode::damaged, damage_message(cause));
+}
+
+/// Runs `step`, and returns false if it meets damage.
+template <class Step>
+bool unless_damaged(const Step& step) {
+  try {
+    step();
+    return true;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::damaged) throw;
+    return false;
+  }
 }
 
 /// For what must hold of any intact store.

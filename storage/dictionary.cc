@@ -66,6 +66,7 @@ void put_page(ShelfWriter& pages, std::uint64_t index, const Page& labels) {
     }
     ends.push_back(static_cast<std::uint32_t>(text.size()));
   }
+  if (labels.empty() || erased.size() == labels_per_page) return pages.erase(index);
   flatbuffers::FlatBufferBuilder builder;
   pages.put(index, finish(builder, fb::CreateLabelPageDirect(builder, &ends, &text, &erased)));
 }
@@ -116,6 +117,11 @@ LabelCode DictionaryWriter::intern(std::string_view label) {
   return entry->second;
 }
 
+void DictionaryWriter::skip() {
+  added_.emplace_back();
+  bytes_ += sizeof added_.back();
+}
+
 void DictionaryWriter::erase(const std::vector<LabelCode>& codes) {
   flush();
   std::map<std::uint64_t, std::vector<LabelCode>> by_page;
@@ -160,9 +166,13 @@ void DictionaryWriter::flush_buckets() {
     additions[index];
   }
   std::uint64_t code = pages_.counter();
-  for (const std::string_view label : added_) {
-    const std::uint64_t hash = hash_of(label);
-    additions[hash % old_count].push_back(hash << 32 | code++);
+  for (const auto& label : added_) {
+    if (label) {
+      const std::uint64_t hash = hash_of(*label);
+      additions[hash % old_count].push_back(hash << 32 | code);
+      buckets_.set_counter(buckets_.counter() + 1);
+    }
+    ++code;
   }
   for (auto& [index, entries] : additions) {
     const auto stored = view_bucket(buckets_, index);
@@ -175,7 +185,6 @@ void DictionaryWriter::flush_buckets() {
       put_bucket(buckets_, index + i * old_count, std::move(successors[i]));
     }
   }
-  buckets_.set_counter(buckets_.counter() + added_.size());
 }
 
 void DictionaryWriter::flush_pages() {

@@ -43,6 +43,8 @@ class DictionaryWriter {
 
   /// The label's code, new if need be.
   LabelCode intern(std::string_view label);
+  /// Uses up the next code, as if its label had been erased.
+  void skip();
   /// Nothing may refer to these codes any more.
   void erase(const std::vector<LabelCode>& codes);
 
@@ -62,7 +64,7 @@ class DictionaryWriter {
   ShelfWriter& pages_;
   ShelfWriter& buckets_;
   std::unordered_map<std::string, LabelCode, Hash, std::equal_to<>> cache_;
-  std::vector<std::string_view> added_;  // Keys of cache_, in order of code.
+  std::vector<std::optional<std::string_view>> added_;  // Keys of cache_, in order of code.
   std::size_t bytes_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "storage/admission.h"
+#include "storage/page_audit.h"
 #include "storage/preflight.h"
 
 namespace stemdb::storage {
@@ -23,6 +24,16 @@ struct Registry {
 Registry& registry() {
   static auto* const instance = new Registry;  // Outlives any store in a static variable.
   return *instance;
+}
+
+File enter_alone(const std::filesystem::path& path) {
+  File file = enter(path);
+  expect_lmdb_file(file);
+  if (has_other_users(file)) {
+    throw Error(ErrorCode::busy,
+                fmt::format("'{}' is in use; close it in every process first", path.string()));
+  }
+  return file;
 }
 
 }  // namespace
@@ -56,36 +67,12 @@ std::shared_ptr<Environment> Environment::open(const std::filesystem::path& path
   return environment;
 }
 
-bool Environment::create(const std::filesystem::path& path,
-                         const std::function<void(const lmdb::Env&)>& fill) {
-  File file = File::create_beside(path);
-  const auto temporary = file.path();
-  bool created = false;
-  try {
-    {
-      const lmdb::Env env{temporary, {.locking = false}};
-      fill(env);
-      file.allocate(env.used_bytes());
-    }
-    created = file.move_to_unused(path);
-  } catch (...) {
-    unlink(temporary.c_str());
-    throw;
-  }
-  if (created) {
-    sync_folder_of(path);
-  } else {
-    unlink(temporary.c_str());
-  }
-  return created;
+std::shared_ptr<Environment> Environment::open_alone(const std::filesystem::path& path) {
+  return std::shared_ptr<Environment>{new Environment{enter_alone(path)}};
 }
 
 void Environment::destroy(const std::filesystem::path& path) {
-  const File file = enter(path);
-  expect_lmdb_file(file);
-  if (has_other_users(file)) {
-    throw Error(ErrorCode::busy, fmt::format("'{}' is in use", path.string()));
-  }
+  const File file = enter_alone(path);
   unlink(lock_path_of(file.path()).c_str());
   if (unlink(file.path().c_str()) != 0) throw_system_error(errno, "remove", path);
   sync_folder_of(file.path());
@@ -136,12 +123,6 @@ void Environment::unpin() {
   --uses_;
 }
 
-void Environment::release_writer() {
-  const std::lock_guard lock{mutex_};
-  writer_.reset();
-  writer_left_.notify_one();
-}
-
 Environment::Use::Use(std::shared_ptr<Environment> environment, lmdb::Txn::Mode mode)
     : environment_(std::move(environment)) {
   while (!txn_) {
@@ -186,16 +167,35 @@ Environment::WriterLock::WriterLock(std::shared_ptr<Environment> environment)
   }
   try {
     shared.file_.lock_byte(writer_byte, true);
+    prepare();
   } catch (...) {
-    shared.release_writer();
+    release();
     throw;
   }
 }
 
 Environment::WriterLock::~WriterLock() {
-  if (environment_->file_.inherited()) return;
+  if (!environment_->file_.inherited()) release();
+}
+
+void Environment::WriterLock::prepare() const {
+  // A writer killed just after its commit leaves the lock table one commit behind. Beginning a
+  // write repairs that, which must happen before this writer reads what it builds on.
+  const Use use{environment_, lmdb::Txn::Mode::write};
+  if (environment_->audited_) return;
+  const std::uint64_t page_size = use.env().page_size();
+  const File& file = environment_->file_;
+  const auto header = read_file_header(file, use.env().last_transaction() % 2 * page_size);
+  if (!header || header->page_size != page_size) throw_damaged("its header is unreadable");
+  expect_sound_pages(file, *header);
+  environment_->audited_ = true;
+}
+
+void Environment::WriterLock::release() const {
   environment_->file_.unlock_byte(writer_byte);
-  environment_->release_writer();
+  const std::lock_guard lock{environment_->mutex_};
+  environment_->writer_.reset();
+  environment_->writer_left_.notify_one();
 }
 
 }  // namespace stemdb::storage

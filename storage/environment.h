@@ -3,7 +3,6 @@
 
 #include <condition_variable>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -22,10 +21,8 @@ class Environment {
   /// the other's locks.
   static std::shared_ptr<Environment> open(const std::filesystem::path& path);
 
-  /// Makes a store in the unlocked LMDB file that `fill` writes. It appears under `path` whole and
-  /// durable, or not at all. False if that name is taken.
-  static bool create(const std::filesystem::path& path,
-                     const std::function<void(const lmdb::Env&)>& fill);
+  /// Throws busy if the store is open anywhere. Other openers wait while the result lives.
+  static std::shared_ptr<Environment> open_alone(const std::filesystem::path& path);
 
   /// Throws busy if the store is open anywhere.
   static void destroy(const std::filesystem::path& path);
@@ -49,6 +46,7 @@ class Environment {
   };
 
   /// The right to write, across threads and processes. Unlike LMDB's own, it spans transactions.
+  /// The first in a process throws damaged unless LMDB's pages are sound.
   class WriterLock {
    public:
     explicit WriterLock(std::shared_ptr<Environment> environment);
@@ -57,6 +55,9 @@ class Environment {
     ~WriterLock();
 
    private:
+    void prepare() const;
+    void release() const;
+
     std::shared_ptr<Environment> environment_;
   };
 
@@ -72,11 +73,11 @@ class Environment {
   void expect_own_process() const;
   void pin();
   void unpin();
-  void release_writer();
 
   File file_;
   lmdb::Env::Settings settings_;
   VerifiedMemo memo_;
+  bool audited_ = false;  // For the holder of the WriterLock.
 
   std::mutex mutex_;  // Guards what follows.
   std::optional<lmdb::Env> env_;

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <system_error>
 #include <utility>
 
@@ -87,11 +86,11 @@ File File::open(const std::filesystem::path& path) {
   return {path, descriptor, false};
 }
 
-File File::create_beside(const std::filesystem::path& path) {
-  std::string name = path.string() + ".new-XXXXXX";
-  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor < 0) throw_system_error(errno, "create", path);
-  return {name, descriptor, true};
+std::optional<File> File::create(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (descriptor >= 0) return File{path, descriptor, true};
+  if (errno != EEXIST) throw_system_error(errno, "create", path);
+  return std::nullopt;
 }
 
 File::File(std::filesystem::path path, int descriptor, bool writable)
@@ -141,19 +140,6 @@ void File::allocate(std::uint64_t size) const {
   const int error_number =
       posix_fallocate(descriptor_, static_cast<off_t>(current), static_cast<off_t>(size - current));
   if (error_number != 0) throw_system_error(error_number, "extend", path_);
-}
-
-bool File::move_to_unused(const std::filesystem::path& target) {
-  if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) != 0) {
-    // Some file systems lack that flag; a link cannot replace a file either.
-    if (errno != EINVAL || link(path_.c_str(), target.c_str()) != 0) {
-      if (errno == EEXIST) return false;
-      throw_system_error(errno, "create", target);
-    }
-    unlink(path_.c_str());
-  }
-  path_ = target;
-  return true;
 }
 
 void File::lock() const {

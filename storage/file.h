@@ -36,8 +36,8 @@ class File {
  public:
   /// Opens a regular file, for writing too if that is permitted.
   static File open(const std::filesystem::path& path);
-  /// Creates an empty file, private to its owner, whose name starts with `path`.
-  static File create_beside(const std::filesystem::path& path);
+  /// Creates an empty file, private to its owner. Empty if the name is taken.
+  static std::optional<File> create(const std::filesystem::path& path);
 
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
@@ -55,8 +55,6 @@ class File {
   [[nodiscard]] bool read(std::uint64_t offset, std::span<std::uint8_t> out) const;
   /// Claims disk space up to `size`, so that a write through a map cannot fault.
   void allocate(std::uint64_t size) const;
-  /// Renames the file. False if `target` exists.
-  [[nodiscard]] bool move_to_unused(const std::filesystem::path& target);
 
   /// An exclusive lock on the whole file, apart from those on bytes. Waits.
   void lock() const;

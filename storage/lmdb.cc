@@ -6,10 +6,11 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 
-#include "storage/file.h"
+#include "storage/pages.h"
 
 namespace stemdb::storage::lmdb {
 namespace {
@@ -17,6 +18,11 @@ namespace {
 constexpr MDB_dbi main_database = 1;
 constexpr std::uint64_t usual_map_size = std::uint64_t{256} << 30;
 constexpr std::uint64_t map_unit = std::uint64_t{16} << 20;
+
+std::atomic<unsigned> open_handles = 0;
+
+// Later stores reserve less, so that any number of them leaves most of the address space free.
+std::uint64_t generous_map_size() { return usual_map_size >> std::min(open_handles / 32, 10U); }
 
 std::uint64_t limit_on(int resource) {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
@@ -61,11 +67,12 @@ Env::Env(const std::filesystem::path& path, const Settings& settings) : path_(pa
   const unsigned flags = MDB_NOSUBDIR | MDB_NOTLS | (settings.writable ? 0 : MDB_RDONLY) |
                          (settings.locking ? 0 : MDB_NOLOCK);
   const std::uint64_t least = settings.least_map_size + map_unit;
-  std::uint64_t size = std::min(std::max(usual_map_size, 4 * least), limit_on(RLIMIT_AS) / 4);
+  std::uint64_t size = std::min(std::max(generous_map_size(), 4 * least), limit_on(RLIMIT_AS) / 4);
   for (;; size /= 2) {
     MDB_env* env = nullptr;
     check(mdb_env_create(&env));
     env_.reset(env);
+    ++open_handles;
     check(mdb_env_set_maxreaders(env, max_readers));
     check(mdb_env_set_mapsize(env, divide_up(std::max(size, least), map_unit) * map_unit));
     const int status = mdb_env_open(env, path.c_str(), flags, 0600);
@@ -107,7 +114,10 @@ std::uint64_t Env::used_bytes() const {
 
 void Env::forget_dead_readers() const { check(mdb_reader_check(env_.get(), nullptr)); }
 
-void Env::Close::operator()(MDB_env* env) const { mdb_env_close(env); }
+void Env::Close::operator()(MDB_env* env) const {
+  mdb_env_close(env);
+  --open_handles;
+}
 
 void Env::check(int status) const {
   switch (status) {
@@ -174,8 +184,17 @@ void Txn::put(std::uint64_t key, ByteView value) {
 }
 
 void Txn::erase(std::uint64_t key) {
-  const int status = mdb_del(txn_.get(), main_database, Key{key}.get(), nullptr);
-  if (status != MDB_NOTFOUND) env_->check(status);
+  const auto value = get(key);
+  if (!value) return;
+  // LMDB frees as many pages as a large value's first one says, and they may be another's.
+  const std::size_t largest_inline = (env_->page_size_ - page_header_size) / 2 - 2 - 16;
+  if (value->size() > largest_inline) {
+    const ByteView start{value->data() - page_header_size, page_header_size};
+    expect(overflow_pages(start, load_at<std::uint64_t>(start, 0)) ==
+               divide_up(page_header_size + value->size(), env_->page_size_),
+           "an LMDB page is malformed");
+  }
+  env_->check(mdb_del(txn_.get(), main_database, Key{key}.get(), nullptr));
 }
 
 void Txn::commit() { env_->check(mdb_txn_commit(txn_.release())); }

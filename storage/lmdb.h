@@ -34,6 +34,7 @@ class Env {
   Env(const std::filesystem::path& path, const Settings& settings);
 
   [[nodiscard]] std::uint64_t map_size() const;
+  [[nodiscard]] std::uint64_t page_size() const { return page_size_; }
   [[nodiscard]] std::uint64_t last_transaction() const;
   /// Up to the last page in use.
   [[nodiscard]] std::uint64_t used_bytes() const;

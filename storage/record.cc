@@ -24,6 +24,14 @@ Record::Record(Ref ref, ByteView value, VerifiedMemo* memo) : memo_(memo), key_(
   });
 }
 
+std::optional<std::uint64_t> Record::checksum_of(ByteView value) {
+  std::uint64_t head_size = 0;
+  if (value.size() < prefix_size) return std::nullopt;
+  std::memcpy(&head_size, value.data(), prefix_size);
+  if (head_size > value.size() - prefix_size) return std::nullopt;
+  return checksum(value.first(prefix_size + head_size));
+}
+
 Bytes Record::encode(ByteView head, ByteView payload, std::uint64_t& checksum) {
   Bytes value;
   value.reserve(prefix_size + padded(head.size()) + padded(payload.size()));

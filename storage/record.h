@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "storage/bytes.h"
 #include "storage/verified_memo.h"
@@ -26,6 +27,9 @@ class Record {
 
   /// The value to store, and through `checksum` its reference's checksum.
   static Bytes encode(ByteView head, ByteView payload, std::uint64_t& checksum);
+
+  /// The checksum of a reference to `value`. Empty if it cannot be a record.
+  static std::optional<std::uint64_t> checksum_of(ByteView value);
 
   [[nodiscard]] ByteView head() const { return head_; }
   [[nodiscard]] ByteView payload() const { return payload_; }

@@ -10,8 +10,15 @@
 
 namespace stemdb::storage {
 
-/// Safe to share between threads. What it returns is valid for as long as it lives.
-class RecordReader final : public RecordSource {
+/// What it returns is valid for as long as it lives.
+class SealedRecords : public RecordSource {
+ public:
+  [[nodiscard]] virtual const Seal& seal() const = 0;
+  [[nodiscard]] virtual std::uint64_t file_bytes() const = 0;
+};
+
+/// Safe to share between threads.
+class RecordReader final : public SealedRecords {
  public:
   enum class Verify {
     once,    ///< Trusts what this process has verified before.
@@ -22,8 +29,10 @@ class RecordReader final : public RecordSource {
 
   [[nodiscard]] Record get(Ref ref) const override;
   std::uintptr_t prefetch(Ref ref) const override;
-  [[nodiscard]] const Seal& seal() const { return seal_; }
-  [[nodiscard]] std::uint64_t file_bytes() const { return use_.environment().file().size(); }
+  [[nodiscard]] const Seal& seal() const override { return seal_; }
+  [[nodiscard]] std::uint64_t file_bytes() const override {
+    return use_.environment().file().size();
+  }
 
  private:
   Environment::Use use_;

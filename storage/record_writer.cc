@@ -1,5 +1,7 @@
 #include "storage/record_writer.h"
 
+#include "storage/pages.h"
+
 namespace stemdb::storage {
 namespace {
 
@@ -17,15 +19,14 @@ RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment)
       first_key_(stored_->seal().next_key),
       next_key_(first_key_) {}
 
-bool RecordWriter::create(const std::filesystem::path& path, ByteView first,
-                          const std::function<Bytes(Ref)>& root_for) {
-  return Environment::create(path, [&](const lmdb::Env& env) {
-    lmdb::Txn txn{env, lmdb::Txn::Mode::write};
-    Ref ref{.key = 1};
-    txn.put(ref.key, Record::encode(first, {}, ref.checksum));
-    txn.put(seal_key, encode_seal({txn.id(), ref.key + 1, root_for(ref)}));
-    txn.commit();
-  });
+void RecordWriter::initialise(const PartialFile& file, ByteView first,
+                              const std::function<Bytes(Ref)>& root_for) {
+  const lmdb::Env env{file.file().path(), {.locking = false}};
+  lmdb::Txn txn{env, lmdb::Txn::Mode::write};
+  Ref ref{.key = 1};
+  txn.put(ref.key, Record::encode(first, {}, ref.checksum));
+  txn.put(seal_key, encode_seal({txn.id(), ref.key + 1, root_for(ref)}));
+  txn.commit();
 }
 
 Record RecordWriter::get(Ref ref) const {
@@ -96,7 +97,12 @@ void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
   for (const std::uint64_t key : to_erase_) txn.erase(key);
   for (const auto& [key, value] : waiting_) txn.put(key, value);
   txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root}));
-  txn.commit();
+  try {
+    txn.commit();
+  } catch (const Error&) {
+    disown_failed_commit(environment_->file(), use.env().page_size(), stamp_ + 1);
+    throw;
+  }
   ++stamp_;
 
   try {

@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "storage/partial_file.h"
 #include "storage/record_reader.h"
 
 namespace stemdb::storage {
@@ -21,10 +22,9 @@ class RecordWriter final : public RecordSource {
   /// Waits for any other writer.
   explicit RecordWriter(const std::shared_ptr<Environment>& environment);
 
-  /// Creates a store whose root holds nothing but a reference to `first`, as `root_for` encodes it.
-  /// False if `path` exists.
-  static bool create(const std::filesystem::path& path, ByteView first,
-                     const std::function<Bytes(Ref)>& root_for);
+  /// Makes a store whose root holds nothing but a reference to `first`, as `root_for` encodes it.
+  static void initialise(const PartialFile& file, ByteView first,
+                         const std::function<Bytes(Ref)>& root_for);
 
   /// The root as last committed.
   [[nodiscard]] ByteView root() const { return root_; }

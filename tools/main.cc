@@ -5,9 +5,11 @@
 
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
+#include "tools/cli/crash_guard.h"
 
 int main(int argc, char** argv) {
   using namespace stemdb::tools;
+  guard_against_crashes();
   // A write then fails with an error, which lets destructors run and names the cause.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

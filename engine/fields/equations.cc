@@ -159,4 +159,23 @@ bool learn(const Layout& layout, NodeRecord& node, const Input& input) {
   return changed;
 }
 
+bool forget_labels(const Layout& layout, NodeRecord& node, const LabelTest& is_gone) {
+  const std::size_t before = node.labels.size();
+  for (const Slot& slot : layout.slots) {
+    bool had_by_all = false;
+    const auto goes = [&](const NodeLabel& label) {
+      if (label.channel != slot.position || !is_gone(slot, label.code)) return false;
+      had_by_all = had_by_all || label.weight == 1;
+      return true;
+    };
+    if (std::erase_if(node.labels, goes) == 0) continue;
+    double sum = 0;
+    for (const NodeLabel& label : labels_of(node, slot)) sum += label.weight;
+    // If every member with the channel had the label, then none of those is left.
+    if (had_by_all && sum == 0) sum = std::numeric_limits<double>::quiet_NaN();
+    std::fill_n(node.bounds.data() + 2 * slot.first_part, 2, sum);
+  }
+  return node.labels.size() != before;
+}
+
 }  // namespace stemdb::engine::fields

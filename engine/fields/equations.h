@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -40,5 +41,10 @@ std::optional<double> choice_if_matching(const Layout& layout, const NodeRecord&
 
 /// Moves the node's weights towards the input. Returns false if none of them changed.
 bool learn(const Layout& layout, NodeRecord& node, const Input& input);
+
+using LabelTest = std::function<bool(const Slot& slot, std::uint32_t code)>;
+
+/// Takes the labels that `is_gone` picks from a node. Returns whether there were any.
+bool forget_labels(const Layout& layout, NodeRecord& node, const LabelTest& is_gone);
 
 }  // namespace stemdb::engine::fields

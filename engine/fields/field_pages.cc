@@ -18,13 +18,15 @@ FieldPages::FieldPages(storage::ShelfWriter& shelf, const Layout& layout, std::s
       parts_(layout.parts),
       memory_(memory) {}
 
-const NodeRecord& FieldPages::node(NodeId id) {
+bool FieldPages::is_live(NodeId id) {
   const auto& nodes = nodes_.read(id / NodePage::capacity).nodes;
   const std::size_t position = id % NodePage::capacity;
-  if (position >= nodes.size() || nodes[position].events == 0) {
-    storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
-  }
-  return nodes[position];
+  return position < nodes.size() && nodes[position].events != 0;
+}
+
+const NodeRecord& FieldPages::node(NodeId id) {
+  if (!is_live(id)) storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
+  return nodes_.read(id / NodePage::capacity).nodes[id % NodePage::capacity];
 }
 
 NodeRecord& FieldPages::edit_node(NodeId id) {

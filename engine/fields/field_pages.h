@@ -96,6 +96,8 @@ class FieldPages {
   /// `memory` is in bytes.
   FieldPages(storage::ShelfWriter& shelf, const Layout& layout, std::size_t memory);
 
+  /// For an id that has been given out.
+  bool is_live(NodeId id);
   /// These throw damaged unless the node is live.
   const storage::NodeRecord& node(NodeId id);
   storage::NodeRecord& edit_node(NodeId id);

@@ -32,18 +32,28 @@ std::optional<Candidate> Learner::compete(const Input& input) {
 }
 
 NodeId Learner::add_node(const Input& input, std::int64_t time) {
-  if (pages_.header.next_node == no_node) {
-    throw Error(ErrorCode::no_space, "field '" + layout_.name + "' has run out of node ids");
-  }
   NodeRecord node = blank_node(layout_);
   fields::learn(layout_, node, input);
   node.events = 1;
   node.first = node.last = time;
-  lanes_.encode(node, node_lanes_);
+  return adopt(std::move(node));
+}
+
+NodeId Learner::adopt(NodeRecord node) {
+  if (pages_.header.next_node == no_node) {
+    throw Error(ErrorCode::no_space, "field '" + layout_.name + "' has run out of node ids");
+  }
+  pages_.bound_memory();
+  if (node.events == 0) return pages_.add_node({});
   const NodeId id = pages_.add_node(std::move(node));
+  index_node(id);
+  return id;
+}
+
+void Learner::index_node(NodeId id) {
+  lanes_.encode(pages_.node(id), node_lanes_);
   index_.insert(id, node_lanes_);
   ++pages_.header.live_nodes;
-  return id;
 }
 
 Resonance Learner::learn(const Input& input, std::int64_t time) {
@@ -83,6 +93,23 @@ std::vector<NodeId> Learner::recount(const std::map<NodeId, Recount>& recounts) 
   index_.remove_if([&gone](NodeId node) { return std::ranges::binary_search(gone, node); });
   pages_.header.live_nodes -= gone.size();
   return gone;
+}
+
+void Learner::forget_labels(const LabelTest& is_gone) {
+  std::vector<NodeId> changed;
+  for (NodeId id = 0; id < pages_.header.next_node; ++id) {
+    pages_.bound_memory();
+    if (!pages_.is_live(id)) continue;
+    NodeRecord node = pages_.node(id);
+    if (!fields::forget_labels(layout_, node, is_gone)) continue;
+    pages_.edit_node(id) = std::move(node);
+    changed.push_back(id);
+  }
+  if (changed.empty()) return;
+  // Their lanes may widen, which the pages above them must hear of.
+  index_.remove_if([&changed](NodeId node) { return std::ranges::binary_search(changed, node); });
+  pages_.header.live_nodes -= changed.size();
+  for (const NodeId id : changed) index_node(id);
 }
 
 }  // namespace stemdb::engine::fields

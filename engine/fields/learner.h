@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/draft.h"
+#include "engine/fields/equations.h"
 #include "engine/fields/node_index.h"
 
 namespace stemdb::engine::fields {
@@ -56,11 +57,17 @@ class Learner {
   /// weights.
   std::vector<NodeId> recount(const std::map<NodeId, Recount>& recounts);
 
+  /// Gives the next id to a node that was learned elsewhere, or that was removed.
+  NodeId adopt(NodeRecord node);
+  /// Takes the labels that `is_gone` picks from every node.
+  void forget_labels(const LabelTest& is_gone);
+
   void flush() { pages_.flush(); }
 
  private:
   std::optional<Candidate> compete(const Input& input);
   NodeId add_node(const Input& input, std::int64_t time);
+  void index_node(NodeId id);
 
   Layout layout_;
   FieldPages pages_;

@@ -13,6 +13,11 @@
   X(schema)                \
   X(report)                \
   X(episodes)              \
+  X(check)                 \
+  X(delete)                \
+  X(compact)               \
+  X(backup)                \
+  X(restore)               \
   X(demo)
 // clang-format on
 

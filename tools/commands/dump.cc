@@ -1,5 +1,7 @@
 // stemdb dump: every event.
 #include "tools/cli/field_questions.h"
+#include "stemdb/upkeep.h"
+#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
 #include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
@@ -7,7 +9,16 @@
 namespace stemdb::tools {
 namespace {
 
+void print_archive(const Arguments& arguments) {
+  if (arguments.has("--where") || arguments.has("--in") ||
+      arguments.text("--format", "jsonl") != "jsonl") {
+    throw UsageError("--all writes the whole store as JSON Lines, and takes no other option");
+  }
+  write_archive(arguments.text("STORE"), print);
+}
+
 void run_dump(const Arguments& arguments) {
+  if (arguments.has("--all")) return print_archive(arguments);
   const Format format = format_from(arguments);
   if (asks_field(arguments)) return dump_nodes(arguments);
   const Snapshot store = table_from(arguments);
@@ -23,7 +34,7 @@ void run_dump(const Arguments& arguments) {
 Command dump_command() {
   return {.name = "dump",
           .summary = "Print every event, in time order",
-          .parameters = {store_parameter(), where_option(), in_field_option(), format_option()},
+          .parameters = {store_parameter(), where_option(), in_field_option(), format_option(), flag("--all", "An archive of everything, ids included, for restore")},
           .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl",
                        "stemdb dump lobby.stem --in place"},
           .run = run_dump,

@@ -1,0 +1,28 @@
+// The events that a deletion names, and what they refer to.
+#pragma once
+
+#include <map>
+
+#include "engine/draft.h"
+#include "engine/upkeep/id_set.h"
+#include "stemdb/upkeep.h"
+
+namespace stemdb::engine::upkeep {
+
+struct DoomedEvents {
+  /// Throws not_found for an id that is not there.
+  DoomedEvents(const query::Source& source, const Deletion& deletion);
+
+  /// Takes them out of the table, and out of their nodes' counts.
+  void remove(Draft& draft) const;
+
+  IdSet ids;
+  storage::Extent extent;
+  /// For each column of labels or nodes, how many of the events have each code.
+  std::map<std::size_t, std::map<storage::LabelCode, std::uint64_t>> codes;
+
+ private:
+  void add(const storage::Layout& layout, const storage::Rows& rows);
+};
+
+}  // namespace stemdb::engine::upkeep

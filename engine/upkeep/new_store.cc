@@ -1,0 +1,39 @@
+#include "engine/upkeep/new_store.h"
+
+#include "engine/refusal.h"
+#include "engine/upkeep/commit_view.h"
+
+namespace stemdb::engine::upkeep {
+namespace {
+
+[[noreturn]] void refuse_target(const std::filesystem::path& target) {
+  refuse("'{}' already exists, and is not overwritten; give a new file's name", target.string());
+}
+
+}  // namespace
+
+void expect_unused(const std::filesystem::path& target) {
+  if (target.empty()) refuse("the new store needs a name");
+  if (storage::id_of(target)) refuse_target(target);
+}
+
+NewStore::NewStore(const std::filesystem::path& target, const storage::Catalog& catalog)
+    : target_(target), file_(target) {
+  Database::initialise(file_, catalog);
+  database_ = std::make_shared<Database>(file_.file().path(), Options{});
+  draft_ = std::make_unique<Draft>(database_);
+}
+
+Contents NewStore::commit() {
+  draft_->commit();
+  draft_.reset();
+  const Contents contents = contents_of(database_->view());
+  database_.reset();
+  return contents;
+}
+
+void NewStore::publish() {
+  if (!file_.publish()) refuse_target(target_);
+}
+
+}  // namespace stemdb::engine::upkeep

@@ -1,0 +1,78 @@
+// Makes a sound store of what a damaged one still holds. Label codes and node ids stay the same.
+#include "engine/upkeep/commit_view.h"
+#include "engine/upkeep/derived_salvage.h"
+#include "engine/upkeep/event_salvage.h"
+#include "engine/upkeep/new_store.h"
+
+namespace stemdb::engine::upkeep {
+namespace {
+
+void copy_labels(const query::Source& source, const IntactLabels& labels, Draft& draft) {
+  for_each_label_channel(source.catalog, [&](const Channel& /*channel*/, std::size_t column) {
+    const storage::Dictionary dictionary = source.dictionary(column);
+    const std::vector<bool>& intact = *labels.of(column);
+    for (storage::LabelCode code = 0; code < intact.size(); ++code) {
+      if (intact[code]) {
+        draft.labels(column).intern(dictionary.text(code));
+      } else {
+        draft.labels(column).skip();
+      }
+      draft.checkpoint();
+    }
+  });
+}
+
+void copy_intact(const storage::SuspectFile& file, const std::shared_ptr<const View>& view,
+                 Draft& draft, FaultList& losses) {
+  const query::Source& source = view->source();
+  storage::Properties properties;
+  if (!storage::unless_damaged(
+          [&] { properties = storage::read_properties(source.records, source.root.properties); })) {
+    losses.add({"the properties, which record what files were imported"});
+  }
+  draft.set_properties(properties);
+
+  const IntactLabels labels{source, losses};
+  copy_labels(source, labels, draft);
+  std::map<std::size_t, std::vector<bool>> nodes;  // By column.
+  for (std::size_t field = 0; field < source.catalog.field_columns.size(); ++field) {
+    nodes[source.catalog.field_columns[field]] =
+        salvage_nodes(source, field, labels, draft, losses);
+  }
+  const auto survive = [&](std::size_t column, std::span<const storage::LabelCode> codes) {
+    const auto live = nodes.find(column);
+    if (live == nodes.end()) return labels.has(column, codes);
+    return std::ranges::all_of(
+        codes, [&](NodeId node) { return node < live->second.size() && live->second[node]; });
+  };
+  salvage_events(file, source, survive, draft, losses);
+  salvage_episodes(view, labels, draft, losses);
+}
+
+}  // namespace
+}  // namespace stemdb::engine::upkeep
+
+namespace stemdb {
+
+Findings salvage(const std::filesystem::path& store, const std::filesystem::path& target) {
+  using namespace engine::upkeep;
+  expect_unused(target);
+  const auto file =
+      std::make_shared<const storage::SuspectFile>(store, storage::SuspectFile::Reach::whole_file);
+  std::shared_ptr<const engine::View> view;
+  if (!storage::unless_damaged([&] { view = view_of(file); })) {
+    storage::throw_damaged("its schema is lost, and nothing can be read without it");
+  }
+  FaultList losses;
+  if (!file->is_latest()) {
+    losses.add({"perhaps the latest writes, deletions included: this is the last intact commit"});
+  }
+  NewStore made{target, view->catalog()};
+  copy_intact(*file, view, made.draft(), losses);
+  const Contents contents = made.commit();
+  made.file().copy_permissions(file->file());
+  made.publish();
+  return {losses.faults(), contents};
+}
+
+}  // namespace stemdb

@@ -1,0 +1,128 @@
+#include "storage/pages.h"
+
+#include <unistd.h>
+
+#include <array>
+
+namespace stemdb::storage {
+namespace {
+
+constexpr std::uint32_t lmdb_magic = 0xBEEFC0DE;
+constexpr std::size_t main_root_offset = 128;
+
+// A page starts with its number, its kind at 10, and at 12 and 14 the bounds of its free space.
+constexpr std::uint16_t branch_page = 1;
+constexpr std::uint16_t leaf_page = 2;
+constexpr std::uint16_t overflow_page = 4;
+
+// A node starts with its value's size or its child's number, its flags at 4 and its key's size
+// at 6.
+constexpr std::size_t node_header_size = 8;
+constexpr std::size_t key_size = 8;
+constexpr std::uint16_t overflow_node = 1;
+
+constexpr const char* malformed = "an LMDB page is malformed";
+constexpr const char* past_the_end = "the file is truncated, or a page number is wrong";
+
+bool starts(ByteView start, std::uint64_t number, std::uint16_t kind) {
+  return load_at<std::uint64_t>(start, 0) == number && load_at<std::uint16_t>(start, 10) == kind;
+}
+
+}  // namespace
+
+std::optional<FileHeader> read_file_header(const File& file, std::uint64_t offset) {
+  constexpr std::uint16_t tree_flags = 0x7E;
+  constexpr std::uint16_t integer_keys = 0x08;
+  std::array<std::uint8_t, 152> bytes{};
+  if (!file.read(offset, bytes) || load_at<std::uint32_t>(bytes, 16) != lmdb_magic) return {};
+  return FileHeader{load_at<std::uint32_t>(bytes, 40),
+                    load_at<std::uint64_t>(bytes, 80),
+                    load_at<std::uint64_t>(bytes, main_root_offset),
+                    load_at<std::uint64_t>(bytes, 136),
+                    load_at<std::uint64_t>(bytes, 144),
+                    (load_at<std::uint16_t>(bytes, 44) & tree_flags) == integer_keys &&
+                        load_at<std::uint16_t>(bytes, 92) == 0};
+}
+
+void disown_failed_commit(const File& file, std::uint64_t page_size, std::uint64_t transaction) {
+  const std::uint64_t offset = transaction % 2 * page_size;
+  const auto header = read_file_header(file, offset);
+  if (!header || header->transaction == transaction) return;
+  // The disk is failing, so this is only an attempt. The caller reports the first failure.
+  if (pwrite(file.descriptor(), &no_page, sizeof no_page,
+             static_cast<off_t>(offset + main_root_offset)) > 0) {
+    fdatasync(file.descriptor());
+  }
+}
+
+std::uint64_t overflow_pages(ByteView start, std::uint64_t number) {
+  return starts(start, number, overflow_page) ? load_at<std::uint32_t>(start, 12) : 0;
+}
+
+TreePage::TreePage(const File& file, std::uint64_t page_size, std::uint64_t number)
+    : number_(number), file_pages_(file.size() / page_size), bytes_(page_size) {
+  expect(number < file_pages_ && file.read(number * page_size, bytes_), past_the_end);
+  const std::size_t lower = load_at<std::uint16_t>(bytes_, 12);
+  const std::size_t upper = load_at<std::uint16_t>(bytes_, 14);
+  expect((is_branch() || starts_leaf(bytes_, number)) && lower > page_header_size &&
+             lower % 2 == 0 && lower <= upper && upper < page_size,
+         malformed);
+  size_ = (lower - page_header_size) / 2;
+}
+
+bool TreePage::starts_leaf(ByteView start, std::uint64_t number) {
+  return starts(start, number, leaf_page);
+}
+
+bool TreePage::is_branch() const { return starts(bytes_, number_, branch_page); }
+
+std::size_t TreePage::node(std::size_t index) const {
+  const std::size_t offset = load_at<std::uint16_t>(bytes_, page_header_size + 2 * index);
+  const std::size_t key_bytes = load_at<std::uint16_t>(bytes_, offset + 6);
+  expect(offset >= load_at<std::uint16_t>(bytes_, 14) && offset % 2 == 0 &&
+             (key_bytes == key_size || (key_bytes == 0 && index == 0 && is_branch())),
+         malformed);
+  return offset;
+}
+
+std::uint64_t TreePage::key(std::size_t index) const {
+  return load_at<std::uint64_t>(bytes_, node(index) + node_header_size);
+}
+
+std::uint64_t TreePage::child(std::size_t index) const {
+  return load_at<std::uint64_t>(bytes_, node(index)) & 0xFFFF'FFFF'FFFF;
+}
+
+Placed TreePage::value(std::size_t index) const {
+  const std::size_t at = node(index);
+  const std::size_t start = at + node_header_size + key_size;
+  const std::uint64_t size = load_at<std::uint32_t>(bytes_, at);
+  const auto flags = load_at<std::uint16_t>(bytes_, at + 4);
+  if (flags != overflow_node) {
+    expect(flags == 0 && start + size <= bytes_.size(), malformed);
+    return {number_ * bytes_.size() + start, size};
+  }
+  const auto first = load_at<std::uint64_t>(bytes_, start);
+  expect(first < file_pages_ &&
+             divide_up(page_header_size + size, bytes_.size()) <= file_pages_ - first,
+         past_the_end);
+  return {first * bytes_.size() + page_header_size, size, true};
+}
+
+Bytes read_value(const File& file, Placed value) {
+  Bytes bytes(value.size);
+  expect(file.read(value.offset, bytes), past_the_end);
+  return bytes;
+}
+
+Bytes read_last_value(const File& file, const FileHeader& header) {
+  std::uint64_t number = header.main_root;
+  for (int depth = 0; depth < max_tree_depth && number != no_page; ++depth) {
+    const TreePage page{file, header.page_size, number};
+    if (!page.is_branch()) return read_value(file, page.value(page.size() - 1));
+    number = page.child(page.size() - 1);
+  }
+  return {};
+}
+
+}  // namespace stemdb::storage

@@ -1,0 +1,25 @@
+// stemdb backup: a verified copy of a store that may be in use.
+#include "tools/cli/console.h"
+#include "tools/cli/query_options.h"
+#include "tools/formats/contents.h"
+
+namespace stemdb::tools {
+namespace {
+
+void run(const Arguments& arguments) {
+  const std::string target = arguments.text("COPY");
+  notice("copied " + describe(backup(arguments.text("STORE"), target)) + " to " + target);
+}
+
+}  // namespace
+
+Command backup_command() {
+  return {.name = "backup",
+          .summary = "Copy the store, even while others write to it",
+          .parameters = {store_parameter(), positional("COPY", "A new file")},
+          .examples = {"stemdb backup lobby.stem monday.stem"},
+          .run = run,
+          .notes = "The copy is a store with the same ids and permissions, and no deleted data."};
+}
+
+}  // namespace stemdb::tools

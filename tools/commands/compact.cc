@@ -1,0 +1,30 @@
+// stemdb compact: returns free space, and with it the bytes of what was deleted.
+#include <fmt/core.h>
+
+#include "stemdb/upkeep.h"
+#include "tools/cli/console.h"
+#include "tools/cli/query_options.h"
+#include "tools/formats/text.h"
+
+namespace stemdb::tools {
+namespace {
+
+void run(const Arguments& arguments) {
+  const std::string store = arguments.text("STORE");
+  const Compaction sizes = compact(store);
+  notice(fmt::format("compacted {} from {} to {}", store, counted(sizes.bytes_before, "byte"),
+                     counted(sizes.bytes_after, "byte")));
+}
+
+}  // namespace
+
+Command compact_command() {
+  return {.name = "compact",
+          .summary = "Rewrite the store without free space or deleted data",
+          .parameters = {store_parameter()},
+          .examples = {"stemdb compact lobby.stem"},
+          .run = run,
+          .notes = "It refuses while the store is open elsewhere, and needs room for one copy."};
+}
+
+}  // namespace stemdb::tools
