@@ -90,12 +90,12 @@ class Audit {
     // The key is the transaction that freed the pages. Their count comes first, then they descend.
     const Bytes list = read_value(file_, value);
     const auto count = load_at<std::uint64_t>(list, 0);
-    constexpr const char* malformed = "its list of unused pages is malformed";
-    expect(key != 0 && key <= header_.transaction && count < list.size() / 8, malformed);
+    constexpr const char* bad_list = "its list of unused pages is malformed";
+    expect(key != 0 && key <= header_.transaction && count < list.size() / 8, bad_list);
     std::uint64_t previous = no_page;
     for (std::uint64_t i = 1; i <= count; ++i) {
       const auto page = load_at<std::uint64_t>(list, 8 * i);
-      expect(page < previous, malformed);
+      expect(page < previous, bad_list);
       claim(page, 1);
       previous = page;
     }

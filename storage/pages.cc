@@ -7,7 +7,7 @@
 namespace stemdb::storage {
 namespace {
 
-constexpr std::uint32_t lmdb_magic = 0xBEEFC0DE;
+constexpr std::uint32_t header_magic = 0xBEEFC0DE;
 constexpr std::size_t main_root_offset = 128;
 
 // A page starts with its number, its kind at 10, and at 12 and 14 the bounds of its free space.
@@ -21,7 +21,7 @@ constexpr std::size_t node_header_size = 8;
 constexpr std::size_t key_size = 8;
 constexpr std::uint16_t overflow_node = 1;
 
-constexpr const char* malformed = "an LMDB page is malformed";
+constexpr const char* malformed_page = "an LMDB page is malformed";
 constexpr const char* past_the_end = "the file is truncated, or a page number is wrong";
 
 bool starts(ByteView start, std::uint64_t number, std::uint16_t kind) {
@@ -34,7 +34,7 @@ std::optional<FileHeader> read_file_header(const File& file, std::uint64_t offse
   constexpr std::uint16_t tree_flags = 0x7E;
   constexpr std::uint16_t integer_keys = 0x08;
   std::array<std::uint8_t, 152> bytes{};
-  if (!file.read(offset, bytes) || load_at<std::uint32_t>(bytes, 16) != lmdb_magic) return {};
+  if (!file.read(offset, bytes) || load_at<std::uint32_t>(bytes, 16) != header_magic) return {};
   return FileHeader{load_at<std::uint32_t>(bytes, 40),
                     load_at<std::uint64_t>(bytes, 80),
                     load_at<std::uint64_t>(bytes, main_root_offset),
@@ -66,7 +66,7 @@ TreePage::TreePage(const File& file, std::uint64_t page_size, std::uint64_t numb
   const std::size_t upper = load_at<std::uint16_t>(bytes_, 14);
   expect((is_branch() || starts_leaf(bytes_, number)) && lower > page_header_size &&
              lower % 2 == 0 && lower <= upper && upper < page_size,
-         malformed);
+         malformed_page);
   size_ = (lower - page_header_size) / 2;
 }
 
@@ -81,7 +81,7 @@ std::size_t TreePage::node(std::size_t index) const {
   const std::size_t key_bytes = load_at<std::uint16_t>(bytes_, offset + 6);
   expect(offset >= load_at<std::uint16_t>(bytes_, 14) && offset % 2 == 0 &&
              (key_bytes == key_size || (key_bytes == 0 && index == 0 && is_branch())),
-         malformed);
+         malformed_page);
   return offset;
 }
 
@@ -99,7 +99,7 @@ Placed TreePage::value(std::size_t index) const {
   const std::uint64_t size = load_at<std::uint32_t>(bytes_, at);
   const auto flags = load_at<std::uint16_t>(bytes_, at + 4);
   if (flags != overflow_node) {
-    expect(flags == 0 && start + size <= bytes_.size(), malformed);
+    expect(flags == 0 && start + size <= bytes_.size(), malformed_page);
     return {number_ * bytes_.size() + start, size};
   }
   const auto first = load_at<std::uint64_t>(bytes_, start);

@@ -1,7 +1,5 @@
-// Recounts nodes after a deletion, and finds the labels that they keep alive.
+// Recounts nodes after a deletion.
 #include "engine/fields/upkeep.h"
-
-#include <set>
 
 #include "engine/fields/learner.h"
 #include "engine/fields/members.h"
@@ -36,22 +34,6 @@ std::vector<AffectedNodes> NodeLosses::apply(Draft& draft) const {
     affected.push_back(std::move(nodes));
   }
   return affected;
-}
-
-std::vector<storage::LabelCode> labels_in_nodes(Draft& draft, std::string_view channel) {
-  const storage::Catalog& catalog = draft.catalog();
-  std::set<storage::LabelCode> codes;
-  for (std::size_t field = 0; field < catalog.field_columns.size(); ++field) {
-    const Layout layout(catalog.schema, catalog.schema.fields[field]);
-    const Slot* slot = layout.find(channel);
-    if (slot == nullptr) continue;
-    const storage::Shelf& shelf = draft.shelf(shelf_of(catalog.field_columns[field]));
-    for_each_node(shelf, read_header(shelf, layout), 0, [&](NodeId, const NodeRecord& node) {
-      for (const NodeLabel& label : labels_of(node, *slot)) codes.insert(label.code);
-      return true;
-    });
-  }
-  return {codes.begin(), codes.end()};
 }
 
 }  // namespace stemdb::engine::fields

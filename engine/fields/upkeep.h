@@ -42,11 +42,6 @@ class NodeLosses {
   std::map<std::size_t, std::map<NodeId, std::uint64_t>> deleted_;  // By the field's position.
 };
 
-/// The codes of a symbol or set channel that live nodes hold, in any field, ascending. These must
-/// not be erased, even if no event has them: a node keeps a label that its other members lack the
-/// channel for, or that has only faded. Nodes hold no text. Use it within Transaction::change().
-std::vector<storage::LabelCode> labels_in_nodes(Draft& draft, std::string_view channel);
-
 /// Reads all of a field's records, and throws damaged unless its nodes are well formed, their
 /// labels exist, the search tree holds each node once with its present weights, and every event's
 /// node is live and counts it. Takes a view of the events, and memory in proportion to the nodes.

@@ -100,7 +100,7 @@ Json write(T& x) {
   }
 }
 
-void expect(bool found, std::string_view wanted) {
+void expect_json(bool found, std::string_view wanted) {
   if (!found) refuse("expected {}", wanted);
 }
 
@@ -122,7 +122,7 @@ Value read_value(const Json& json) {
 double read_real(const Json& json) {
   if (json.is_number()) return json.get<double>();
   if (json.is_null()) return std::numeric_limits<double>::quiet_NaN();
-  expect(json == "inf" || json == "-inf", "a number");
+  expect_json(json == "inf" || json == "-inf", "a number");
   return json == "inf" ? infinity : -infinity;
 }
 
@@ -130,24 +130,24 @@ template <class T>
 void read(const Json& json, T& x) {
   if constexpr (std::is_floating_point_v<T>) {
     const double real = read_real(json);
-    expect(!std::isfinite(real) || std::abs(real) <= std::numeric_limits<T>::max(), "a float");
+    expect_json(!std::isfinite(real) || std::abs(real) <= std::numeric_limits<T>::max(), "a float");
     x = static_cast<T>(real);
   } else if constexpr (std::is_same_v<T, bool>) {
-    expect(json.is_boolean(), "true or false");
+    expect_json(json.is_boolean(), "true or false");
     x = json.get<bool>();
   } else if constexpr (std::is_integral_v<T>) {
-    expect(json.is_number_unsigned()
-               ? std::in_range<T>(json.get<std::uint64_t>())
-               : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>()),
-           "a whole number in its range");
+    expect_json(json.is_number_unsigned()
+                    ? std::in_range<T>(json.get<std::uint64_t>())
+                    : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>()),
+                "a whole number in its range");
     x = json.get<T>();
   } else if constexpr (std::is_same_v<T, std::string>) {
-    expect(json.is_string(), "a string");
+    expect_json(json.is_string(), "a string");
     x = json.get<std::string>();
   } else if constexpr (std::is_enum_v<T>) {
     const auto names = names_of(x);
     const auto name = std::find(names.begin(), names.end(), read_as<std::string>(json));
-    expect(name != names.end(), "a name that the format lists");
+    expect_json(name != names.end(), "a name that the format lists");
     x = static_cast<T>(name - names.begin());
   } else if constexpr (std::is_same_v<T, Time> || std::is_same_v<T, Duration>) {
     x = T{Duration{read_as<std::int64_t>(json)}};
@@ -156,17 +156,17 @@ void read(const Json& json, T& x) {
   } else if constexpr (is_a<T, std::optional>) {
     if (!json.is_null()) read(json, x.emplace());
   } else if constexpr (is_a<T, std::vector>) {
-    expect(json.is_array(), "an array");
+    expect_json(json.is_array(), "an array");
     x.clear();
     for (const Json& item : json) read(item, x.emplace_back());
   } else if constexpr (is_a<T, std::map>) {
-    expect(json.is_object(), "an object");
+    expect_json(json.is_object(), "an object");
     for (const auto& item : json.items()) read(item.value(), x[item.key()]);
   } else {
-    expect(json.is_object(), "an object");
+    expect_json(json.is_object(), "an object");
     MemberReader reader{json};
     members(x, reader);
-    expect(reader.found == json.size(), "only the members that the format lists");
+    expect_json(reader.found == json.size(), "only the members that the format lists");
   }
 }
 

@@ -32,7 +32,7 @@ void copy_shelf(const storage::Shelf& shelf, Draft& draft, storage::ShelfWriter&
   });
 }
 
-Contents copy(const engine::View& view, NewStore& target) {
+Contents copy_commit(const engine::View& view, NewStore& target) {
   const query::Source& source = view.source();
   Draft& draft = target.draft();
   draft.set_properties(storage::read_properties(source.records, source.root.properties));
@@ -52,7 +52,7 @@ Contents backup(const std::filesystem::path& store, const std::filesystem::path&
   engine::upkeep::expect_unused(target);
   const auto view = engine::upkeep::view_of(source);
   NewStore made{target, view->catalog()};
-  const Contents contents = copy(*view, made);
+  const Contents contents = copy_commit(*view, made);
   made.file().copy_permissions(source->file());
   made.publish();
   return contents;
@@ -66,7 +66,7 @@ Compaction compact(const std::filesystem::path& store) {
       std::make_shared<storage::RecordReader>(environment, storage::RecordReader::Verify::always));
   const storage::File& old = environment->file();
   NewStore made{old.path(), view->catalog()};
-  copy(*view, made);
+  copy_commit(*view, made);
   made.file().copy_permissions(old);
   const Compaction sizes{old.size(), made.file().file().size()};
   made.file().replace_target();

@@ -13,7 +13,7 @@ namespace {
 using storage::ShelfKind;
 using storage::TableId;
 
-constexpr std::size_t batch_weight = std::size_t{16} << 20;
+constexpr std::size_t max_waiting_weight = std::size_t{16} << 20;
 constexpr std::uint64_t max_id = std::uint64_t{1} << 59;  // Leaves room on a shelf.
 
 void expect_new_id(const storage::Shelf& shelf, std::uint64_t id, std::string_view what) {
@@ -133,7 +133,7 @@ void Restorer::add_row(TableId table, const Event& event) {
     }
   }
   if (placed != event.nodes.size()) refuse("'nodes' names a field that is not in the schema");
-  if (rows_.weight(rows_.all()) + rows_.size() * rows_.columns.size() * 5 > batch_weight) {
+  if (rows_.weight(rows_.all()) + rows_.size() * rows_.columns.size() * 5 > max_waiting_weight) {
     flush_rows();
   }
 }

@@ -102,14 +102,11 @@ TEST_CASE("nodes follow their events through deletions and further learning") {
   }
 }
 
-TEST_CASE_FIXTURE(Small, "a deletion names its nodes, whose ids and labels are accounted for") {
+TEST_CASE_FIXTURE(Small, "a deletion names its nodes, whose ids are not used again") {
   const auto affected = erase(store, [](EventId id) { return id == 1 || id == 4; });
   REQUIRE(affected.size() == 1);
   CHECK(affected[0].removed == Ids{1});
   CHECK(affected[0].surviving == Ids{0});
-  commit(store, [](engine::Draft& draft) {
-    CHECK(fields::labels_in_nodes(draft, "tag") == std::vector<storage::LabelCode>{0});
-  });
   CHECK_FALSE(Nodes(store, "f").get(1));
   CHECK(store.append(Event{Time{}}.set("x", 5)).placements.at(0).node == 2);
 }

@@ -6,7 +6,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_backup(const Arguments& arguments) {
   const std::string target = arguments.text("COPY");
   notice("copied " + describe(backup(arguments.text("STORE"), target)) + " to " + target);
 }
@@ -18,7 +18,7 @@ Command backup_command() {
           .summary = "Copy the store, even while others write to it",
           .parameters = {store_parameter(), positional("COPY", "A new file")},
           .examples = {"stemdb backup lobby.stem monday.stem"},
-          .run = run,
+          .run = run_backup,
           .notes = "The copy is a store with the same ids and permissions, and no deleted data."};
 }
 

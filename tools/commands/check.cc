@@ -23,7 +23,7 @@ void print_faults(Format format, const std::string& heading, const std::vector<F
   printer.finish();
 }
 
-void run(const Arguments& arguments) {
+void run_check(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const std::string store = arguments.text("STORE");
   if (arguments.has("--salvage")) {
@@ -53,7 +53,7 @@ Command check_command() {
                                 "Copy what is intact to a new store, and list what is lost"),
                          format_option()},
           .examples = {"stemdb check lobby.stem", "stemdb check lobby.stem --salvage rescued.stem"},
-          .run = run,
+          .run = run_check,
           .notes =
               "It never changes STORE, and may run while others write. It exits with 1 if it\n"
               "finds damage; with --salvage, only if no new store could be made."};

@@ -9,7 +9,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_compact(const Arguments& arguments) {
   const std::string store = arguments.text("STORE");
   const Compaction sizes = compact(store);
   notice(fmt::format("compacted {} from {} to {}", store, counted(sizes.bytes_before, "byte"),
@@ -23,7 +23,7 @@ Command compact_command() {
           .summary = "Rewrite the store without free space or deleted data",
           .parameters = {store_parameter()},
           .examples = {"stemdb compact lobby.stem"},
-          .run = run,
+          .run = run_compact,
           .notes = "It refuses while the store is open elsewhere, and needs room for one copy."};
 }
 

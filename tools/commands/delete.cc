@@ -84,7 +84,7 @@ void print_remaining(const Deleted& deleted) {
   if (!lines.empty()) print("What stays, and may still reflect them:\n" + lines);
 }
 
-void run(const Arguments& arguments) {
+void run_delete(const Arguments& arguments) {
   Store store = Store::open(arguments.text("STORE"), Options{.read_only = !arguments.has("--yes")});
   const Deletion deletion = deletion_from(arguments, store);
   const Deleted deleted = delete_events(store, deletion);
@@ -113,7 +113,7 @@ Command delete_command() {
           .examples = {"stemdb delete lobby.stem --where person=7",
                        "stemdb delete lobby.stem --to now-1y --yes",
                        "stemdb delete lobby.stem --id 17,18 --yes"},
-          .run = run,
+          .run = run_delete,
           .notes = "Without --yes it only shows what would go, and what would still reflect it."};
 }
 

@@ -1,7 +1,7 @@
 // stemdb dump: every event.
-#include "tools/cli/field_questions.h"
 #include "stemdb/upkeep.h"
 #include "tools/cli/console.h"
+#include "tools/cli/field_questions.h"
 #include "tools/cli/query_options.h"
 #include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
@@ -34,7 +34,8 @@ void run_dump(const Arguments& arguments) {
 Command dump_command() {
   return {.name = "dump",
           .summary = "Print every event, in time order",
-          .parameters = {store_parameter(), where_option(), in_field_option(), format_option(), flag("--all", "An archive of everything, ids included, for restore")},
+          .parameters = {store_parameter(), where_option(), in_field_option(), format_option(),
+                         flag("--all", "An archive of everything, ids included, for restore")},
           .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl",
                        "stemdb dump lobby.stem --in place"},
           .run = run_dump,

@@ -11,7 +11,7 @@
 namespace stemdb::tools {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_restore(const Arguments& arguments) {
   const std::string store = arguments.text("STORE");
   const std::string path = arguments.text("ARCHIVE");
   std::ios::sync_with_stdio(false);  // Or standard input is read a byte at a time.
@@ -33,7 +33,7 @@ Command restore_command() {
                          positional("ARCHIVE", "JSON Lines; - is standard input")},
           .examples = {"stemdb restore lobby.stem lobby.jsonl",
                        "zcat lobby.jsonl.gz | stemdb restore lobby.stem -"},
-          .run = run,
+          .run = run_restore,
           .notes = "Everything keeps its id. What backup wrote needs no restoring: it is a store."};
 }
 
