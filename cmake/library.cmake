@@ -48,9 +48,15 @@ foreach(source IN LISTS library_sources)
   endif()
 endforeach()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # At -O2, g++ otherwise vectorises only loops of known length, and blocks are encoded by others.
+  set(vectorise -fvect-cost-model=cheap)
+endif()
+
 set(system_libraries stemdb::lmdb stemdb::cctz fmt::fmt Threads::Threads)
 
 add_library(stemdb_objects OBJECT ${library_sources})
+target_compile_options(stemdb_objects PRIVATE ${vectorise})
 add_dependencies(stemdb_objects stemdb_generated)
 target_include_directories(stemdb_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
 target_include_directories(stemdb_objects SYSTEM PUBLIC

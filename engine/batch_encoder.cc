@@ -98,6 +98,26 @@ void check_string_column(const Channel& channel, const BatchColumn& column, std:
   });
 }
 
+/// The bytes of the largest value, at most.
+std::size_t check_strings(const Channel& channel, const BatchColumn& column, std::size_t rows) {
+  std::size_t largest = 0;
+  // With few labels, it is quicker to check them all. Any fault is then looked into row by row.
+  if (channel.kind == Kind::symbol && column.codes.size() == rows && column.labels.size() <= rows) {
+    std::uint32_t highest = 0;
+    for (const std::uint32_t code : column.codes) highest = std::max(highest, code);
+    const bool sound =
+        std::all_of(column.labels.begin(), column.labels.end(), [&](const auto& label) {
+          largest = std::max(largest, label.size());
+          return is_text(label, limits::label_bytes);
+        });
+    if (sound && highest < column.labels.size()) return largest;
+  }
+  check_string_column(channel, column, rows, [&](std::size_t /*row*/, std::size_t bytes) {
+    largest = std::max(largest, bytes);
+  });
+  return largest;
+}
+
 }  // namespace
 
 BatchEncoder::BatchEncoder(const Schema& schema, const Batch& batch)
@@ -122,9 +142,7 @@ BatchEncoder::BatchEncoder(const Schema& schema, const Batch& batch)
     if (largest != 0) {
       check_number_column(channel, column, rows);
     } else {
-      check_string_column(channel, column, rows, [&](std::size_t /*row*/, std::size_t bytes) {
-        largest = std::max(largest, bytes);
-      });
+      largest = check_strings(channel, column, rows);
     }
     largest_row += largest;
   }

@@ -70,11 +70,6 @@ void check_event_size(std::size_t bytes) {
     refuse("the event has {} bytes; the limit is {}", bytes, limits::event_bytes);
 }
 
-void push_times(storage::Rows& out, Time time, const std::optional<Time>& end) {
-  out.times.push_back(time.time_since_epoch().count());
-  out.ends.push_back(end ? end->time_since_epoch().count() : storage::no_end);
-}
-
 void push_numbers(const Channel& channel, std::span<const double> numbers, storage::Column& out) {
   const std::size_t length = numbers_per_value(channel);
   const std::size_t count = numbers.size() / length;

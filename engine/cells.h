@@ -22,7 +22,10 @@ void check_set_size(const Channel& channel, std::size_t size);
 void check_numbers(const Channel& channel, std::span<const double> numbers);
 void check_event_size(std::size_t bytes);
 
-void push_times(storage::Rows& out, Time time, const std::optional<Time>& end);
+inline void push_times(storage::Rows& out, Time time, const std::optional<Time>& end) {
+  out.times.push_back(time.time_since_epoch().count());
+  out.ends.push_back(end ? end->time_since_epoch().count() : storage::no_end);
+}
 /// Any number of whole values, each of which becomes a row.
 void push_numbers(const Channel& channel, std::span<const double> numbers, storage::Column& out);
 /// One row. Removes repeats from `codes`.

@@ -26,14 +26,15 @@ Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& se
       decoder_(view_->source()),
       rows_(view_->catalog().layout.size()) {}
 
-std::optional<Event> Cursor::Impl::next() {
+bool Cursor::Impl::next(Event& event) {
   if (next_row_ == rows_.size()) {
     rows_.truncate(0);
     next_row_ = 0;
-    if (cursor_.next(rows_, read_ahead_) == 0) return std::nullopt;
+    if (cursor_.next(rows_, read_ahead_) == 0) return false;
     read_ahead_ = std::min<std::size_t>(2 * read_ahead_, 4096);
   }
-  return decoder_.event(rows_, next_row_++);
+  decoder_.read(rows_, next_row_++, event);
+  return true;
 }
 
 Batch Cursor::Impl::next_batch(std::size_t max_rows) {
@@ -50,8 +51,13 @@ Cursor::Cursor(Cursor&& other) noexcept = default;
 Cursor& Cursor::operator=(Cursor&& other) noexcept = default;
 Cursor::~Cursor() = default;
 
+bool Cursor::next(Event& event) {
+  return while_sound(impl_, [&](Impl& impl) { return impl.next(event); });
+}
+
 std::optional<Event> Cursor::next() {
-  return while_sound(impl_, [](Impl& impl) { return impl.next(); });
+  Event event;
+  return next(event) ? std::optional{std::move(event)} : std::nullopt;
 }
 
 Batch Cursor::next_batch(std::size_t max_rows) {

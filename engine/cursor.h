@@ -14,7 +14,7 @@ class [[gnu::visibility("hidden")]] Cursor::Impl {
   Impl(std::shared_ptr<const engine::View> view, const Selection& selection,
        std::optional<storage::Position> after = {});
 
-  std::optional<Event> next();
+  bool next(Event & event);
   Batch next_batch(std::size_t max_rows);
 
  private:

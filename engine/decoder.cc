@@ -1,5 +1,7 @@
 #include "engine/decoder.h"
 
+#include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "engine/cells.h"
@@ -10,12 +12,18 @@ namespace {
 
 using storage::LabelCode;
 
-constexpr std::size_t known_labels = 256;
+constexpr std::size_t known_labels = 128;
 
 Time time_of(std::int64_t micros) { return Time{Duration{micros}}; }
 
 std::optional<Time> end_of(std::int64_t micros) {
   return micros == storage::no_end ? std::nullopt : std::optional{time_of(micros)};
+}
+
+template <class T>
+T& reused(Value& value) {
+  T* held = std::get_if<T>(&value);
+  return held != nullptr ? *held : value.emplace<T>();
 }
 
 LabelCode only_code(const storage::Column& column, std::size_t row) {
@@ -58,7 +66,13 @@ void add_texts(const storage::Column& column, BatchColumn& out) {
 
 }  // namespace
 
-Decoder::Decoder(const query::Source& source) : source_(source), known_(known_labels) {}
+Decoder::Decoder(const query::Source& source)
+    : source_(source), by_name_(source.catalog.schema.channels.size()), known_(known_labels) {
+  const std::vector<Channel>& channels = source.catalog.schema.channels;
+  std::iota(by_name_.begin(), by_name_.end(), 0);
+  std::sort(by_name_.begin(), by_name_.end(),
+            [&](std::size_t a, std::size_t b) { return channels[a].name < channels[b].name; });
+}
 
 std::string_view Decoder::label(std::size_t column, LabelCode code) {
   KnownLabel& known = known_[(code + column * 61) % known_labels];
@@ -68,51 +82,71 @@ std::string_view Decoder::label(std::size_t column, LabelCode code) {
   return *known.text;
 }
 
-Value Decoder::value(std::size_t channel, const storage::Column& column, std::size_t row) {
+void Decoder::read_value(std::size_t channel, const storage::Column& column, std::size_t row,
+                         Value& value) {
   const Channel& definition = source_.catalog.schema.channels[channel];
   const std::size_t number = source_.catalog.channel_columns[channel];
   const auto numbers = column.values<double>(row);
   switch (definition.kind) {
     case Kind::symbol:
-      return std::string{label(number, only_code(column, row))};
+      reused<std::string>(value) = label(number, only_code(column, row));
+      break;
     case Kind::set: {
-      Labels labels;
-      for (const LabelCode code : column.values<LabelCode>(row))
-        labels.emplace_back(label(number, code));
-      return labels;
+      const auto codes = column.values<LabelCode>(row);
+      auto& labels = reused<Labels>(value);
+      labels.resize(codes.size());
+      for (std::size_t i = 0; i < codes.size(); ++i) labels[i] = label(number, codes[i]);
+      break;
     }
     case Kind::number:
-      return numbers[0];
+      value = numbers[0];
+      break;
     case Kind::vector:
-      return Vector(numbers.begin(), numbers.end());
+      reused<Vector>(value).assign(numbers.begin(), numbers.end());
+      break;
     case Kind::geo:
-      return GeoPoint{numbers[0], numbers[1]};
+      value = GeoPoint{numbers[0], numbers[1]};
+      break;
     case Kind::bits: {
-      Bits bits(definition.dimensions);
+      auto& bits = reused<Bits>(value);
+      bits.resize(definition.dimensions);
       for (std::size_t i = 0; i < bits.size(); ++i)
         bits[i] = storage::bit_at(column.values<std::uint16_t>(row), i);
-      return bits;
+      break;
     }
     case Kind::text:
-      break;
+      reused<std::string>(value) = storage::text_of(column.bytes({row, row + 1}));
   }
-  return std::string{storage::text_of(column.bytes({row, row + 1}))};
 }
 
 Event Decoder::event(const storage::Rows& rows, std::size_t row) {
+  Event made;
+  read(rows, row, made);
+  return made;
+}
+
+void Decoder::read(const storage::Rows& rows, std::size_t row, Event& event) {
   const storage::Catalog& catalog = source_.catalog;
-  Event event{time_of(rows.times[row]), end_of(rows.ends[row])};
   event.id = rows.ids[row];
-  for (std::size_t i = 0; i < catalog.channel_columns.size(); ++i) {
-    const storage::Column& column = rows.columns[catalog.channel_columns[i]];
-    if (column.has(row))
-      event.values.emplace(catalog.schema.channels[i].name, value(i, column, row));
+  event.time = time_of(rows.times[row]);
+  event.end = end_of(rows.ends[row]);
+  auto entry = event.values.begin();
+  for (const std::size_t channel : by_name_) {
+    const storage::Column& column = rows.columns[catalog.channel_columns[channel]];
+    if (!column.has(row)) continue;
+    const std::string& name = catalog.schema.channels[channel].name;
+    if (entry == event.values.end() || entry->first != name) {
+      while (entry != event.values.end() && entry->first < name) entry = event.values.erase(entry);
+      entry = event.values.try_emplace(entry, name);
+    }
+    read_value(channel, column, row, entry++->second);
   }
+  event.values.erase(entry, event.values.end());
+  event.nodes.clear();
   for (std::size_t i = 0; i < catalog.field_columns.size(); ++i) {
     const storage::Column& column = rows.columns[catalog.field_columns[i]];
     if (column.has(row)) event.nodes.emplace(catalog.schema.fields[i].name, only_code(column, row));
   }
-  return event;
 }
 
 void Decoder::add_labels(std::size_t channel, const storage::Column& column, BatchColumn& out) {

@@ -16,6 +16,8 @@ class Decoder {
   explicit Decoder(const query::Source& source);
 
   Event event(const storage::Rows& rows, std::size_t row);
+  /// Overwrites `event`, and reuses what memory it has.
+  void read(const storage::Rows& rows, std::size_t row, Event& event);
   Batch batch(const storage::Rows& rows);
 
  private:
@@ -26,11 +28,13 @@ class Decoder {
   };
 
   std::string_view label(std::size_t column, storage::LabelCode code);
-  Value value(std::size_t channel, const storage::Column& column, std::size_t row);
+  void read_value(std::size_t channel, const storage::Column& column, std::size_t row,
+                  Value& value);
   void add_labels(std::size_t channel, const storage::Column& column, BatchColumn& out);
 
   const query::Source& source_;
-  std::vector<KnownLabel> known_;  // A direct-mapped cache.
+  std::vector<std::size_t> by_name_;  // The channels, in the order of an event's values.
+  std::vector<KnownLabel> known_;     // A direct-mapped cache.
 };
 
 }  // namespace stemdb::engine

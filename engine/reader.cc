@@ -64,8 +64,7 @@ std::vector<Event> Reader::around(EventId id, std::size_t before, std::size_t af
   std::vector<Event> events;
   const auto add_neighbours = [&](std::size_t count, bool reverse) {
     Cursor::Impl cursor{seen, {.where = where, .reverse = reverse}, position};
-    for (std::optional<Event> event; count-- > 0 && (event = cursor.next());)
-      events.push_back(std::move(*event));
+    for (Event event; count-- > 0 && cursor.next(event);) events.push_back(event);
   };
   add_neighbours(before, true);
   std::reverse(events.begin(), events.end());

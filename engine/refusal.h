@@ -14,6 +14,9 @@ template <class... Args>
   throw Error(ErrorCode::invalid_argument, fmt::format(format, std::forward<Args>(args)...));
 }
 
+/// Whether it is UTF-8 of at most `limit` bytes.
+bool is_text(std::string_view text, std::size_t limit);
+
 /// Refuses text that is not UTF-8 or is longer than `limit`. The message starts "WHAT 'NAME'".
 void expect_text(std::string_view text, std::size_t limit, std::string_view what,
                  std::string_view name);

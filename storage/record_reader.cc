@@ -13,19 +13,25 @@ RecordReader::RecordReader(std::shared_ptr<Environment> environment, Verify veri
   seal_ = *seal;
 }
 
+ByteView RecordReader::find(std::uint64_t key) const {
+  const std::lock_guard lock{mutex_};
+  auto& [known_key, value] = recent_[key % recent_.size()];
+  if (known_key != key) {
+    value = use_.txn().get(key).value_or(ByteView{});
+    known_key = key;
+  }
+  return value;
+}
+
 Record RecordReader::get(Ref ref) const {
-  std::unique_lock lock{mutex_};
-  const auto value = use_.txn().get(ref.key);
-  lock.unlock();
-  expect(value.has_value(), "a record is missing");
-  return {ref, *value, memo_};
+  const ByteView value = find(ref.key);
+  expect(!value.empty(), "a record is missing");
+  return {ref, value, memo_};
 }
 
 std::uintptr_t RecordReader::prefetch(Ref ref) const {
-  constexpr std::size_t usual_head_size = 1024;
-  std::unique_lock lock{mutex_};
-  const ByteView value = use_.txn().get(ref.key).value_or(ByteView{});
-  lock.unlock();
+  constexpr std::size_t usual_head_size = 768;
+  const ByteView value = find(ref.key);
   for (std::size_t at = 0; at < std::min(value.size(), usual_head_size); at += 64) {
     __builtin_prefetch(&value[at]);
   }

@@ -1,6 +1,7 @@
 // The records of one commit.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <mutex>
 
@@ -35,8 +36,12 @@ class RecordReader final : public SealedRecords {
   }
 
  private:
+  /// Empty if there is none.
+  [[nodiscard]] ByteView find(std::uint64_t key) const;
+
   Environment::Use use_;
   mutable std::mutex mutex_;  // LMDB allows a transaction one thread at a time.
+  mutable std::array<std::pair<std::uint64_t, ByteView>, 32> recent_{};  // Spares LMDB's search.
   VerifiedMemo* memo_;
   Seal seal_;
 };

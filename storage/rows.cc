@@ -44,6 +44,14 @@ std::size_t Column::count_present(RowRange range) const {
   return std::count(flags, flags + range.size(), 1);
 }
 
+bool Column::all_of_size(RowRange range, std::size_t cell_bytes) const {
+  std::uint32_t differences = 0;
+  for (std::size_t row = range.begin; row < range.end; ++row) {
+    differences |= (offsets_[row + 1] - offsets_[row]) ^ static_cast<std::uint32_t>(cell_bytes);
+  }
+  return differences == 0;
+}
+
 void Column::push(ByteView cell) {
   storage::append(data_, cell);
   present_.push_back(1);
@@ -91,12 +99,6 @@ void Column::append(const Column& other, std::span<const std::uint32_t> rows) {
     std::copy(cell.begin(), cell.end(), data_.begin() + start);
     start += cell.size();
   }
-}
-
-void Column::truncate(std::size_t size) {
-  present_.resize(size);
-  offsets_.resize(size + 1);
-  data_.resize(offsets_.back());
 }
 
 std::size_t Rows::weight(RowRange range) const {

@@ -29,6 +29,8 @@ class Column {
   [[nodiscard]] bool has(std::size_t row) const { return present_[row] != 0; }
   [[nodiscard]] std::size_t count_present(RowRange range) const;
 
+  [[nodiscard]] bool all_of_size(RowRange range, std::size_t cell_bytes) const;
+
   [[nodiscard]] Cell cell(std::size_t row) const {
     return has(row) ? Cell{bytes({row, row + 1})} : std::nullopt;
   }
@@ -56,7 +58,11 @@ class Column {
   void append(const Column& other, RowRange range);
   void append(const Column& other, std::span<const std::uint32_t> rows);
   /// Keeps the first `size` rows.
-  void truncate(std::size_t size);
+  void truncate(std::size_t size) {
+    present_.erase(present_.begin() + size, present_.end());
+    offsets_.erase(offsets_.begin() + size + 1, offsets_.end());
+    data_.erase(data_.begin() + offsets_.back(), data_.end());
+  }
 
  private:
   std::uint8_t* extend(std::size_t count, std::size_t cell_bytes);

@@ -31,6 +31,8 @@ class STEMDB_API Cursor {
 
   /// Empty at the end.
   std::optional<Event> next();
+  /// Quicker, since it reuses the memory of `event`. False at the end.
+  bool next(Event& event);
 
   /// Up to `max_rows` further events, with a column for every channel and field. No rows at the
   /// end.
@@ -45,11 +47,7 @@ class STEMDB_API Cursor {
     const Event& operator*() const { return event_; }
     const Event* operator->() const { return &event_; }
     Iterator& operator++() {
-      if (auto event = cursor_->next()) {
-        event_ = std::move(*event);
-      } else {
-        cursor_ = nullptr;
-      }
+      if (!cursor_->next(event_)) cursor_ = nullptr;
       return *this;
     }
     void operator++(int) { ++*this; }

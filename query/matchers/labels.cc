@@ -38,6 +38,15 @@ Named resolve(const Labels& labels, CodeOf code_of) {
   return named;
 }
 
+void prefetch_next_list(const LabelColumn& labels, const Pass& pass) {
+  const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(labels.labels().data()) + pass.lead;
+  for (std::size_t at = 0; at <= std::min<std::size_t>(labels.labels().size_bytes(), 1024);
+       at += 64) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not be that of any object.
+    __builtin_prefetch(reinterpret_cast<const void*>(next + at));
+  }
+}
+
 class LabelMatcher : public ColumnMatcher {
  public:
   LabelMatcher(const Source& source, std::size_t column, Named wanted, Named unwanted)
@@ -74,6 +83,7 @@ class SymbolMatcher final : public LabelMatcher {
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
     const LabelColumn labels{values};
+    prefetch_next_list(labels, pass);
     const bool by_wanted = wanted_.count != 0;
     space.labels.clear();
     for (const LabelCode code : (by_wanted ? wanted_ : unwanted_).codes) {
@@ -133,6 +143,7 @@ class SetMatcher final : public LabelMatcher {
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
     const LabelColumn labels{values};
+    prefetch_next_list(labels, pass);
     const auto miss = static_cast<std::uint16_t>(full_shortfall / steps());
     std::array<Codes, LabelColumn::max_planes> planes{};
     space.labels.clear();

@@ -64,6 +64,10 @@ template <class T>
 std::vector<T> axis_of(const Column& column, RowRange range, std::span<const T> cells,
                        std::size_t length, std::size_t axis) {
   std::vector<T> values(range.size(), cells[axis]);
+  if (cells.size() == values.size() * length) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = cells[i * length + axis];
+    return values;
+  }
   for (std::size_t i = 0, next = axis; i < values.size(); ++i) {
     if (!column.has(range.begin + i)) continue;
     values[i] = cells[next];

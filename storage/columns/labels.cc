@@ -51,30 +51,31 @@ LocalCodes localise(std::span<const std::uint32_t> values) {
 // The fewest planes with which at most one row in 32 overflows.
 std::size_t planes_for(const std::vector<std::uint32_t>& sizes) {
   std::size_t planes = 1;
-  const auto overflows = [&](std::uint32_t size) { return size > planes; };
-  while (planes<LabelColumn::max_planes&& static_cast<std::size_t>(
-             std::count_if(sizes.begin(), sizes.end(), overflows))>
-             sizes.size() /
-         32) {
-    ++planes;
-  }
+  const auto overflowing = [&]() -> std::size_t {
+    return std::count_if(sizes.begin(), sizes.end(), [&](auto size) { return size > planes; });
+  };
+  while (planes != LabelColumn::max_planes && overflowing() > sizes.size() / 32) ++planes;
   return planes;
 }
 
 void encode_labels(const Column& column, const ColumnType& /*type*/, RowRange range,
                    StripWriter& out) {
   LocalCodes local = localise(column.values<std::uint32_t>(range));
+  const auto add_labels = [&](std::size_t planes) {
+    local.labels.insert(local.labels.begin(), static_cast<std::uint32_t>(planes));
+    out.add_bytes(bytes_of(local.labels));
+  };
+  if (column.all_of_size(range, sizeof(std::uint32_t))) {
+    add_labels(1);
+    return out.add_codes(local.codes);
+  }
+
   std::vector<std::uint32_t> sizes(range.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     sizes[i] = column.values<std::uint32_t>(range.begin + i).size();
   }
   const std::size_t planes = planes_for(sizes);
-  local.labels.insert(local.labels.begin(), static_cast<std::uint32_t>(planes));
-  out.add_bytes(bytes_of(local.labels));
-  if (std::all_of(sizes.begin(), sizes.end(), [](std::uint32_t size) { return size == 1; })) {
-    return out.add_codes(local.codes);
-  }
-
+  add_labels(planes);
   std::vector<std::uint16_t> cells(planes * sizes.size(), LabelColumn::vacant);
   std::vector<std::int64_t> overflow_ends;
   std::vector<std::uint16_t> overflow;
@@ -157,6 +158,10 @@ std::uint32_t LabelColumn::label_of(std::uint64_t local) const {
 
 void LabelColumn::decode(RowRange range, Column& out) const {
   const Strip first = plane(0);
+  if (const std::uint64_t local = range.size() == 1 ? first.code(range.begin) : vacant;
+      plane_count_ == 1 && local >= first_label) {
+    return out.push(bytes_of_one(label_of(local)));
+  }
   bool one_each = plane_count_ == 1;
   first.for_each(range.begin, range.size(),
                  [&](std::size_t /*i*/, std::int64_t local) { one_each &= local >= first_label; });
