@@ -40,7 +40,7 @@ void emit_nodes(const fields::FieldReader& field, const Emit& emit) {
 template <class RowLine>
 void emit_rows(std::shared_ptr<const View> view, const Emit& emit) {
   Cursor::Impl cursor{std::move(view), {}};
-  while (auto event = cursor.next()) emit(RowLine{std::move(*event)});
+  for (Event event; cursor.next(event);) emit(RowLine{event});
 }
 
 void emit_store(const std::shared_ptr<const View>& view, const Emit& emit) {
