@@ -33,8 +33,14 @@ class Scanner {
     return true;
   }
 
+  bool take_all(std::string_view wanted) {
+    if (!std::string_view{at_, end_}.starts_with(wanted)) return false;
+    at_ += wanted.size();
+    return true;
+  }
+
   void skip_spaces() {
-    while (take(' ') || take('\t')) {
+    while (take(' ') || take('\t') || take_all("\u202F") || take_all("\u00A0")) {
     }
   }
 
@@ -55,12 +61,15 @@ class Scanner {
     return true;
   }
 
-  // The place, from 1, of a name written in full or as three letters; 0 if there is none.
+  // The place, from 1, of a name written in full or as three or four letters; 0 if there is none.
   template <std::size_t N>
   int name(const std::array<std::string_view, N>& names) {
     if (at_digit()) return 0;
     for (std::size_t i = 0; i < N; ++i) {
-      if (word(names[i]) || word(names[i].substr(0, 3))) return static_cast<int>(i) + 1;
+      // "Sept" and "Tues" are as usual as "Sep" and "Tue".
+      if (word(names[i]) || word(names[i].substr(0, 4)) || word(names[i].substr(0, 3))) {
+        return static_cast<int>(i) + 1;
+      }
     }
     return 0;
   }
@@ -102,6 +111,7 @@ bool scan_date(Scanner& in, WrittenTime& out) {
     return in.digits(2, out.day) != 0;
   }
   out.day = first;
+  out.dotted = !named && mark == '.';
   if (!named && mark != '.') {
     out.shape.needs_order = true;
     if (out.day > 12 && out.month <= 12) out.shape.order = DateOrder::day_first;

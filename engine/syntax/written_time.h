@@ -10,6 +10,8 @@ namespace stemdb::syntax {
 
 struct WrittenTime {
   TimeShape shape;
+  bool dotted =
+      false;  ///< As in 20.03.2021, where the day is first unless the user says otherwise.
   int year = 0;
   int month = 0;  ///< With shape.needs_order, the second number as written.
   int day = 0;    ///< With shape.needs_order, the first.

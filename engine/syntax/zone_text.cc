@@ -59,6 +59,7 @@ std::optional<Time> parse_epoch(std::string_view text, std::optional<int> unit_d
 }
 
 chrono::year_month_day date_of(syntax::WrittenTime time, DateOrder order, std::string_view text) {
+  if (time.dotted && order == DateOrder::month_first) time.shape.needs_order = true;
   if (time.shape.needs_order) {
     if (order == DateOrder::unknown) order = time.shape.order;
     if (order == DateOrder::unknown && time.day != time.month && time.day <= 12) {

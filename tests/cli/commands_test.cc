@@ -48,6 +48,7 @@ TEST_CASE_FIXTURE(SmallStore, "no hits is no failure, and an unknown label is me
   CHECK(outcome.status == 0);
   CHECK(outcome.out.empty());
   CHECK(contains(outcome.err, "no event has the label 'cat' in who"));
+  CHECK(contains(shell("stemdb recall s 'who=ann|bob'").err, "repeat the term"));
 }
 
 TEST_CASE_FIXTURE(SmallStore, "a term may spell a channel as the file's header did") {

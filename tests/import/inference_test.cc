@@ -22,6 +22,12 @@ struct Inferring : Importing {
 TEST_CASE_FIXTURE(Inferring, "the rules") {
   CHECK(kinds_of("time,x,y,hand_x,hand_y,hand_z,Lon,Lat\n2021-01-01,1,2,3,4,5,6,7\n") ==
         "position:vector2 hand:vector3 location:geo");
+  CHECK(kinds_of("time,decimalLatitude,decimalLongitude,gpsLat,gpsLon\n2021-01-01,1,2,3,4\n") ==
+        "location:geo gps:geo");
+  CHECK(kinds_of("time,latitude_deg,longitude_deg\n2021-01-01,1,2\n") == "location:geo");
+  CHECK(events_of("time,embedding,tags\n2021-01-01,\"[ 1.  -2.5e-01\n 3. ]\",\"['a', 'b']\"\n") ==
+        R"({"time":"2021-01-01T00:00:00Z","embedding":[1,-0.25,3],"tags":["a","b"]})"
+        "\n");
   CHECK(kinds_of("time,0,1\n2021-01-01,1,2\n") == "0:number 1:number");
   CHECK(kinds_of("timestamp,location-long,location-lat,eobs:battery-voltage\n2021-01-01,1,2,3\n") ==
         "location:geo eobs:battery-voltage:number");

@@ -17,6 +17,8 @@ TEST_CASE_FIXTURE(Importing, "spellings of one file") {
            "B,\"1200\"",
            "time,ship,speed\r2021-03-20 00:22,\"Søby\",1.5\r2021-03-21 14:05,Ann B,1200\r",
            "Time; Ship ;SPEED\n20.03.2021 00:22;Søby;1,5\n21.03.2021 14:05; Ann B;1.200\n",
+           "time,ship,speed\nUTC,,m/s\n,,Avg\n2021-03-20 00:22,Søby,1.5\n2021-03-21 14:05,Ann "
+           "B,1200\n",
            "sep=|\ntime|ship|speed\n1616199720|Søby|1.5\n1616335500|Ann B|1,200\n",
            "Start time\t\tShip\tSpeed\n----------\t\t----\t-----\n20-Mar-2021 "
            "00:22:00\t\tSøby\t\t\t1.5\n21-Mar-2021 14:05:00\tAnn B\t1200\t\n",
@@ -66,6 +68,9 @@ TEST_CASE_FIXTURE(Importing, "a doubt names the option that settles it") {
           R"("who":"ann")");
   settles("sent,read\n2021-01-01,2021-01-02\n", "", "--time", "--time read",
           R"("time":"2021-01-02)");
+  rejects("time,a,b\n2021-01-01,x\n", "--short-rows");
+  CHECK(contains(events_of("time,a,b\n2021-01-01,x\n", "--short-rows"), R"("a":"x"})"));
+  rejects("time,n\n2021-01-01,-\n2021-01-02,2\n", "--missing='-'");
   settles("time,a,a\n2021-01-01,1,2\n", "", "--columns", "--columns time,a,b --skip-lines 1",
           R"("b":2)");
 }
@@ -75,7 +80,7 @@ TEST_CASE_FIXTURE(Importing, "the store's zone and the file's") {
         "{\"time\":\"2021-07-01T08:00:00-04:00\"}\n");
   write("g", "time\n2021-07-01 12:00:01\n");
   refuses("stemdb import s g --zone UTC", "--input-zone UTC");
-  succeed("stemdb import s g");
+  succeed("stemdb import s g --input-zone America/New_York");
   CHECK(contains(events(), "12:00:01-04:00"));
 }
 
@@ -84,6 +89,7 @@ TEST_CASE_FIXTURE(Importing, "starts and ends") {
            "Start time,End time\n2021-01-01 02:27,2021-01-01 10:18\n",
            "start_date,start_time,end_date,end_time\n2021-01-01,02:27,2021-01-01,10:18\n",
            "date,start,end\n2021-01-01,02:27,10:18\n",
+           "start,stop\n1609468020,1609496280\n",
            "start,end\n1609468020,1609496280\n",
        }) {
     CHECK_MESSAGE(events_of(text) ==
@@ -91,6 +97,12 @@ TEST_CASE_FIXTURE(Importing, "starts and ends") {
                       "\n",
                   text);
   }
+}
+
+TEST_CASE_FIXTURE(Importing, "a bad first row is not taken for units") {
+  rejects("time,who,n\nsoon,ann,1\n2021-01-02,bob,2\n", "line 2");
+  rejects("time,who,n\nsoon,ann,\n2021-01-02,bob,2\n", "line 2");
+  rejects("time,who,n\nsoon,ann,fast\n2021-01-02,ann,2\n", "line 2");
 }
 
 TEST_CASE_FIXTURE(Importing, "quotes keep what is inside them") {

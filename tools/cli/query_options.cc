@@ -48,7 +48,9 @@ void mention_unknown_labels(const Term& term, const Reader& reader) {
   for (const Labels* labels : {&pattern->wanted, &pattern->unwanted}) {
     for (const std::string& label : *labels) {
       if (!reader.has_label(term.channel, label)) {
-        notice(fmt::format("no event has the label {} in {}", quote(label), term.channel));
+        const bool list = label.find_first_of("|,") != std::string::npos;
+        notice(fmt::format("no event has the label {} in {}{}", quote(label), term.channel,
+                           list ? "; for several labels, repeat the term" : ""));
       }
     }
   }

@@ -60,6 +60,7 @@ ImportOptions options_from(const Arguments& arguments) {
                         .encoding = arguments.text("--encoding"),
                         .delimiter = delimiter_from(arguments),
                         .column_names = arguments.list("--columns"),
+                        .short_rows = arguments.has("--short-rows"),
                         .missing_words = arguments.all("--missing"),
                         .keep_na = arguments.has("--keep-na"),
                         .time_columns = time_columns_from(arguments, "--time"),
@@ -106,6 +107,9 @@ void run_import(const Arguments& arguments) {
   notice(fmt::format("{} {} into {}{}", options.dry_run ? "would import" : "imported",
                      counted(result.events, "event"), options.store,
                      result.skipped > 0 ? ", without " + counted(result.skipped, "bad row") : ""));
+  for (const auto& field : result.new_nodes) {
+    notice(fmt::format("{} has {}", field.first, counted(field.second, "new node")));
+  }
 }
 
 }  // namespace
@@ -138,6 +142,7 @@ Command import_command() {
            option("--decimal", "MARK", "point or comma (by the content)"),
            option("--columns", "A,B,...", "Names for the columns of a file without a header"),
            option("--skip-lines", "N", "The header, or with --columns the data, follows N lines"),
+           flag("--short-rows", "A row may leave out its last cells"),
            repeated_option("--missing", "WORD", "A further word that means no value"),
            flag("--keep-na", "NA, null and the like are labels")},
       .examples = {"stemdb import lobby.stem lobby.csv --schema lobby.toml",

@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "stemdb/limits.h"
@@ -53,6 +54,21 @@ void append_scalar(std::string& out, dom::element item) {
     default:
       out += item.get_bool().value_unsafe() ? "true" : "false";
   }
+}
+
+bool read_spaced_numbers(std::string_view text, Cell& cell) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return false;
+  cell = {.type = Cell::Type::numbers, .text = {}, .strings = {}, .numbers = {}};
+  constexpr std::string_view gaps = " \r\n";
+  text = text.substr(1, text.size() - 2);
+  for (auto at = text.find_first_not_of(gaps); at != std::string_view::npos;) {
+    const auto end = text.find_first_of(gaps, at);
+    const auto number = parse_number(text.substr(at, end - at));
+    if (!number || cell.numbers.size() == limits::dimensions) return false;
+    cell.numbers.push_back(*number);
+    at = text.find_first_not_of(gaps, end);
+  }
+  return cell.numbers.size() > 1;
 }
 
 bool fill_array(dom::array array, Cell& cell) {
@@ -166,8 +182,15 @@ void JsonReader::read_object(std::string_view json, const State::CellFor& cell_f
 
 bool JsonReader::read_array(std::string_view json, Cell& cell) {
   dom::array array;
-  return state_->parser.parse(json.data(), json.size()).get(array) == simdjson::SUCCESS &&
-         fill_array(array, cell);
+  const auto parses = [&](std::string_view text) {
+    return state_->parser.parse(text.data(), text.size()).get(array) == simdjson::SUCCESS;
+  };
+  if (parses(json)) return fill_array(array, cell);
+  if (!json.starts_with("['")) return read_spaced_numbers(json, cell);
+  if (json.find_first_of("\"\\") != std::string_view::npos) return false;
+  std::string quoted{json};
+  std::replace(quoted.begin(), quoted.end(), '\'', '"');
+  return parses(quoted) && fill_array(array, cell);
 }
 
 Event parse_json_event(std::string_view json, const Schema& schema, const Zone& zone) {

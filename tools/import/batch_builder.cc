@@ -33,6 +33,9 @@ class TimeReader {
     std::string_view text = rows_.text_of(rows_.slot(row, columns_.back()));
     if (columns_.size() > 1 && !text.empty()) {
       joined_ = rows_.text_of(rows_.slot(row, columns_.front()));
+      if (joined_.ends_with(spreadsheet_midnight)) {
+        joined_.resize(joined_.size() - spreadsheet_midnight.size());
+      }
       text = (joined_ += ' ') += text;
     } else if (text.empty()) {
       if (rows_.slot(row, columns_.back()).type >= Cell::Type::strings) {

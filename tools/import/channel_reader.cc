@@ -60,9 +60,12 @@ void ChannelReader::add_label(Rows::Slot slot) {
   const std::size_t known = codes_.size();
   out_.codes.push_back(code_of(rows_.text_of(slot)));
   const bool is_new = codes_.size() > known;
-  if (is_new && binding_.guessed && channel_.kind == Kind::symbol && slot.type == Type::untyped &&
+  if (is_new && !binding_.stated && channel_.kind == Kind::symbol && slot.type == Type::untyped &&
       labels_.back().find('|') != std::string::npos) {
-    throw Unsettled(quote(labels_.back()) + " looks like a set, but earlier rows did not");
+    const std::string doubt = quote(labels_.back()) + " looks like a set, but ";
+    if (binding_.guessed) throw Unsettled(doubt + "earlier rows did not");
+    throw Unsettled(fmt::format("{0}{1} is a symbol channel; --kind {1}=symbol makes it one label",
+                                doubt, channel_.name));
   }
 }
 
@@ -94,8 +97,11 @@ void ChannelReader::add_set(Rows::Slot slot) {
 void ChannelReader::add_number(Rows::Slot slot) {
   if (slot.type >= Type::strings) throw BadRow("an array stands where one number is expected");
   const auto text = rows_.text_of(slot);
-  if (binding_.guessed && channel_.kind == Kind::number && is_identifier(text)) {
-    throw Unsettled(quote(text) + " looks like an identifier, but earlier rows held numbers");
+  if (!binding_.stated && channel_.kind == Kind::number && is_identifier(text)) {
+    const std::string doubt = quote(text) + " looks like an identifier, but ";
+    if (binding_.guessed) throw Unsettled(doubt + "earlier rows held numbers");
+    throw Unsettled(fmt::format("{0}{1} is a number channel; --kind {1}=number makes it a number",
+                                doubt, channel_.name));
   }
   out_.numbers.push_back(numbers_[part_].read(text));
 }

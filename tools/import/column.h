@@ -38,6 +38,7 @@ struct Binding {
   Channel channel{};
   ColumnIndexes columns{};  ///< One, or one per part.
   bool guessed = false;     ///< This import inferred the kind.
+  bool stated = false;      ///< --kind or --schema gave it. With neither, the store did.
 };
 
 }  // namespace stemdb::tools

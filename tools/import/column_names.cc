@@ -68,12 +68,47 @@ bool is_end_name(std::string_view name) {
                          "finishedat", "until", "to"});
 }
 
+bool is_clock_name(std::string_view name, std::string_view date_name) {
+  const auto rest = [](std::string_view whole, std::string_view word) {
+    std::string key = name_key(without_unit(whole));
+    if (const auto at = key.find(word); at != std::string::npos) key.erase(at, word.size());
+    return key;
+  };
+  const std::string own = rest(name, "time");
+  return time_rank(name) > 0 || own == rest(date_name, "date") ||
+         is_one_of(own, {"clock", "hour", "ofday", "local", "utc", "gmt"});
+}
+
+NamedZone zone_in_name(std::string_view name) {
+  const std::string lower = lower_case(name);
+  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  for (std::size_t at = 0; at + 3 <= lower.size(); ++at) {
+    if (!is_one_of(lower.substr(at, 3), {"utc", "gmt"})) continue;
+    if (at > 0 && is_small(name[at]) && is_small(lower[at - 1])) continue;  // As in "outcome".
+    const auto after = trim(name.substr(at + 3));
+    const bool shifted = after.find_first_of("+-") == 0 &&
+                         after.find_first_of("123456789") != std::string_view::npos;
+    return shifted ? NamedZone::offset : NamedZone::utc;
+  }
+  return NamedZone::none;
+}
+
 std::optional<PartName> part_name(std::string_view name) {
   name = without_unit(trim(name));
+  const bool in_degrees = name.ends_with("_deg");
+  if (in_degrees) name.remove_suffix(4);
+  if (const auto at = name.rfind('L');
+      at != std::string_view::npos && at > 0 && name[at - 1] >= 'a') {
+    // Darwin Core says decimalLatitude.
+    const auto stem = name.substr(0, at);
+    auto part = part_name(name.substr(at));
+    if (part && part->stem.empty())
+      return PartName{std::string{stem == "decimal" ? "" : stem}, true, part->index};
+  }
   const std::size_t cut = name.find_last_of(" _-.:") + 1;
   const std::string part = lower_case(name.substr(cut));
   const std::string stem{name.substr(0, cut > 0 ? cut - 1 : 0)};
-  if (is_one_of(part, {"x", "y", "z"})) {
+  if (is_one_of(part, {"x", "y", "z"}) && !in_degrees) {
     return PartName{stem, false, static_cast<std::size_t>(part[0] - 'x')};
   }
   if (is_one_of(part, {"lat", "latitude"})) return PartName{stem, true, 0};

@@ -20,8 +20,14 @@ bool is_output_column(std::string_view name);
 int time_rank(std::string_view name);
 /// `end`, `End date`, `stopped_at` and the like.
 bool is_end_name(std::string_view name);
+/// `Time`, `clock`, or `GMT Time` beside `GMT Date`, but not `duration` or `Moving Time`.
+bool is_clock_name(std::string_view name, std::string_view date_name);
 
-/// A name such as `x`, `hand.y` or `location-lat`.
+enum class NamedZone { none, utc, offset };
+/// As in `Time (UTC)` and `Date Time, GMT-05:00`.
+NamedZone zone_in_name(std::string_view name);
+
+/// A name such as `x`, `hand.y`, `location-lat` or `gpsLatitude`.
 struct PartName {
   std::string stem;  ///< What comes before the part, if anything.
   bool geo = false;

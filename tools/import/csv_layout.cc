@@ -1,6 +1,7 @@
 #include "tools/import/csv_layout.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "tools/formats/cell.h"
@@ -96,6 +97,35 @@ const Record* find_header(const Sample& sample) {
   return header;
 }
 
+// Units have a word above a column of numbers, and share no value with the rows below.
+bool holds_units(const Record& record, std::span<const Record> data) {
+  if (record.numbers > 0) return false;
+  bool above_number = false;
+  for (std::size_t i = 0; i < record.cells.size(); ++i) {
+    const std::string& cell = record.cells[i];
+    if (cell.empty() || is_missing_word(cell)) continue;
+    if (cell.front() >= '0' && cell.front() <= '9' && !cell.starts_with("1/")) return false;
+    for (const Record& row : data) {
+      if (i >= row.cells.size()) continue;
+      if (row.cells[i] == cell) return false;
+      above_number |= shape_of_number(row.cells[i]) != NumberShape::none;
+    }
+  }
+  return above_number;
+}
+
+// The one or two rows of units between the header and the first row that has a time.
+std::span<const Record> find_units(const Sample& sample, const Record* header) {
+  const auto below = std::span{sample.records}.subspan(header - sample.records.data() + 1);
+  const auto data = std::find_if(below.begin(), below.end(), std::mem_fn(&Record::has_time));
+  const auto is_units = [&](const Record& record) {
+    return holds_units(record, {data, below.end()});
+  };
+  const bool found = sample.fault.empty() && data - below.begin() <= 2 &&
+                     std::all_of(below.begin(), data, is_units);
+  return {below.begin(), found ? data : below.begin()};
+}
+
 // Tabs are padding if the rows have a value for each name, but not under it.
 bool is_padded(const Sample& sample, const CsvLayout& layout) {
   if (layout.delimiter != '\t' || layout.header.front().empty()) return layout.delimiter == ' ';
@@ -135,6 +165,7 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
   }
   CsvLayout layout{.delimiter = delimiter ? *delimiter : find_delimiter(head, skipped),
                    .header = options.column_names,
+                   .header_line = skipped,
                    .lines_before_rows = skipped};
   const Sample sample{head, skipped, layout.delimiter};
   if (layout.header.empty()) {
@@ -151,7 +182,10 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
       layout.header.push_back(name.substr(is_guarded(name) ? 1 : 0));
     }
     layout.title_lines = header == &sample.records.front() ? 0 : header->first_line - 1;
-    layout.lines_before_rows = header->last_line;
+    layout.header_line = header->last_line;
+    const auto units = find_units(sample, header);
+    layout.unit_lines = units.size();
+    layout.lines_before_rows = units.empty() ? header->last_line : units.back().last_line;
   }
   layout.padded = is_padded(sample, layout);
   if (layout.padded) std::erase(layout.header, "");

@@ -17,6 +17,8 @@ struct CsvLayout {
   bool padded = false;  ///< A run of delimiters counts as one.
   std::vector<std::string> header{};
   std::uint64_t title_lines = 0;
+  std::uint64_t header_line = 0;
+  std::uint64_t unit_lines = 0;
   std::uint64_t lines_before_rows = 0;
 };
 

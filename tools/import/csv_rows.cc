@@ -22,10 +22,11 @@ class CsvRows final : public RowReader {
         splitter_(layout_.delimiter) {
     delimiter = layout_.delimiter;
     title_lines = layout_.title_lines;
+    unit_lines = layout_.unit_lines;
     std::set<std::string_view> seen;
     for (const std::string& name : layout_.header) {
       if (!name.empty() && !seen.insert(name).second) {
-        lines.refuse(layout_.lines_before_rows,
+        lines.refuse(layout_.header_line,
                      "two columns are named " + quote(name) +
                          "; rename them with --columns, and pass the header with --skip-lines");
       }
@@ -66,9 +67,12 @@ class CsvRows final : public RowReader {
       return;
     }
     while (cells.size() > columns.size() && cells.back().empty()) cells.pop_back();
-    if (cells.size() < least_cells_ || cells.size() > columns.size()) {
-      throw BadRow(fmt::format("the row has {}, but there are {}", counted(cells.size(), "cell"),
-                               counted(least_cells_, "column")));
+    const bool too_short = cells.size() < least_cells_ && !options_.short_rows;
+    if (too_short || cells.size() > columns.size()) {
+      throw BadRow(
+          fmt::format("the row has {}, but there are {}{}", counted(cells.size(), "cell"),
+                      counted(least_cells_, "column"),
+                      too_short ? "; if the last ones may be left out, add --short-rows" : ""));
     }
     const std::size_t first = rows.slots.size();
     rows.rows.push_back(

@@ -1,7 +1,9 @@
 #include "tools/import/destination.h"
 
+#include <algorithm>
 #include <filesystem>
 
+#include "stemdb/nodes.h"
 #include "tools/cli/console.h"
 
 namespace stemdb::tools {
@@ -60,14 +62,38 @@ void Destination::append(const Schema& schema, const Batch& batch) {
   writer.append(batch);
 }
 
-void Destination::commit(const Schema& schema,
-                         const std::map<std::string, std::string>& properties) {
-  if (options_.dry_run) return;
+std::map<std::string, std::uint64_t> Destination::commit(
+    const Schema& schema, const std::map<std::string, std::string>& properties) {
+  if (options_.dry_run) {
+    if (store_) check_agreement(schema);
+    return {};
+  }
   Writer& writer = writer_for(schema);
   writer.extend(schema);
   for (const auto& property : properties) writer.set_property(property.first, property.second);
+  // Until the commit, the store answers as it was before the import.
+  std::map<std::string, std::uint64_t> nodes;
+  for (const Field& field : store_->schema().fields) {
+    nodes[field.name] = Nodes{*store_, field.name}.size();
+  }
   writer.commit();
   provisional_ = false;
+  for (const Field& field : schema.fields) {
+    const std::uint64_t size = Nodes{*store_, field.name}.size();
+    nodes[field.name] = size - std::min(size, nodes[field.name]);
+  }
+  return nodes;
+}
+
+// Opening with a schema compares the two, and writes nothing if there is nothing to add.
+void Destination::check_agreement(Schema schema) const {
+  const Schema stored = store_->schema();
+  std::erase_if(schema.channels,
+                [&](const Channel& each) { return stored.find_channel(each.name) == nullptr; });
+  std::erase_if(schema.fields,
+                [&](const Field& each) { return stored.find_field(each.name) == nullptr; });
+  for (Channel& channel : schema.channels) channel.scale.clear();
+  Store::open(options_.store, schema, Options{.read_only = true});
 }
 
 }  // namespace stemdb::tools

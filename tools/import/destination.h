@@ -1,6 +1,7 @@
 // The store that an import writes to, all or nothing.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,10 +26,14 @@ class Destination {
 
   /// First adds the channels of `schema` that the store lacks.
   void append(const Schema& schema, const Batch& batch);
-  void commit(const Schema& schema, const std::map<std::string, std::string>& properties);
+  /// Returns how many nodes each field has gained. A dry run only checks `schema` against the
+  /// store.
+  std::map<std::string, std::uint64_t> commit(const Schema& schema,
+                                              const std::map<std::string, std::string>& properties);
 
  private:
   Writer& writer_for(const Schema& schema);
+  void check_agreement(Schema schema) const;
 
   const ImportOptions& options_;
   std::optional<Store> store_;

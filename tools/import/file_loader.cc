@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "tools/formats/text.h"
 #include "tools/import/batch_builder.h"
@@ -11,13 +12,15 @@
 namespace stemdb::tools {
 
 FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence,
-                       std::size_t file, std::uint64_t known_lines)
+                       std::size_t file, KnownLines known)
     : options_(options),
       zone_(options.input_zone.empty() ? state.schema.zone : options.input_zone),
-      known_lines_(known_lines),
+      known_(known),
       lines_(options.files[file], options.encoding),
       reader_(open_rows(lines_, options)),
-      plan_(options, state, evidence, file) {}
+      plan_(options, state, evidence, file) {
+  lines_.measure(known.count);
+}
 
 std::optional<Piece> FileLoader::next() {
   const std::string& name = lines_.input().name();
@@ -29,10 +32,10 @@ std::optional<Piece> FileLoader::next() {
     } catch (const Error& error) {
       throw std::runtime_error(name + ": " + error.what());
     }
-    if (!more) return {};
+    if (!more) return report_cut_line();
     reading_ = std::async(std::launch::async, [this] { return reader_->read(ahead_); });
-    std::erase_if(rows_.rows, [&](const auto& row) { return row.line <= known_lines_; });
-    std::erase_if(rows_.faults, [&](const auto& fault) { return fault.line <= known_lines_; });
+    std::erase_if(rows_.rows, [&](const auto& row) { return row.line <= known_.count; });
+    std::erase_if(rows_.faults, [&](const auto& fault) { return fault.line <= known_.count; });
     waiting_.swap(rows_.rows);
   }
   // A row takes room for every vector, whether it has one or not.
@@ -47,12 +50,33 @@ std::optional<Piece> FileLoader::next() {
   Piece piece{BatchBuilder{options_, plan_, name, reader_->delimiter, zone_}.build(rows_)};
   std::sort(rows_.faults.begin(), rows_.faults.end(),
             [](const Fault& a, const Fault& b) { return a.line < b.line; });
-  for (const Fault& fault : rows_.faults) {
-    if (!options_.skip_bad) throw std::runtime_error(describe(name, fault));
-    piece.skipped.push_back(describe(name, fault));
-  }
+  for (const Fault& fault : rows_.faults) report(fault, piece);
+  if (!rows_.rows.empty()) last_good_line_ = rows_.rows.back().line;
+  if (!rows_.faults.empty()) last_bad_line_ = std::max(last_bad_line_, rows_.faults.back().line);
   rows_.faults.clear();
   return piece;
+}
+
+void FileLoader::report(const Fault& fault, Piece& piece) const {
+  std::string message = describe(input().name(), fault);
+  if (!options_.skip_bad) throw std::runtime_error(message);
+  piece.skipped.push_back(std::move(message));
+}
+
+std::optional<Piece> FileLoader::report_cut_line() {
+  const std::uint64_t imported_bytes = std::exchange(known_.unended_bytes, 0);
+  if (imported_bytes == 0 || imported_bytes == lines_.measured_bytes()) return {};
+  Piece piece;
+  report({.line = known_.count,
+          .cause = "the line was imported while half written, so its event is cut short; "
+                   "--skip-bad leaves that event as it is, and imports the lines after it"},
+         piece);
+  return piece;
+}
+
+KnownLines FileLoader::lines_done() const {
+  if (lines_.unended_bytes() > 0 && last_bad_line_ > last_good_line_) return {last_bad_line_ - 1};
+  return {lines_.number(), lines_.unended_bytes()};
 }
 
 std::vector<std::string> FileLoader::remarks() const {
@@ -68,6 +92,9 @@ std::vector<std::string> FileLoader::remarks() const {
   };
   if (reader_->title_lines > 0) {
     remark("passed over " + counted(reader_->title_lines, "line") + " above the header");
+  }
+  if (reader_->unit_lines > 0) {
+    remark("passed over " + counted(reader_->unit_lines, "line") + " of units below the header");
   }
   if (plan_.time_is_unusual) {
     remark(fmt::format("lacks the schema's time column; took the time from '{}'",

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "stemdb/batch.h"
+#include "tools/import/history.h"
 #include "tools/import/line_reader.h"
 #include "tools/import/plan.h"
 
@@ -22,22 +23,29 @@ struct Piece {
 
 class FileLoader {
  public:
-  /// Passes over the rows of the first `known_lines`.
+  /// Passes over the rows of the `known` lines.
   FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence, std::size_t file,
-             std::uint64_t known_lines);
+             KnownLines known);
 
   /// Empty at the end. Without --skip-bad, a bad row throws. Extends the state's schema.
   std::optional<Piece> next();
 
   /// Only once next() has reached the end.
-  [[nodiscard]] const LineReader& lines() const { return lines_; }
+  [[nodiscard]] const Input& input() const { return lines_.input(); }
+  /// Likewise. A bad last row without an ending is left out, since it may yet be completed.
+  [[nodiscard]] KnownLines lines_done() const;
   /// Likewise. What the user should know of how the file was read.
   [[nodiscard]] std::vector<std::string> remarks() const;
 
  private:
+  void report(const Fault& fault, Piece& piece) const;
+  std::optional<Piece> report_cut_line();
+
   const ImportOptions& options_;
   Zone zone_;
-  std::uint64_t known_lines_;
+  KnownLines known_;
+  std::uint64_t last_good_line_ = 0;
+  std::uint64_t last_bad_line_ = 0;
   LineReader lines_;
   std::unique_ptr<RowReader> reader_;
   Plan plan_;

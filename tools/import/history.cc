@@ -10,7 +10,7 @@
 namespace stemdb::tools {
 namespace {
 
-// The key is this and the fingerprint. The value is "BYTES LINES".
+// The key is this and the fingerprint. The value is "BYTES LINES UNENDED_BYTES".
 constexpr std::string_view prefix = "imported:";
 
 }  // namespace
@@ -18,21 +18,21 @@ constexpr std::string_view prefix = "imported:";
 History::History(const std::map<std::string, std::string>& properties) {
   for (const auto& property : properties) {
     std::uint64_t bytes = 0;
-    std::uint64_t lines = 0;
+    KnownLines lines;
     if (property.first.starts_with(prefix) &&
-        std::istringstream{property.second} >> bytes >> lines) {
+        std::istringstream{property.second} >> bytes >> lines.count >> lines.unended_bytes) {
       lines_[bytes][property.first.substr(prefix.size())] = lines;
     }
   }
 }
 
-std::uint64_t History::known_lines(const std::string& path) const {
-  if (!can_be_read_again(path)) return 0;
+KnownLines History::known_lines(const std::string& path) const {
+  if (!can_be_read_again(path)) return {};
   constexpr std::uint64_t step = 1 << 20;
   const std::uint64_t size = std::filesystem::file_size(path);
   Input input{path};
   std::string bytes;
-  std::uint64_t known = 0;
+  KnownLines known;
   for (const auto& files : lines_) {
     if (files.first > size) break;
     while (input.bytes_read() < files.first) {
@@ -54,11 +54,10 @@ void History::refuse_repeat(const Input& input) const {
   }
 }
 
-void History::add(const LineReader& lines) {
-  const Input& input = lines.input();
-  lines_[input.bytes_read()][input.fingerprint()] = lines.number();
+void History::add(const Input& input, KnownLines lines) {
+  lines_[input.bytes_read()][input.fingerprint()] = lines;
   additions_[std::string{prefix} + input.fingerprint()] =
-      fmt::format("{} {}", input.bytes_read(), lines.number());
+      fmt::format("{} {} {}", input.bytes_read(), lines.count, lines.unended_bytes);
 }
 
 }  // namespace stemdb::tools

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "tools/cli/console.h"
 #include "tools/formats/schema_toml.h"
@@ -15,6 +16,8 @@
 
 namespace stemdb::tools {
 namespace {
+
+constexpr const char* input_zone_property = "import-zone";
 
 // One reading of the files, with the evidence at hand.
 class Attempt {
@@ -33,8 +36,10 @@ class Attempt {
     check_named_columns();
     if (result_.events == 0 && result_.skipped > 0) throw std::runtime_error("every row is bad");
     state_.schema.validate();
-    destination_.commit(state_.schema, history_.additions());
-    for (const std::string& name : wanted_) {
+    auto properties = history_.additions();
+    if (!options_.input_zone.empty()) properties[input_zone_property] = options_.input_zone;
+    result_.new_nodes = destination_.commit(state_.schema, properties);
+    for (const std::string& name : state_.stated) {
       if (!state_.channels_read.contains(name)) notice("no column holds the channel " + name);
     }
     for (const std::string& remark : remarks_) notice(remark);
@@ -54,6 +59,7 @@ class Attempt {
           "the store's zone is {}, and stays so; for a file's own times, give --input-zone {}",
           stored->zone, schema.zone));
     }
+    state_.earlier_input_zone = destination_.properties()[input_zone_property];
     if (stored || !options_.schema_file.empty()) result_.stated = schema;
   }
 
@@ -61,7 +67,8 @@ class Attempt {
   void add_schema_file(Schema& schema) {
     Schema given =
         parse_schema(read_small_file(options_.schema_file), options_.schema_file, schema);
-    for (const Channel& channel : given.channels) wanted_.push_back(channel.name);
+    for (const Channel& channel : given.channels) state_.stated.insert(channel.name);
+    if (destination_.schema()) keep_fixed_scales(schema, given);
     for (const Channel& channel : schema.channels) {
       if (given.find_channel(channel.name) == nullptr) given.add(channel);
     }
@@ -70,11 +77,25 @@ class Attempt {
     schema = std::move(given);
   }
 
+  void keep_fixed_scales(const Schema& stored, Schema& given) {
+    const auto keep = [&](const std::string& name, const auto& fixed, auto& wanted) {
+      if (std::exchange(wanted, fixed) == fixed) return;
+      remarks_.push_back(
+          fmt::format("{} keeps the store's scale; `stemdb schema --scale` changes it", name));
+    };
+    keep("time", stored.time_scale, given.time_scale);
+    for (Channel& channel : given.channels) {
+      const Channel* known = stored.find_channel(channel.name);
+      if (known == nullptr || known->scale.empty() || channel.scale.empty()) continue;
+      if (known->dimensions == channel.dimensions) keep(channel.name, known->scale, channel.scale);
+    }
+  }
+
   void load(std::size_t file) {
     const std::string& path = options_.files[file];
-    const std::uint64_t known_lines = options_.again ? 0 : history_.known_lines(path);
+    const KnownLines known = options_.again ? KnownLines{} : history_.known_lines(path);
     const std::uint64_t events_before = result_.events;
-    FileLoader loader{options_, state_, evidence_, file, known_lines};
+    FileLoader loader{options_, state_, evidence_, file, known};
     std::optional<Piece> piece = loader.next();
     while (piece) {
       const Schema schema = state_.schema;
@@ -82,11 +103,11 @@ class Attempt {
       store(schema, *piece);
       piece = next.get();
     }
-    if (!options_.again) history_.refuse_repeat(loader.lines().input());
-    if (result_.events > events_before) history_.add(loader.lines());
-    if (known_lines > 0) {
+    if (!options_.again) history_.refuse_repeat(loader.input());
+    if (result_.events > events_before) history_.add(loader.input(), loader.lines_done());
+    if (known.count > 0) {
       remarks_.push_back(fmt::format("{}: passed over {} imported before the file grew", path,
-                                     counted(known_lines, "line")));
+                                     counted(known.count, "line")));
     }
     for (std::string& remark : loader.remarks()) remarks_.push_back(std::move(remark));
   }
@@ -118,7 +139,6 @@ class Attempt {
   Destination destination_;
   History history_;
   ImportState state_;
-  std::vector<std::string> wanted_;  // The channels of --schema.
   std::vector<std::string> remarks_;
   Progress progress_;
   Imported result_;

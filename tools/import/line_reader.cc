@@ -89,6 +89,8 @@ std::optional<std::string_view> LineReader::next() {
   if (line.empty()) return {};
   at_ += line.size();
   check(line, ++number_);
+  unended_bytes_ = end == npos ? without_ending(line).size() : 0;
+  if (number_ == measured_line_) measured_bytes_ = without_ending(line).size();
   return line;
 }
 

@@ -30,6 +30,12 @@ class LineReader {
   [[nodiscard]] std::uint64_t number() const { return number_; }
   [[nodiscard]] const Input& input() const { return input_; }
 
+  /// The bytes of the line last returned, if it has no ending. Otherwise 0.
+  [[nodiscard]] std::size_t unended_bytes() const { return unended_bytes_; }
+  /// Has next() note the bytes of that line, without its ending.
+  void measure(std::uint64_t line) { measured_line_ = line; }
+  [[nodiscard]] std::size_t measured_bytes() const { return measured_bytes_; }
+
   /// Throws an error that names the file and the line.
   [[noreturn]] void refuse(std::uint64_t line, std::string_view cause) const;
 
@@ -45,6 +51,9 @@ class LineReader {
   std::size_t at_ = 0;
   char ending_ = '\n';
   std::uint64_t number_ = 0;
+  std::size_t unended_bytes_ = 0;
+  std::uint64_t measured_line_ = 0;
+  std::size_t measured_bytes_ = 0;
 };
 
 inline std::string_view without_ending(std::string_view line) {

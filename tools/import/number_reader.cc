@@ -38,6 +38,10 @@ double NumberReader::read_any(std::string_view text) const {
     throw BadRow(fmt::format("{} is not a finite number; if it means no value, add --missing {}",
                              quote(text), text));
   }
+  if (text.find_first_not_of("-.?") == std::string_view::npos) {
+    throw BadRow(fmt::format("{} is not a number; if it means no value, add --missing={}",
+                             quote(text), quote(text)));
+  }
   if (shape == NumberShape::none) throw BadRow(quote(text) + " is not a number");
   if (mark_ != 0) {
     throw BadRow(fmt::format("{} is not a number with a decimal {}; see --decimal", quote(text),

@@ -28,6 +28,7 @@ struct ImportOptions {
   std::optional<char> delimiter{};
   std::optional<std::size_t> skip_lines{};
   std::vector<std::string> column_names{};  ///< For a file without a header.
+  bool short_rows = false;
   std::vector<std::string> missing_words{};
   bool keep_na = false;
   std::optional<char> decimal_mark{};

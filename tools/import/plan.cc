@@ -53,6 +53,10 @@ void Plan::extend(const RowReader& reader, const Rows& rows) {
   take_named_times(naming);
   bind_known_channels(naming);
   guess_times(naming);
+  if (options_.input_zone.empty()) {
+    check_zone_is_clear(columns, time, state_.schema.zone, state_.earlier_input_zone);
+  }
+  if (!options_.conventions.epoch_digits) check_epoch_is_clear(columns[time.front()]);
   for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
   Schema{.channels = state_.schema.channels}.validate();
 }
@@ -66,7 +70,12 @@ void Plan::add_column(const std::string& name) {
   for (const std::string& ignored : options_.ignored)
     column.taken |= name_key(ignored) == column.key;
   for (const auto& kind : options_.kinds) {
-    if (name_key(kind.first) == column.key) column.stated_kind = kind.second;
+    const Channel* channel = state_.schema.find_channel(kind.first);
+    const bool feeds_it = channel != nullptr && channel->columns.size() == 1 &&
+                          name_key(channel->columns[0]) == column.key;
+    if (name_key(kind.first) != column.key && !feeds_it) continue;
+    column.stated_kind = kind.second;
+    state_.columns_seen.insert(name_key(kind.first));
   }
   state_.columns_seen.insert(column.key);
   columns.push_back(std::move(column));
@@ -162,17 +171,21 @@ void Plan::bind_inferred(Binding binding) {
 }
 
 void Plan::bind(const Channel& channel, const ColumnIndexes& indexes) {
+  bool stated = state_.stated.contains(channel.name);
   for (const std::size_t index : indexes) {
     Column& column = columns[index];
     column.taken = true;
-    if (!column.stated_kind.empty() &&
-        channel_of_kind(channel.name, column.stated_kind).kind != channel.kind) {
-      refuse(fmt::format("--kind {}={}: the channel {} is already a {}", column.name,
-                         column.stated_kind, channel.name, name_of(channel.kind)));
+    if (column.stated_kind.empty()) continue;
+    stated = true;
+    const Channel wanted = channel_of_kind(channel.name, column.stated_kind);
+    if (wanted.kind != channel.kind || wanted.metric != channel.metric) {
+      refuse(fmt::format("--kind {}={}: the channel {} is already a {}{}", column.name,
+                         column.stated_kind, channel.name,
+                         channel.metric == Metric::cosine ? "cosine " : "", name_of(channel.kind)));
     }
   }
   state_.channels_read.insert(channel.name);
-  bindings.push_back({channel, indexes, state_.guessed.contains(channel.name)});
+  bindings.push_back({channel, indexes, state_.guessed.contains(channel.name), stated});
 }
 
 bool Plan::is_bound(const std::string& channel) const {

@@ -17,8 +17,10 @@ namespace stemdb::tools {
 struct ImportState {
   Schema schema{};                       ///< The store's, and the channels added so far.
   std::set<std::string> guessed{};       ///< Channels whose kind this import inferred.
+  std::set<std::string> stated{};        ///< Channels of --schema.
   std::set<std::string> columns_seen{};  ///< By key.
   std::set<std::string> channels_read{};
+  std::string earlier_input_zone{};  ///< The last --input-zone that the store was given.
 };
 
 class Plan {

@@ -22,8 +22,20 @@ void count_time(std::string_view text, Notation& notation) {
   const TimeShape shape = shape_of_time(text);
   if (!shape.date && !shape.clock) return;
   ++(!shape.clock ? notation.dates : !shape.date ? notation.clocks : notation.instants);
+  notation.midnights += shape.date && text.ends_with(spreadsheet_midnight);
+  notation.local += !shape.offset;
   notation.day_first += shape.order == DateOrder::day_first;
   notation.month_first += shape.order == DateOrder::month_first;
+}
+
+bool is_packed_date(std::string_view text) {
+  if (text.size() < 8 || text.size() > 14 || text.size() % 2 != 0) return false;
+  if (text.find_first_not_of("0123456789") != std::string_view::npos) return false;
+  const auto holds = [&](std::size_t at, std::string_view low, std::string_view high) {
+    return at >= text.size() || (text.substr(at, 2) >= low && text.substr(at, 2) <= high);
+  };
+  return holds(0, "19", "20") && holds(4, "01", "12") && holds(6, "01", "31") &&
+         holds(8, "00", "24");
 }
 
 void count_text(std::string_view text, Cell::Type type, KindProfile& kinds, Notation& notation) {
@@ -35,6 +47,7 @@ void count_text(std::string_view text, Cell::Type type, KindProfile& kinds, Nota
     return count_time(text, notation);
   }
   ++notation.numbers;
+  notation.packed_dates += is_packed_date(text);
   notation.points += shape == NumberShape::point;
   notation.commas += shape == NumberShape::comma;
   if (type == Cell::Type::string) return;

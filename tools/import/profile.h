@@ -6,6 +6,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tools/import/rows.h"
@@ -27,15 +28,21 @@ struct KindProfile {
   std::size_t longest = 0;
 };
 
+/// What a spreadsheet's date cells gain when a program exports them.
+inline constexpr std::string_view spreadsheet_midnight = " 00:00:00";
+
 /// How one file writes a column's numbers and times.
 struct Notation {
   std::uint64_t values = 0;
   std::uint64_t numbers = 0;
   std::uint64_t points = 0;  ///< Numbers that prove a decimal point.
   std::uint64_t commas = 0;
-  std::uint64_t dates = 0;  ///< Without a clock time.
+  std::uint64_t packed_dates = 0;  ///< Numbers such as 20210701 and 2021070112.
+  std::uint64_t dates = 0;         ///< Without a clock time.
   std::uint64_t clocks = 0;
   std::uint64_t instants = 0;
+  std::uint64_t midnights = 0;  ///< Instants that end with `spreadsheet_midnight`.
+  std::uint64_t local = 0;      ///< Times of any shape that have no offset.
   std::uint64_t day_first = 0;
   std::uint64_t month_first = 0;
 };

@@ -65,6 +65,7 @@ class RowReader {
   std::vector<std::string> columns;  ///< In JSON Lines, it grows as keys appear.
   char delimiter = 0;                ///< 0 for JSON Lines.
   std::uint64_t title_lines = 0;     ///< Taken for a title, and passed over.
+  std::uint64_t unit_lines = 0;      ///< Likewise, for units below the header.
 
  private:
   /// Adds a row or a fault, or passes over an empty line. False at the end of the file.

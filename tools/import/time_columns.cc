@@ -11,7 +11,11 @@ bool mostly(const Column& column, std::uint64_t count) {
   return count * 2 > column.notation->values;
 }
 bool has_clocks(const Column& column) { return mostly(column, column.notation->clocks); }
-bool has_bare_dates(const Column& column) { return mostly(column, column.notation->dates); }
+bool has_bare_dates(const Column& column) {
+  const Notation& seen = *column.notation;
+  return mostly(column, seen.dates) ||
+         (seen.values > 0 && seen.dates + seen.midnights == seen.values);
+}
 bool has_dates(const Column& column) {
   return mostly(column, column.notation->dates + column.notation->instants);
 }
@@ -56,7 +60,22 @@ ColumnIndexes guess_time_columns(const Columns& columns) {
     const int rank = time_rank(column.name);
     return has_clocks(column) && !is_end_name(column.name) ? 1 + rank : 0;
   });
-  return clock ? ColumnIndexes{*day, *clock} : ColumnIndexes{*day};
+  const std::string& date = columns[*day].name;
+  if (clock && !is_clock_name(columns[*clock].name, date)) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("'{1}' may or may not be the time of day; give --time '{0},{1}', or "
+                            "--time '{0}' for the date alone",
+                            date, columns[*clock].name));
+  }
+  if (clock) return {*day, *clock};
+  const auto other = find_column(columns, "time");
+  if (other && other != day && columns[*other].waits() && columns[*other].stated_kind.empty()) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("'{0}' holds dates, but '{1}' does not hold clock times such as 08:30; "
+                            "choose one of them with --time",
+                            date, columns[*other].name));
+  }
+  return {*day};
 }
 
 ColumnIndexes completed_time_columns(const Columns& columns, ColumnIndexes named) {
@@ -71,7 +90,9 @@ ColumnIndexes completed_time_columns(const Columns& columns, ColumnIndexes named
 ColumnIndexes guess_end_columns(const Columns& columns, const ColumnIndexes& start) {
   const bool numeric = mostly(columns[start.front()], columns[start.front()].notation->numbers);
   const auto day = best_column(columns, "--end", [&](const Column& column) {
-    const bool surely = column.key.starts_with("end") && numeric && column.notation->numbers > 0;
+    const bool named =
+        column.key.starts_with("end") || columns[start.front()].key.starts_with("start");
+    const bool surely = named && numeric && column.notation->numbers > 0;
     return is_end_name(column.name) && (has_dates(column) || surely) ? 1 : 0;
   });
   const auto clock = best_column(columns, "--end DATE,CLOCK", [](const Column& column) {
@@ -83,6 +104,33 @@ ColumnIndexes guess_end_columns(const Columns& columns, const ColumnIndexes& sta
   return {};
 }
 
+void check_zone_is_clear(const Columns& columns, const ColumnIndexes& time, const std::string& zone,
+                         const std::string& earlier_input_zone) {
+  if (columns[time.back()].notation->local == 0) return;
+  for (const std::size_t index : time) {
+    const NamedZone named = zone_in_name(columns[index].name);
+    if (named == NamedZone::none) continue;
+    if (named == NamedZone::utc && zone == "UTC") return;
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("the column '{}' names a zone, and the store's is {}; give the zone of "
+                            "its times with --input-zone",
+                            columns[index].name, zone));
+  }
+  if (earlier_input_zone.empty() || earlier_input_zone == zone) return;
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("its times have no offset, and an earlier file's were in {0}; give "
+                          "--input-zone {0}, or --input-zone {1} for the store's zone",
+                          earlier_input_zone, zone));
+}
+
+void check_epoch_is_clear(const Column& time) {
+  if (time.notation->values == 0 || time.notation->packed_dates < time.notation->values) return;
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("the column '{}' seems to hold dates without separators; write them as "
+                          "2021-07-01 or 2021-07-01 12:00, or give --epoch if they count from 1970",
+                          time.name));
+}
+
 DateOrder proven_date_order(const Columns& columns, const ColumnIndexes& indexes) {
   std::uint64_t day_first = 0;
   std::uint64_t month_first = 0;
@@ -90,8 +138,8 @@ DateOrder proven_date_order(const Columns& columns, const ColumnIndexes& indexes
     day_first += columns[index].notation->day_first;
     month_first += columns[index].notation->month_first;
   }
-  if (day_first + month_first == 0) return DateOrder::unknown;
-  return day_first >= month_first ? DateOrder::day_first : DateOrder::month_first;
+  if ((day_first > 0) == (month_first > 0)) return DateOrder::unknown;
+  return day_first > 0 ? DateOrder::day_first : DateOrder::month_first;
 }
 
 }  // namespace stemdb::tools
