@@ -74,6 +74,24 @@ std::vector<Event> sensors_alone(const std::vector<Event>& day) {
   return kept;
 }
 
+// What it takes to keep every activity exactly, as plain events.
+double bytes_of_activity_changes(const Aras& aras, const std::filesystem::path& path) {
+  std::vector<Event> changes;
+  for (const auto& [resident, days] : aras.events()) {
+    for (const auto& [day, events] : days) {
+      for (const Run& run : aras.truth(resident, day, Aras::activities())) {
+        changes.emplace_back(run.from)
+            .set("resident", resident)
+            .set("activity", run.labels[0].value_or(""));
+      }
+    }
+  }
+  std::ranges::stable_sort(changes, {}, &Event::time);
+  Store store = Store::open(path, Aras::schema());
+  store.append(changes);
+  return bytes_in(store);
+}
+
 Course watched_course(Watcher watcher, const std::vector<Event>& day) {
   Course course;
   for (const Event& event : day) {
@@ -107,8 +125,10 @@ void study_recall(const Aras& aras, Split split, const std::filesystem::path& fo
                measure(aras, episodes).percent_right, means.bytes, elapsed / 1000 / means.episodes);
   }
   const double days = Aras::days * aras.events().size();
-  fmt::print("A resident's day has {:.0f} events in {:.0f} bytes. The script takes {} bytes.\n\n",
+  fmt::print("A resident's day has {:.0f} events in {:.0f} bytes. The script takes {} bytes.\n",
              store.size() / days, bytes_in(store) / days, script.bytes);
+  fmt::print("Its changes of activity alone take {:.0f} bytes as events.\n\n",
+             bytes_of_activity_changes(aras, folder / "changes.stem") / days);
 }
 
 void study_goals(const Aras& aras, Split split, const std::filesystem::path& folder) {
@@ -132,7 +152,7 @@ void study_goals(const Aras& aras, Split split, const std::filesystem::path& fol
         aras.truth(resident, day, Aras::sensors()),
         watched_course(episodes.watch(), sensors_alone(aras.events().at(resident).at(day))));
   }
-  fmt::print("Seconds with the right activity on days {}-{}, from the sensor column alone\n",
+  fmt::print("Seconds with the right activity on days {}-{}, from the sensors and the clock\n",
              split.first_tested, split.last_tested);
   fmt::print("  afterwards {:.1f}%, while it happens {:.1f}%, the clock alone {:.1f}%\n\n",
              measure(aras, episodes).percent_right, 100 * watched / day_seconds / all.size(),
