@@ -50,6 +50,11 @@ void Removal::apply(storage::TableWriter table) {
   });
 }
 
+bool gets_row(const Mem& mem, const storage::Episode& episode, const Columns& columns) {
+  const bool guessed = episode.guessed_goals && mem.variable + 1U < columns.variables();
+  return !guessed && mem.code != no_label;
+}
+
 ArchiveWriter::ArchiveWriter(Draft* draft) : draft_(draft) {
   if (draft == nullptr) return;
   episodes_.emplace(draft->shelf({ShelfKind::episodes}), draft->shelf({ShelfKind::episode_index}));
@@ -60,8 +65,7 @@ void ArchiveWriter::add(storage::Episode& episode, const Columns& columns) {
   if (!episodes_) return;
   if (episode.id == 0) episode.id = episodes_->new_id();
   for (Mem& mem : episode.mems) {
-    const bool guessed = episode.guessed_goals && mem.variable + 1U < columns.variables();
-    if (guessed || mem.code == no_label) continue;
+    if (!gets_row(mem, episode, columns)) continue;
     mem.row = draft_->table(TableId::mems).next_id++;
     added_.ids.push_back(mem.row);
     added_.times.push_back(micros(mem.from));

@@ -27,13 +27,16 @@ class Removal {
   Interval span_{latest_time, earliest_time};
 };
 
+/// Whether the mem belongs in the table of mems. One of a pause, or of a goal that the script only
+/// guessed, does not: it says nothing that an event said.
+bool gets_row(const Mem& mem, const storage::Episode& episode, const Columns& columns);
+
 /// Without a draft it changes nothing, which makes a preview of any change.
 class ArchiveWriter {
  public:
   explicit ArchiveWriter(Draft* draft);
 
-  /// Gives it an id if it has none, and its mems their rows. A mem of a pause, or of a goal that
-  /// the script only guessed, gets no row: it says nothing that an event said.
+  /// Gives it an id if it has none, and its mems their rows.
   void add(storage::Episode& episode, const Columns& columns);
   /// Stores an episode that has only changed its flags, or lost mems through remove().
   void update(const storage::Episode& episode);

@@ -113,8 +113,8 @@ void Columns::scan(Interval interval, const std::function<void(const Row&)>& vis
 }
 
 void Columns::cut(Interval interval, const std::function<bool(const Row&)>& admits,
-                  const std::function<void(const Cut&)>& sink) const {
-  Cutter cutter(layout_, source_->zone, [&](const Cut& cut) {
+                  const Parting& are_parted, const std::function<void(const Cut&)>& sink) const {
+  Cutter cutter(layout_, source_->zone, are_parted, [&](const Cut& cut) {
     if (interval.from <= cut.start() && cut.start() <= interval.to) sink(cut);
   });
   scan(reach_of(layout_, source_->zone, interval), [&](const Row& row) {

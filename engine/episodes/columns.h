@@ -50,7 +50,7 @@ class Columns {
 
   /// Cuts the episodes that start in the interval, whole, from the events that `admits` accepts.
   void cut(Interval interval, const std::function<bool(const Row&)>& admits,
-           const std::function<void(const Cut&)>& sink) const;
+           const Parting& are_parted, const std::function<void(const Cut&)>& sink) const;
   /// Those of the episode's events that are still there.
   [[nodiscard]] std::vector<Row> rows_of(const storage::Episode& episode) const;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/episodes/dropper.h"
+#include "engine/episodes/seals.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -18,19 +19,8 @@ struct Known {
   Provenance events{};
 };
 
-// One actor's stored episodes.
-struct History {
-  std::map<EventPosition, Known> open;     // By last event. They share no events.
-  std::multimap<Time, Provenance> sealed;  // By first event.
-  Duration longest_sealed{};
-
-  [[nodiscard]] bool any_sealed(Interval during, const auto& accepts) const {
-    return std::any_of(sealed.lower_bound(during.from - longest_sealed),
-                       sealed.upper_bound(during.to), [&](const auto& entry) {
-                         return entry.second.last.time >= during.from && accepts(entry.second);
-                       });
-  }
-};
+// With a channel as the bound, only the next event tells that an episode is over.
+constexpr Duration silence_before_dropping = std::chrono::days{1};
 
 class Consolidator {
  public:
@@ -44,12 +34,10 @@ class Consolidator {
   }
 
   Consolidation run() {
-    read_histories();
-    const auto is_unsealed = [&](const Row& row) {
-      const auto covers = [&](const Provenance& events) { return events.covers(row.position); };
-      return !histories_[row.actor].any_sealed({row.position.time, row.position.time}, covers);
-    };
-    script_.columns.cut(options_.interval, is_unsealed, [&](const Cut& cut) { handle(cut); });
+    read_open_episodes();
+    Seals seals(archive_, script_.columns, options_.interval);
+    result_.sealed = seals.count();
+    seals.cut([&](const Cut& cut, bool continuous) { handle(cut, continuous); });
     if (dropper_) result_.drop = dropper_->finish();
     return result_;
   }
@@ -57,27 +45,18 @@ class Consolidator {
  private:
   [[nodiscard]] const EpisodeLayout& layout() const { return script_.columns.layout(); }
 
-  void read_histories() {
+  void read_open_episodes() {
     const Interval reach = reach_of(layout(), archive_.source().zone, options_.interval);
     archive_.episodes().for_each(reach, [&](const Episode& episode, std::size_t /*bytes*/) {
-      if (archive_.script_of(episode).columns.layout() != layout()) return;
-      History& history = histories_[episode.actor];
-      const Provenance& events = episode.events;
-      if (!episode.events_dropped) {
-        history.open[events.last] = {episode.id, events};
+      if (episode.events_dropped || archive_.script_of(episode).columns.layout() != layout())
         return;
-      }
-      history.sealed.emplace(events.first.time, events);
-      history.longest_sealed =
-          std::max(history.longest_sealed, events.last.time - events.first.time);
-      const auto [from, to] = options_.interval;
-      if (from <= episode.span.from && episode.span.from <= to) ++result_.sealed;
+      open_[episode.actor][episode.events.last] = {episode.id, episode.events};
     });
   }
 
-  // Takes from the history the episodes that were made from these events, or from some of them.
+  // Takes the open episodes that were made from these events, or from some of them.
   std::vector<Episode> take_earlier(const Cut& cut) {
-    auto& open = histories_[cut.actor()].open;
+    auto& open = open_[cut.actor()];
     std::vector<Episode> earlier;
     for (auto next = open.lower_bound(cut.rows.front().position);
          next != open.end() && next->second.events.first <= cut.rows.back().position;
@@ -87,27 +66,26 @@ class Consolidator {
     return earlier;
   }
 
-  // False for late events of a day whose other events are gone.
-  bool is_continuous(const Cut& cut) {
-    const Interval during = layout().bound == EpisodeLayout::Bound::day
-                                ? local_day(archive_.source().zone, cut.start())
-                                : Interval{cut.start(), cut.rows.back().position.time};
-    return !histories_[cut.actor()].any_sealed(during, [](const Provenance&) { return true; });
+  [[nodiscard]] bool must_wait(const Cut& cut) const {
+    if (cut.deadline) return cut.is_going_on(now_);
+    return dropper_ && cut.is_last && cut.start() <= now_ &&
+           now_ - cut.rows.back().position.time < silence_before_dropping;
   }
 
-  void handle(const Cut& cut) {
-    if (cut.is_going_on(now_)) {
+  void handle(const Cut& cut, bool continuous) {
+    if (must_wait(cut)) {
       ++result_.unfinished;
       return;
     }
     std::vector<Episode> earlier = take_earlier(cut);
     const Recipe recipe = options_.recipe.value_or(earlier.empty() ? Recipe{} : earlier[0].recipe);
-    const bool unchanged = !options_.redo && earlier.size() == 1 &&
+    // Whoever names a recipe for the last copy of an episode must get all of its mems.
+    const bool faded = dropper_ && options_.recipe && !earlier.empty() && earlier[0].forgotten > 0;
+    const bool unchanged = !options_.redo && !faded && earlier.size() == 1 &&
                            earlier[0].events == cut.provenance() && earlier[0].recipe == recipe;
     ++(unchanged ? result_.unchanged : earlier.empty() ? result_.added : result_.replaced);
     if (unchanged && !dropper_) return;
 
-    const bool continuous = is_continuous(cut);
     const Trace trace = cut.trace(layout(), continuous);
     Episode episode = unchanged ? earlier[0] : script_.memory.encode(trace, recipe, continuous);
     episode.events = cut.provenance();
@@ -131,7 +109,8 @@ class Consolidator {
   const ConsolidateOptions& options_;
   BoundScript& script_;
   const Time now_ = now();
-  std::map<LabelCode, History> histories_;  // By actor.
+  // The episodes that have their events, by actor and last event. They share none.
+  std::map<LabelCode, std::map<EventPosition, Known>> open_;
   std::optional<Dropper> dropper_;
   Consolidation result_;
 };

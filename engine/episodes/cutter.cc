@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "engine/episodes/unfinished.h"
+
 namespace stemdb::engine::episodes {
 namespace {
 
@@ -70,16 +72,27 @@ Trace Cut::trace(const EpisodeLayout& layout, bool continuous) const {
 
   const Row* previous = nullptr;
   Time busy_until = start();  // The latest end so far.
+  Unfinished<const Row*> unfinished;
+  const auto resume = [&](Time time, const Row* row) {
+    add_step(time, row->codes, false);
+    previous = row;
+  };
+  const auto has_end = [&](const Row& row) { return row.end || !continuous; };
   for (const Row& row : rows) {
-    if (previous != nullptr && (previous->end || !continuous) &&
-        row.position.time - busy_until > longest_seam) {
-      add_step(busy_until, pause_between(*previous, row), false);
+    if (previous != nullptr && has_end(*previous)) {
+      unfinished.resume_before(row.position.time, resume);
+      if (row.position.time - busy_until > longest_seam) {
+        add_step(busy_until, pause_between(*previous, row), false);
+      }
     }
     add_step(row.position.time, row.codes,
              previous != nullptr && previous->instance != row.instance);
-    busy_until = std::max(busy_until, row.end.value_or(row.position.time));
+    const Time end = row.end.value_or(row.position.time);
+    if (has_end(row)) unfinished.add(end, &row);
+    busy_until = std::max(busy_until, end);
     previous = &row;
   }
+  if (has_end(rows.back())) unfinished.resume_before(busy_until, resume);
   if (continuous && layout.bound == EpisodeLayout::Bound::day && !rows.back().end && deadline) {
     busy_until = std::max(busy_until, std::min(*deadline + Duration{1}, latest_time));
   }
@@ -91,7 +104,8 @@ void Cutter::add(const Row& row) {
   auto found = open_.find(row.actor);
   if (found == open_.end()) found = open_.emplace(row.actor, Open{fresh_, {}}).first;
   Open& open = found->second;
-  if (open.bounds.starts_episode(row.position.time, row.end, row.bound)) {
+  if (open.bounds.starts_episode(row.position.time, row.end, row.bound) ||
+      are_parted_(open.cut.rows.back(), row)) {
     if (!open.cut.rows.empty()) sink_(open.cut);
     open.cut.rows.clear();
   }
@@ -100,7 +114,10 @@ void Cutter::add(const Row& row) {
 }
 
 void Cutter::finish() {
-  for (const auto& [actor, open] : open_) sink_(open.cut);
+  for (auto& [actor, open] : open_) {
+    open.cut.is_last = true;
+    sink_(open.cut);
+  }
   open_.clear();
 }
 

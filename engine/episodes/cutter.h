@@ -51,6 +51,7 @@ class Bounds {
 struct Cut {
   std::vector<Row> rows{};
   std::optional<Time> deadline{};  ///< See Bounds.
+  bool is_last = false;            ///< None of its actor's was read after it.
 
   [[nodiscard]] LabelCode actor() const { return rows.front().actor; }
   [[nodiscard]] Time start() const { return rows.front().position.time; }
@@ -60,17 +61,20 @@ struct Cut {
   [[nodiscard]] storage::Provenance provenance() const;
 
   /// An event without an end lasts until the next one, or the end of its day; if the events are not
-  /// `continuous`, it takes no time. A pause is a step without a symbol. Throws invalid_argument
-  /// past the limit on steps.
+  /// `continuous`, it takes no time. An event that outlasts a later one resumes after it. A pause
+  /// is a step without a symbol. Throws invalid_argument past the limit on steps.
   [[nodiscard]] Trace trace(const EpisodeLayout& layout, bool continuous = true) const;
 };
+
+/// Whether an episode ends between two consecutive events of an actor, whatever Bounds says.
+using Parting = std::function<bool(const Row& before, const Row& after)>;
 
 class Cutter {
  public:
   /// `sink` receives each episode when the actor's next one starts, or at finish().
-  Cutter(const EpisodeLayout& layout, const cctz::time_zone& zone,
+  Cutter(const EpisodeLayout& layout, const cctz::time_zone& zone, Parting are_parted,
          std::function<void(const Cut&)> sink)
-      : fresh_(layout, zone), sink_(std::move(sink)) {}
+      : fresh_(layout, zone), are_parted_(std::move(are_parted)), sink_(std::move(sink)) {}
 
   /// In order of position.
   void add(const Row& row);
@@ -83,6 +87,7 @@ class Cutter {
   };
 
   Bounds fresh_;
+  Parting are_parted_;
   std::function<void(const Cut&)> sink_;
   std::map<LabelCode, Open> open_;  // By actor.
 };

@@ -9,13 +9,23 @@ namespace stemdb::engine::episodes {
 namespace {
 
 constexpr std::size_t events_per_batch = 1 << 20;
+// An id, a start, a length, a label and an actor, packed in columns: 13 in whole seconds, and up to
+// 20 in microseconds.
+constexpr std::size_t bytes_per_mem_row = 16;
+
+std::size_t stored_bytes(storage::Episode episode, const Columns& columns) {
+  episode.id = std::max<EpisodeId>(episode.id, 1);  // A preview gives none, and 0 takes no space.
+  const auto rows = std::ranges::count_if(
+      episode.mems, [&](const Mem& mem) { return gets_row(mem, episode, columns); });
+  return storage::encode_episode(episode).size() + rows * bytes_per_mem_row;
+}
 
 }  // namespace
 
 void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& episode) {
   for (const Row& row : cut.rows) events_.add(row.position);
   drop_.events += cut.rows.size();
-  drop_.episode_bytes += storage::encode_episode(episode).size();
+  drop_.episode_bytes += stored_bytes(episode, columns_);
   ++drop_.episodes;
   if (episode.exact) ++drop_.exact_episodes;
   const double length = seconds(episode.span.to - episode.span.from + Duration{1});

@@ -9,6 +9,7 @@
 #include "engine/episodes/consolidator.h"
 #include "engine/episodes/forgetting.h"
 #include "engine/episodes/learn.h"
+#include "engine/episodes/seals.h"
 #include "engine/episodes/watcher.h"
 #include "engine/transaction.h"
 
@@ -70,16 +71,14 @@ EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, st
           .bytes = bytes};
 }
 
-// Leaves out an episode that is still going on, unless there is no other.
-std::vector<Trace> read_traces(const Columns& columns, Interval interval) {
+// Leaves out the remains of sealed episodes, and those still going on unless there is no other.
+std::vector<Trace> read_traces(Seals& seals, const EpisodeLayout& layout) {
   std::vector<Trace> finished;
   std::vector<Trace> going_on;
   const Time present = now();
-  columns.cut(
-      interval, [](const Row& /*row*/) { return true; },
-      [&](const Cut& cut) {
-        (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(columns.layout()));
-      });
+  seals.cut([&](const Cut& cut, bool continuous) {
+    if (continuous) (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(layout));
+  });
   return finished.empty() ? going_on : finished;
 }
 
@@ -103,7 +102,12 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
   require(options.max_states >= 1 && options.max_states <= limits::hidden_states,
           fmt::format("the hidden states must number 1 to {}", limits::hidden_states));
   const auto view = store_.view();
-  auto traces = read_traces(Columns(view->source(), layout), options.interval);
+  Archive archive(view);
+  const Columns columns(view->source(), layout);
+  Seals seals(archive, columns, options.interval);
+  auto traces = read_traces(seals, layout);
+  require(!traces.empty() || seals.count() == 0,
+          "the episodes in the interval have had their events dropped, and a script needs events");
   if (!layout.goals.empty() && !traces.empty()) {
     std::erase_if(traces, [](const Trace& trace) { return !trace.has_goals(); });
     require(!traces.empty(), "no episode in the interval has a goal: learn without goals");

@@ -13,13 +13,16 @@ using storage::Episode;
 // Whether one of the rows, which are in time order, is of the kind that the mem was made from.
 bool supports(const std::vector<Row>& rows, const Mem& mem, const Episode& episode) {
   const bool guessed = episode.guessed_goals && mem.variable + 1U < rows.front().codes.size();
-  auto row = std::ranges::lower_bound(rows, mem.from, {},
-                                      [](const Row& each) { return each.position.time; });
-  for (; row != rows.end() && row->position.time <= mem.to; ++row) {
+  const auto first = std::ranges::lower_bound(rows, mem.from, {},
+                                              [](const Row& each) { return each.position.time; });
+  for (auto row = first; row != rows.end() && row->position.time <= mem.to; ++row) {
     const bool during = row->position.time < mem.to || mem.from == mem.to;
     if (guessed ? during : row->codes[mem.variable] == mem.code) return true;
   }
-  return false;
+  // The mem may be of an earlier event that resumed.
+  return std::any_of(rows.begin(), first, [&](const Row& row) {
+    return row.end > mem.from && (guessed || row.codes[mem.variable] == mem.code);
+  });
 }
 
 // Whether the selection covers all of the episode's events, whatever they said.

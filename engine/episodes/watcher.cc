@@ -54,10 +54,13 @@ std::vector<Outlook> Watcher::Impl::observe(const Event& event) {
     outlooks.push_back(step(stream, time, label, first));
     outlooks.back().actor = actor;
   };
-  if (!first && stream.ended && event.time - stream.busy_until > longest_seam) {
-    add(stream.busy_until, std::nullopt);
+  if (first) stream.unfinished = {};
+  if (!first && stream.ended) {
+    stream.unfinished.resume_before(event.time, add);
+    if (event.time - stream.busy_until > longest_seam) add(stream.busy_until, std::nullopt);
   }
   add(event.time, symbol);
+  if (event.end) stream.unfinished.add(end, symbol);
   stream.latest = event.time;
   stream.busy_until = first ? end : std::max(stream.busy_until, end);
   stream.ended = event.end.has_value();

@@ -7,6 +7,7 @@
 
 #include "engine/episodes/archive.h"
 #include "engine/episodes/filter.h"
+#include "engine/episodes/unfinished.h"
 #include "stemdb/episodes.h"
 
 namespace stemdb {
@@ -33,9 +34,10 @@ class [[gnu::visibility("hidden")]] Watcher::Impl {
     Time latest = Time::min();
     Time busy_until{};   // The latest end so far.
     bool ended = false;  // The latest event had an end.
+    engine::episodes::Unfinished<Label> unfinished{};
   };
 
-  Outlook step(Stream& stream, Time time, const Label& symbol, bool first);
+  Outlook step(Stream & stream, Time time, const Label& symbol, bool first);
   [[nodiscard]] Recalled name(std::size_t variable, engine::episodes::Guess guess) const;
 
   storage::Script script_;

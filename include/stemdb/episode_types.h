@@ -98,7 +98,7 @@ struct Consolidation {
   struct Drop {
     std::uint64_t events = 0;
     std::uint64_t event_bytes = 0;    ///< Estimated from the mean size of the store's events.
-    std::uint64_t episode_bytes = 0;  ///< Of the episode records that stand in for them.
+    std::uint64_t episode_bytes = 0;  ///< Of their episodes, with an estimate for the mems' rows.
     std::uint64_t episodes = 0;
     std::uint64_t exact_episodes = 0;
     double time_recalled = 1;  ///< The share of their time with every goal and the symbol right.

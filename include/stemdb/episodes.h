@@ -22,9 +22,10 @@ class STEMDB_API Watcher {
 
   [[nodiscard]] const EpisodeLayout& layout() const;
 
-  /// One outlook for each step that the event starts: none if it only continues one, and two if a
-  /// pause came before it. The event need not be stored, and the labels of its goals are not read.
-  /// Throws invalid_argument, and carries on as before, if it is earlier than its actor's last.
+  /// One outlook for each step that the event starts: none if it only continues one, and more if a
+  /// pause or the rest of an earlier event came before it. The event need not be stored, and the
+  /// labels of its goals are not read. Throws invalid_argument, and carries on as before, if it is
+  /// earlier than its actor's last.
   std::vector<Outlook> observe(const Event& event);
 
  private:

@@ -80,6 +80,27 @@ TEST_CASE_FIXTURE(Month, "dropping events does what its preview says, and mems o
   }
 }
 
+TEST_CASE_FIXTURE(Month, "the space that a drop reports includes the table of mems") {
+  ConsolidateOptions options{.interval = days(1, 10), .drop_events = true, .preview = true};
+  const std::uint64_t promised = episodes.consolidate(options).drop.episode_bytes;
+  options.preview = false;
+  CHECK(episodes.consolidate(options).drop.episode_bytes == promised);
+  double stored = 0;
+  for (const EpisodeInfo& info : episodes.list()) stored += info.bytes;
+  for (const ChannelInfo& channel : episodes.mems().info().channels) stored += channel.bytes;
+  CHECK(promised == doctest::Approx(stored).epsilon(0.08));
+}
+
+TEST_CASE_FIXTURE(Month, "dropping events by a named recipe first restores what was forgotten") {
+  episodes.consolidate({0, days(22, 23), exact});
+  const bench::Course before = truth(22);
+  episodes.forget({latest_time});
+  episodes.consolidate({.interval = days(22, 22), .recipe = exact, .drop_events = true});
+  CHECK(bench::same_steps(before, recalled(22)));
+  episodes.consolidate({.interval = days(23, 23), .drop_events = true});
+  CHECK(on(23).mems == 0);
+}
+
 TEST_CASE_FIXTURE(Month, "dropping events seals the episodes of other layouts") {
   episodes.learn({.observed = "task", .bound = EpisodeLayout::Bound::gap, .gap = 48h});
   episodes.consolidate({2, {}, exact});

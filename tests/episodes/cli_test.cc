@@ -63,6 +63,16 @@ TEST_CASE_FIXTURE(Household, "commands: nothing is deleted without --yes") {
   CHECK(lines(recall) == 0);
 }
 
+TEST_CASE_FIXTURE(Household, "commands: a small loss is not rounded away") {
+  write("more.csv",
+        "time,who,doing\n2017-06-21T00:00:00Z,ann,sleep\n2017-06-21T08:00:05Z,ann,work\n"
+        "2017-06-21T18:00:00Z,ann,rest\n");
+  succeed("stemdb import h.stem more.csv");
+  const std::string drop = "consolidate h.stem --time 2017-06-21 --drop-events --exact";
+  CHECK(says(drop + " --tolerance 10s", "99.9%"));
+  CHECK(says(drop + " --tolerance 0s", "100.0%"));
+}
+
 TEST_CASE_FIXTURE(Household, "commands: watch follows events as they arrive") {
   write("more.csv", "time,who,doing\n2017-06-21T00:00:00Z,ann,dance\n");
   succeed(R"(stemdb episodes watch h.stem --time 2017-06-20.. --follow > seen & watcher=$!
@@ -83,6 +93,10 @@ TEST_CASE_FIXTURE(Household, "commands: mistakes are named") {
   CHECK(refuses("consolidate h.stem --script 7", 1, "no script 7"));
   CHECK(refuses("show h.stem 18446744073709551615", 1, "no episode"));
   CHECK(refuses("forget h.stem", 2, "--at"));
+  CHECK(refuses("show h.stem 1 --depth 0", 2, "--depth"));
+  CHECK(says("list h.stem 2>&1", "consolidate"));
+  succeed("stemdb episodes consolidate h.stem");
+  CHECK(says("list h.stem --actor bob 2>&1", "none of the episodes matches"));
 }
 
 }  // namespace

@@ -73,6 +73,82 @@ TEST_CASE_FIXTURE(Log, "time between one event's end and the next is a pause") {
   CHECK(watcher.observe(all_of(store).at(1)).size() == 2);
 }
 
+TEST_CASE_FIXTURE(Log, "an event resumes after those within it") {
+  const auto add_span = [&](Duration from, Duration to, const char* act) {
+    store.append(Event{midnight(1) + from, midnight(1) + to}.set("act", act));
+  };
+  add(-24h, "z");
+  episodes.learn({.observed = "act"});
+  add_span(8h, 18h, "a");
+  add_span(10h, 14h, "b");
+  add_span(11h, 12h, "c");
+  add_span(19h, 22h, "d");
+  add_span(20h, 21h, "e");
+  CHECK(told({}) == Told{"z", "abcba-ded"});
+  const auto spans_of = [&](const char* act) {
+    std::vector<Interval> spans;
+    for (const Event& mem : episodes.mems().select({.where = Cue{}.is("act", act)})) {
+      spans.push_back({mem.time, mem.end.value_or(mem.time)});
+    }
+    return spans;
+  };
+  CHECK(spans_of("c") == std::vector{Interval{midnight(1) + 11h, midnight(1) + 12h}});
+  CHECK(spans_of("a").at(1) == Interval{midnight(1) + 14h, midnight(1) + 18h});
+
+  Watcher watcher = episodes.watch();
+  std::string watched;
+  for (const Event& event : all_of(store)) {
+    for (const Outlook& outlook : watcher.observe(event)) watched += outlook.symbol.value_or("-");
+  }
+  CHECK(watched == "zabcba-de");
+
+  const Interval start_of_a{midnight(1) + 8h, midnight(1) + 8h};
+  const auto is_a = [](EventId id) { return id == 2; };
+  CHECK(engine::episodes::plan_erasure(store.view(), {start_of_a, is_a}).mem_count == 2);
+}
+
+TEST_CASE_FIXTURE(Log, "dropping an episode does not join its neighbours") {
+  const EpisodeLayout layout{.observed = "act", .bound = Bound::channel, .bound_channel = "run"};
+  const auto add_in = [&](const char* run, Duration time, const char* act) {
+    store.append(Event{midnight(1) + time}.set("act", act).set("run", run));
+  };
+  add_in("x", 0h, "a");
+  add_in("x", 1h, "b");
+  add_in("y", 1h, "c");
+  add_in("y", 2h, "d");
+  add_in("x", 3h, "e");
+  add_in("x", 4h, "f");
+  REQUIRE(told(layout) == Told{"ab", "cd", "ef"});
+  episodes.consolidate({.interval = {midnight(1) + 1h, midnight(1) + 1h}, .drop_events = true});
+  CHECK(episodes.consolidate().unchanged == 2);
+  episodes.consolidate({.redo = true});
+  CHECK(told(layout) == Told{"ab", "cd", "ef"});
+  CHECK(episodes.learn(layout).episodes == 2);
+}
+
+TEST_CASE_FIXTURE(Log, "a script does not learn from the late events of a dropped day") {
+  add(0h, "a");
+  add(24h, "a");
+  episodes.learn({.observed = "act"});
+  episodes.consolidate({.interval = days(1, 1), .drop_events = true});
+  add(1h, "b");
+  CHECK(episodes.learn({.observed = "act"}).episodes == 1);
+  CHECK_THROWS_WITH(episodes.learn({.observed = "act"}, {days(1, 1)}),
+                    doctest::Contains("dropped"));
+}
+
+TEST_CASE_FIXTURE(Log, "an episode that its channel has not yet ended keeps its recent events") {
+  store.append(Event{now() - 2h}.set("act", "a").set("run", "1"));
+  store.append(Event{now() - 1h}.set("act", "b").set("run", "2"));
+  store.append(Event{now() - 48h}.set("act", "c").set("run", "3").set("who", "gone"));
+  episodes.learn(
+      {.observed = "act", .actor = "who", .bound = Bound::channel, .bound_channel = "run"});
+  CHECK(episodes.consolidate().added == 3);
+  CHECK(episodes.consolidate({.drop_events = true}).unfinished == 1);
+  REQUIRE(store.size() == 1);
+  CHECK(all_of(store).at(0).label("act") == "b");
+}
+
 TEST_CASE_FIXTURE(Log, "a channel bounds episodes, and an instance parts repeats") {
   Time time = midnight(1);
   for (const char* run : {"1", "1", "2", "3"}) {

@@ -37,12 +37,15 @@ void print_counts(const Consolidation& result, bool preview) {
 }
 
 void print_drop(const Consolidation::Drop& drop, bool preview) {
-  print(fmt::format("{} {} (about {}), for {} ({}).\n", preview ? "Would drop" : "Dropped",
+  print(fmt::format("{} {} (about {}), for {} (about {}).\n", preview ? "Would drop" : "Dropped",
                     counted(drop.events, "event"), counted(drop.event_bytes, "byte"),
                     counted(drop.episodes, "episode"), counted(drop.episode_bytes, "byte")));
   if (drop.events == 0) return;
+  // Rounding must not turn a small loss into none.
+  const double percent =
+      drop.time_recalled < 1 - 1e-12 ? std::min(100 * drop.time_recalled, 99.9) : 100;
   print(fmt::format("Recall is right for {:.1f}% of their time, and has every step of {}.\n",
-                    100 * drop.time_recalled, counted(drop.exact_episodes, "episode")));
+                    percent, counted(drop.exact_episodes, "episode")));
   if (drop.episode_bytes >= drop.event_bytes) print("That saves no space.\n");
   if (drop.lost_channels.empty()) return;
   print(printable(

@@ -35,7 +35,8 @@ void run_list(const Arguments& arguments) {
   }
   printer.finish();
   if (episodes.empty() && format == Format::table) {
-    notice("no episodes: `stemdb episodes consolidate` makes them");
+    notice(Episodes{store}.list().empty() ? "no episodes: `stemdb episodes consolidate` makes them"
+                                          : "none of the episodes matches");
   }
 }
 

@@ -102,6 +102,7 @@ ReconstructOptions::Assumption assumption_from(const std::string& channel, const
 void run_show(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const std::size_t depth = arguments.count("--depth", limits::goal_levels + 1);
+  if (depth == 0) throw UsageError("--depth: show 1 level or more");
   const Store store = open_to_read(arguments);
   const Zone zone{store.schema().zone};
   ReconstructOptions options{.likeliest_course = arguments.has("--likeliest-course")};
