@@ -45,8 +45,6 @@ void bind_writer(py::module_& module) {
       .def("snapshot", &Store::snapshot)
       .def("write", &Store::write, WithoutGil{});
   module.def("open", open, WithoutGil{});
-  module.def(
-      "destroy", [](const std::string& path) { Store::destroy(path); }, WithoutGil{});
 }
 
 }  // namespace stemdb::python

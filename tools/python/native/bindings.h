@@ -10,6 +10,7 @@ void bind_reader(py::module_& module);
 void bind_writer(py::module_& module);
 void bind_nodes(py::module_& module);
 void bind_episodes(py::module_& module);
+void bind_upkeep(py::module_& module);
 
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 

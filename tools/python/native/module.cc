@@ -53,4 +53,5 @@ PYBIND11_MODULE(_native, module) {
   bind_writer(module);
   bind_nodes(module);
   bind_episodes(module);
+  bind_upkeep(module);
 }

@@ -32,9 +32,31 @@ from stemdb.errors import (
 )
 from stemdb.nodes import Completion, Node, NodeHit, Nodes
 from stemdb.reader import Reader
-from stemdb.results import Appended, ChannelInfo, Event, Explanation, Hit, Info, Match, Placement
+from stemdb.results import (
+    Appended,
+    ChannelInfo,
+    Deleted,
+    Event,
+    Explanation,
+    FieldNodes,
+    Hit,
+    Info,
+    Match,
+    Placement,
+)
 from stemdb.schema import Channel, Field, Schema
-from stemdb.store import Store, destroy
+from stemdb.store import Store
+from stemdb.upkeep import (
+    Compaction,
+    Contents,
+    Fault,
+    Findings,
+    backup,
+    check,
+    compact,
+    destroy,
+    salvage,
+)
 from stemdb.writer import Writer
 
 __version__ = _native.version()
@@ -47,17 +69,23 @@ __all__ = [
     "Busy",
     "Channel",
     "ChannelInfo",
+    "Compaction",
     "Completion",
     "Consolidation",
+    "Contents",
     "Cue",
     "Damaged",
+    "Deleted",
     "Drop",
     "Episode",
     "Episodes",
     "Error",
     "Event",
     "Explanation",
+    "Fault",
     "Field",
+    "FieldNodes",
+    "Findings",
     "Forgetting",
     "GoalBelief",
     "Hit",
@@ -88,5 +116,9 @@ __all__ = [
     "UnsupportedFormat",
     "Watcher",
     "Writer",
+    "backup",
+    "check",
+    "compact",
     "destroy",
+    "salvage",
 ]

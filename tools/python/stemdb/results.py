@@ -69,3 +69,28 @@ class Info:
     file_bytes: int
     channels: list[ChannelInfo]
     kernel: str
+
+
+@dataclass(slots=True)
+class FieldNodes:
+    """The `surviving` nodes lost members, whom their extents may still reflect."""
+
+    removed: list[int]
+    surviving: list[int]
+
+
+@dataclass(slots=True)
+class Deleted:
+    """`scripts` learned from the time in question, and stay.
+
+    So do `kept_labels`, which may describe events that were dropped on consolidation.
+    """
+
+    events: int
+    span: Between[datetime] | None
+    episodes: int
+    mems: int
+    labels: dict[str, int]
+    nodes: dict[str, FieldNodes]
+    scripts: list[int]
+    kept_labels: dict[str, list[str]]

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from stemdb import _native
+from stemdb.cue import ALL_TIME, Period, Terms
 from stemdb.episodes import Episodes
 from stemdb.errors import InvalidArgument
 from stemdb.handle import Handle
 from stemdb.reader import Reader
-from stemdb.results import Appended
+from stemdb.results import Appended, Deleted
 from stemdb.schema import Channel, Field, Schema
 from stemdb.writer import Writer
 
@@ -77,11 +78,25 @@ class Store(Reader):
         with self.write() as writer:
             writer.add_field(field)
 
+    def delete(
+        self,
+        ids: Iterable[int] = (),
+        *,
+        during: Period | None = None,
+        where: Terms | None = None,
+        preview: bool = False,
+    ) -> Deleted:
+        """Removes for good the events with these ids, and those in the period that match `where`.
+
+        Labels, nodes, episodes and mems that only they supported go too. Their bytes stay in the
+        file's free space until compact().
+        """
+        if during is None and where is not None:
+            if not where:
+                raise InvalidArgument("`where` is empty; to delete everything, give a period")
+            during = ALL_TIME
+        return _native.delete(self._store.get(), [*ids], during, where, preview)
+
     @property
     def episodes(self) -> Episodes:
         return Episodes(self._store)
-
-
-def destroy(path: Path) -> None:
-    """Deletes a store and its lock file. Raises Busy if any process has it open."""
-    _native.destroy(native_path(path))

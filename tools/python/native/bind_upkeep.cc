@@ -1,0 +1,45 @@
+#include "stemdb/upkeep.h"
+#include "tools/python/native/bindings.h"
+#include "tools/python/native/cues.h"
+
+namespace stemdb::python {
+
+STEMDB_RECORD(Contents, "Contents", events, labels, nodes, scripts, episodes, mems);
+STEMDB_RECORD(Fault, "Fault", what, span, events);
+STEMDB_RECORD(Findings, "Findings", faults, contents);
+STEMDB_RECORD(Compaction, "Compaction", bytes_before, bytes_after);
+STEMDB_RECORD(Deleted::FieldNodes, "FieldNodes", removed, surviving);
+STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, scripts,
+              kept_labels);
+
+namespace {
+
+using Path = const std::string&;
+
+Deleted delete_selected(Store& store, const std::vector<EventId>& ids, py::handle during,
+                        py::handle where, bool preview) {
+  Deletion deletion{.ids = ids, .preview = preview};
+  if (!during.is_none()) {
+    const Schema schema = store.schema();
+    deletion.selection = Selection{interval_from(during, schema), terms_from(where, schema)};
+  }
+  return without_gil([&] { return delete_events(store, deletion); });
+}
+
+}  // namespace
+
+void bind_upkeep(py::module_& module) {
+  module.def("delete", delete_selected)
+      .def(
+          "check", [](Path store) { return check(store); }, WithoutGil{})
+      .def(
+          "salvage", [](Path store, Path target) { return salvage(store, target); }, WithoutGil{})
+      .def(
+          "backup", [](Path store, Path target) { return backup(store, target); }, WithoutGil{})
+      .def(
+          "destroy", [](Path store) { Store::destroy(store); }, WithoutGil{})
+      .def(
+          "compact", [](Path store) { return compact(store); }, WithoutGil{});
+}
+
+}  // namespace stemdb::python

@@ -1,0 +1,64 @@
+"""Checking, copying and compacting a store's file. A `target` must not exist."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from stemdb import _native
+from stemdb.cue import Between
+from stemdb.store import Path, native_path
+
+
+@dataclass(slots=True)
+class Contents:
+    events: int
+    labels: int
+    nodes: int
+    scripts: int
+    episodes: int
+    mems: int
+
+
+@dataclass(slots=True)
+class Fault:
+    """`span` and `events` say what is affected, where that is known."""
+
+    what: str
+    span: Between[datetime] | None
+    events: int
+
+
+@dataclass(slots=True)
+class Findings:
+    faults: list[Fault]
+    contents: Contents
+
+
+@dataclass(slots=True)
+class Compaction:
+    bytes_before: int
+    bytes_after: int
+
+
+def check(path: Path) -> Findings:
+    """Verifies the whole file. Damage is listed in `faults`, not raised."""
+    return _native.check(native_path(path))
+
+
+def salvage(path: Path, target: Path) -> Findings:
+    """Copies what is intact to a new store, and lists what is lost."""
+    return _native.salvage(native_path(path), native_path(target))
+
+
+def backup(path: Path, target: Path) -> Contents:
+    """Writes a verified, compact copy. Writers may carry on meanwhile."""
+    return _native.backup(native_path(path), native_path(target))
+
+
+def compact(path: Path) -> Compaction:
+    """Frees unused space, and what deleted events left in it. Raises Busy if the store is open."""
+    return _native.compact(native_path(path))
+
+
+def destroy(path: Path) -> None:
+    """Deletes a store and its lock file. Raises Busy if any process has it open."""
+    _native.destroy(native_path(path))
