@@ -57,9 +57,11 @@ Consolidation consolidate(const Store& store, ScriptVersion script, py::handle d
 }
 
 std::vector<EpisodeInfo> list(const Store& store, py::handle during,
-                              const std::optional<std::string>& actor, EpisodeQuery::Order order,
+                              const std::optional<std::string>& actor, py::handle order,
                               std::optional<std::size_t> limit) {
-  const EpisodeQuery query{interval_from(during, store.schema()), actor, order, limit};
+  EpisodeQuery query{
+      .interval = interval_from(during, store.schema()), .actor = actor, .limit = limit};
+  Conversion<EpisodeQuery::Order>::from(order, query.order);
   return without_gil([&] { return Episodes{store}.list(query); });
 }
 

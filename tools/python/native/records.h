@@ -15,12 +15,14 @@
 
 namespace stemdb::python {
 
-/// A specialisation has `python_name`, and `to(value)`, `from(object, value)` or both.
+/// A specialisation has `to(value)`, `from(object, value)` or both, and but for an enum
+/// `python_name`.
 template <typename T>
 struct Conversion {};
 
+/// pybind11 3 claims every enum for a caster of its own, so those are converted as members only.
 template <typename T>
-concept Converted = requires {
+concept Converted = !std::is_enum_v<T> && requires {
   Conversion<T>::python_name;
 };
 
@@ -39,13 +41,24 @@ struct Caster {
 };
 
 template <typename T>
-void read_member(py::handle object, const char* name, T& member) {
-  const py::object value = object.attr(name);
-  try {
-    member = value.cast<T>();
-  } catch (const py::cast_error&) {
-    throw py::type_error("'" + std::string{name} + "' cannot be " + std::string{py::repr(value)});
+py::object member_object(const T& member) {
+  if constexpr (std::is_enum_v<T>) {
+    return Conversion<T>::to(member);
+  } else {
+    return py::cast(member);
   }
+}
+
+template <typename T>
+void read_member(py::handle object, const char* name, T& member) try {
+  if constexpr (std::is_enum_v<T>) {
+    Conversion<T>::from(object.attr(name), member);
+  } else {
+    member = object.attr(name).cast<T>();
+  }
+} catch (const py::cast_error&) {
+  throw py::type_error("'" + std::string{name} + "' cannot be " +
+                       std::string{py::repr(object.attr(name))});
 }
 
 template <typename T, std::size_t count>
@@ -66,7 +79,7 @@ T enum_from(py::handle value, const char* type, const std::array<const char*, co
 #define STEMDB_AGAIN() STEMDB_STEP
 #define STEMDB_CALL ()
 
-#define STEMDB_GIVE(member) members[#member] = value.member;
+#define STEMDB_GIVE(member) members[#member] = member_object(value.member);
 #define STEMDB_TAKE(member) read_member(object, #member, value.member);
 
 /// The struct `Type` is the dataclass `name`, with these members.
@@ -89,7 +102,6 @@ T enum_from(py::handle value, const char* type, const std::array<const char*, co
 #define STEMDB_ENUM(Type, name, ...)                                                        \
   template <>                                                                               \
   struct Conversion<Type> {                                                                 \
-    static constexpr const char* python_name = name;                                        \
     static constexpr std::array names{__VA_ARGS__};                                         \
     static py::object to(auto value) { return py::str{names.at(static_cast<int>(value))}; } \
     static void from(py::handle object, auto& value) {                                      \
