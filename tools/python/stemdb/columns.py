@@ -44,7 +44,7 @@ def _plain_column(name: str, column: Any) -> Sized:
     if array.ndim == 0:
         raise TypeError(f"'{name}' takes one value per row, not a single one")
     if array.dtype.kind == "M":
-        times = np.ma.filled(array.astype("datetime64[us]"), np.datetime64("NaT"))
+        times = np.ma.filled(array.astype("datetime64[us]"), np.datetime64("NaT", "us"))
         return np.ascontiguousarray(times).view(np.int64)
     if array.dtype.kind == "m":
         raise TypeError(f"'{name}' cannot hold timedelta64; divide it by the unit that you want")
