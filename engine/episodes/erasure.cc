@@ -106,25 +106,6 @@ void erase(Draft& draft, const Erasure& plan) {
   writer.flush();
 }
 
-CodesInUse codes_in_scripts(const std::shared_ptr<const View>& view) {
-  Archive archive(view);
-  CodesInUse used;
-  for (const ScriptVersion version : archive.versions()) {
-    const BoundScript& bound = archive.script(version);
-    const Script& script = bound.memory.script();
-    for (std::size_t i = 0; i < script.alphabets.size(); ++i) {
-      used[bound.columns.variable(i).number()].insert(script.alphabets[i].begin(),
-                                                      script.alphabets[i].end());
-    }
-    const auto& actor = bound.columns.actor();
-    for (const auto& table : script.timetables) {
-      if (actor) used[actor->number()].insert(table.actor);
-    }
-  }
-  for (auto& [column, codes] : used) codes.erase(no_label);
-  return used;
-}
-
 CodesInUse codes_in_episodes(const std::shared_ptr<const View>& view, const Erasure& plan) {
   Archive archive(view);
   CodesInUse used;

@@ -47,7 +47,6 @@ void erase(Draft& draft, const Erasure& plan);
 /// By column. A field's codes are node ids.
 using CodesInUse = std::map<std::size_t, std::set<storage::LabelCode>>;
 
-CodesInUse codes_in_scripts(const std::shared_ptr<const View>& view);
 /// Actors and mems, as they will be after `plan`. It covers the table of mems too.
 CodesInUse codes_in_episodes(const std::shared_ptr<const View>& view, const Erasure& plan = {});
 

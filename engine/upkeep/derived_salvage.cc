@@ -88,11 +88,11 @@ void salvage_episodes(const std::shared_ptr<const View>& view, const IntactLabel
   const storage::Shelf scripts = source.shelf({ShelfKind::scripts});
   draft.shelf({ShelfKind::scripts}).set_counter(scripts.counter());
   for (ScriptVersion version = 1; version <= scripts.counter(); ++version) {
-    std::optional<storage::Record> record;
-    if (!unless_damaged([&] { record = scripts.find(version); })) {
-      losses.add({fmt::format("script {}", version)});
-    }
-    if (record) draft.shelf({ShelfKind::scripts}).put(version, record->head());
+    const bool intact = unless_damaged([&] {
+      const auto record = scripts.find(version);
+      if (record) draft.shelf({ShelfKind::scripts}).put(version, record->head());
+    });
+    if (!intact) losses.add({fmt::format("script {}", version)});
     draft.checkpoint();
   }
 

@@ -173,7 +173,6 @@ TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported")
   CHECK(erase({days(22, 22)}).episodes == std::set{id});
   CHECK_FALSE(is_used("activity", "leak"));
   CHECK_THROWS_WITH(static_cast<void>(episodes.reconstruct(id)), doctest::Contains("no episode"));
-  CHECK(upkeep::codes_in_scripts(store.view()).at(0).size() == 4);
 }
 
 TEST_CASE("check finds episodes that do not fit their script, rows or index") {

@@ -21,6 +21,7 @@ void set_up(dom::parser& parser) {
 dom::object parse_object(dom::parser& parser, std::string_view json) {
   dom::element root;
   const auto error = parser.parse(json.data(), json.size()).get(root);
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc{};
   if (error == simdjson::DEPTH_ERROR) {
     throw BadRow("JSON is nested more than " + std::to_string(json_depth_limit) + " deep");
   }

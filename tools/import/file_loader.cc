@@ -33,7 +33,7 @@ std::optional<Piece> FileLoader::next() {
       throw std::runtime_error(name + ": " + error.what());
     }
     if (!more) return report_cut_line();
-    reading_ = std::async(std::launch::async, [this] { return reader_->read(ahead_); });
+    reading_ = std::async([this] { return reader_->read(ahead_); });
     std::erase_if(rows_.rows, [&](const auto& row) { return row.line <= known_.count; });
     std::erase_if(rows_.faults, [&](const auto& fault) { return fault.line <= known_.count; });
     waiting_.swap(rows_.rows);

@@ -99,7 +99,8 @@ class Attempt {
     std::optional<Piece> piece = loader.next();
     while (piece) {
       const Schema schema = state_.schema;
-      auto next = std::async(std::launch::async, [&] { return loader.next(); });
+      // Where a memory cap leaves no room for a thread, this reads in get() instead.
+      auto next = std::async([&] { return loader.next(); });
       store(schema, *piece);
       piece = next.get();
     }

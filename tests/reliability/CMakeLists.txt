@@ -1,0 +1,6 @@
+if(TARGET stemdb_cli)
+  set_source_files_properties(disk.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  stemdb_add_test(reliability)
+  add_dependencies(reliability_test stemdb_cli)
+  target_compile_definitions(reliability_test PRIVATE STEMDB_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
+endif()

@@ -1,0 +1,59 @@
+// What the commands for upkeep print, and how they end.
+#include "tests/reliability/soundness.h"
+#include "tests/support/cli.h"
+
+namespace stemdb::testing {
+namespace {
+
+struct HouseholdCli : Cli {
+  HouseholdCli() { write("s.stem", household_bytes()); }
+};
+
+TEST_CASE_FIXTURE(HouseholdCli, "delete needs a clear choice, and --yes") {
+  for (const char* choice :
+       {"", "--id 60 --where person=ann", "--all --to now", "--id 6o", "--id ''", "--from ''",
+        "--where ''", "--where persn=ann", "--from 2022-01-01 --to 2021-01-01"}) {
+    fail(std::string{"stemdb delete s.stem --yes "} + choice, 2);
+  }
+  refuses("stemdb delete s.stem --id 60,9999 --yes", "no event with id 9999");
+  const std::string preview = succeed("stemdb delete s.stem --from 2021-03-08 --to 2021-03-08");
+  for (const char* part : {"Would delete:\n  16 events, from 2021-03-08T07:", "2 episodes",
+                           "the extents of", "the probabilities of 1 script: 1"}) {
+    CHECK_MESSAGE(contains(preview, part), preview);
+  }
+  CHECK(read("s.stem") == household_bytes());
+  succeed("stemdb delete s.stem --id 60,61 --id 62 --yes");
+  CHECK(check(path("s.stem")).contents.events == 93);
+}
+
+TEST_CASE_FIXTURE(HouseholdCli, "an archive passes through a pipe") {
+  succeed("stemdb dump s.stem --all | stemdb restore r.stem -; stemdb backup r.stem b.stem");
+  CHECK(archive_of(path("b.stem")) == archive_of(path("s.stem")));
+  refuses("stemdb dump s.stem --format jsonl | stemdb restore x.stem -", "not an archive");
+  refuses("stemdb restore x.stem none.jsonl", "No such file");
+  refuses("stemdb dump s.stem --all --where person=ann", "whole store", 2);
+}
+
+TEST_CASE_FIXTURE(HouseholdCli, "check lists the time that is affected, and exits with 1") {
+  compact(path("s.stem"));
+  std::string bytes = read("s.stem");
+  bytes.at(bytes.find("day 3, \"step\"")) = 'D';
+  write("s.stem", bytes);
+  const Outcome outcome = shell("stemdb check s.stem --format jsonl");
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out.starts_with("{\"from\":\"2021-03-03T07:"));
+  CHECK(contains(outcome.out, "\"events\":96,\"fault\":\"events: a column fails its checksum\""));
+  CHECK(contains(succeed("stemdb check s.stem --salvage r.stem; stemdb check r.stem"), "'note'"));
+}
+
+TEST_CASE_FIXTURE(Cli, "a store that is truncated while it is read ends in a message") {
+  make_household(path("s.stem"), 30'000);
+  const Outcome outcome = shell(
+      "{ stemdb dump s.stem --format jsonl; echo status $? >&2; } |"
+      "{ read first; truncate -s 0 s.stem; cat >/dev/null; }");
+  CHECK_MESSAGE(contains(outcome.err, "stopped by a fault"), outcome.err);
+  CHECK(contains(outcome.err, "status 1\n"));
+}
+
+}  // namespace
+}  // namespace stemdb::testing
