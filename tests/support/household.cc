@@ -111,7 +111,8 @@ std::vector<Event> household_events(int first_day, int days) {
           .set("sensor", random() % 12 == 0 ? "doorbell" : sensors.at(sensor))
           .set("power", noise / 3)
           .set("position", {sensor + noise, 2 * noise});
-      if (step % 3 == 0) event.set("objects", {"cup", sensors.at(sensor)}).set("doors", {1, 0, 1});
+      if (step % 3 == 0)
+        event.set("objects", {"cup", sensors.at(sensor)}).set("doors", Bits{true, false, true});
       if (step % 5 == 0)
         event.set("sound", {noise, 1, -2}).set("location", GeoPoint{50, 14 + noise});
       if (step % 7 == 0) event.set("note", fmt::format("day {}, \"step\" {} ✓", day, step));
