@@ -58,8 +58,9 @@ void kill_at_random(const Operation& operation, int kills, std::mt19937& random)
     const auto waited = Clock::now() - start;
     REQUIRE(writer.kill() == killed);
     acknowledged = acknowledged || writer.hear();
+    // About one in ten finishes first, so the kills reach to its very end however busy the CPU is.
+    usual = usual.value_or(waited) * (acknowledged ? 80 : 103) / 100;
     if (acknowledged) {
-      usual = std::min(usual.value_or(waited), waited);
       REQUIRE(state_of(path) == operation.after);
       continue;
     }
