@@ -24,7 +24,9 @@ struct Source {
   cctz::time_zone zone;
   Settings settings;
 
-  [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const { return {records, root.shelf(id)}; }
+  [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const {
+    return {records, root.shelf(id)};
+  }
 
   /// Of a symbol or set column.
   [[nodiscard]] storage::Dictionary dictionary(std::size_t column) const {

@@ -193,11 +193,10 @@ void TableWriter::edit(const std::function<bool(const Extent&)>& concerns,
     RunBuilder builder{writer_, layout_};
     for (Remainder rest{writer_, layout_, run}; !rest.empty();) {
       if (rest.pass_rows(builder)) continue;
-      if (!concerns(rest.tree().extent)) {
-        rest.pass_tree(builder, false);
-      } else if (rest.tree().height != 0) {
+      const bool concerned = concerns(rest.tree().extent);
+      if (concerned && rest.tree().height != 0) {
         rest.open();
-      } else if (Rows rows = rest.read_block(); change(rows)) {
+      } else if (Rows rows = concerned ? rest.read_block() : Rows{}; concerned && change(rows)) {
         rest.replace_block(std::move(rows));
       } else {
         rest.pass_tree(builder, false);
