@@ -1,10 +1,13 @@
 // Making channels, and finding them by name.
 #include "stemdb/schema.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <numeric>
+#include <span>
 
 #include "stemdb/error.h"
 #include "stemdb/limits.h"
@@ -86,8 +89,21 @@ const Channel& Schema::channel(std::string_view name) const {
                 quoted + (find_field(name) != nullptr ? " is a field, not a channel"
                                                       : " is built in, not a stored channel"));
   }
-  throw Error(ErrorCode::not_found,
-              "there is no channel " + quoted + "; did you mean '" + std::string{nearest} + "'?");
+  const std::string complaint = "there is no channel " + quoted;
+  for (const Channel& other : channels) {
+    if (std::find(other.columns.begin(), other.columns.end(), name) == other.columns.end())
+      continue;
+    throw Error(ErrorCode::not_found, complaint + "; that column went into '" + other.name + "'");
+  }
+  if (edit_distance(name, nearest) <= std::max(name.size(), nearest.size()) / 2) {
+    throw Error(ErrorCode::not_found, complaint + "; did you mean '" + std::string{nearest} + "'?");
+  }
+  constexpr std::size_t most_listed = 20;
+  throw Error(
+      ErrorCode::not_found,
+      fmt::format("{}; the store has {}{}", complaint,
+                  fmt::join(std::span{known}.first(std::min(known.size(), most_listed)), ", "),
+                  known.size() > most_listed ? " and more" : ""));
 }
 
 }  // namespace stemdb

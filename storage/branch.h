@@ -2,6 +2,7 @@
 // of them at once.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -64,6 +65,16 @@ class BranchBoxes {
   }
   [[nodiscard]] double high(std::size_t axis, std::size_t child) const {
     return -corners_[(2 * axis + 1) * children_ + child];
+  }
+  /// From the point to the child's box, over the axes that both have.
+  [[nodiscard]] double squared_distance(std::span<const double> point, std::size_t child) const {
+    double sum = 0;
+    for (std::size_t axis = 0; axis < std::min(axes_, point.size()); ++axis) {
+      const double gap =
+          std::max({low(axis, child) - point[axis], point[axis] - high(axis, child), 0.0});
+      sum += gap * gap;
+    }
+    return sum;
   }
 
  private:

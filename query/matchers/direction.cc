@@ -40,12 +40,7 @@ class DirectionMatcher final : public ColumnMatcher {
                      ChildBounds& bounds) const override {
     const storage::BranchBoxes boxes = branch.boxes(column());
     storage::for_each_bit(children, [&](std::size_t child) {
-      double squared = 0;
-      for (std::size_t axis = 0; axis < std::min(boxes.axes(), unit_.size()); ++axis) {
-        const double gap = std::max(
-            {boxes.low(axis, child) - unit_[axis], unit_[axis] - boxes.high(axis, child), 0.0});
-        squared += gap * gap;
-      }
+      const double squared = boxes.squared_distance(unit_, child);
       bounds[child] = std::clamp(1 - squared / 2 + 1e-9, 0.0, 1.0);
     });
   }

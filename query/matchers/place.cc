@@ -42,12 +42,7 @@ class PlaceMatcher final : public ColumnMatcher {
                      ChildBounds& bounds) const override {
     const storage::BranchBoxes boxes = branch.boxes(column());
     storage::for_each_bit(children, [&](std::size_t child) {
-      double squared = 0;
-      for (std::size_t axis = 0; axis < std::min(boxes.axes(), centre_.size()); ++axis) {
-        const double gap = std::max(
-            {boxes.low(axis, child) - centre_[axis], centre_[axis] - boxes.high(axis, child), 0.0});
-        squared += gap * gap;
-      }
+      const double squared = boxes.squared_distance(centre_, child);
       // The two ways to the chord round differently, by far less than this.
       bounds[child] = at_half_chord(std::max(std::sqrt(squared) / 2 - 1e-13, 0.0));
     });

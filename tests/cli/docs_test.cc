@@ -9,7 +9,7 @@
 namespace stemdb::testing {
 namespace {
 
-int run_session(const Cli& cli, const std::string& block) {
+int run_commands(const Cli& cli, const std::string& block) {
   int commands = 0;
   for (std::size_t at = 0; at < block.size(); ++commands) {
     const std::size_t output = block.find('\n', at) + 1;
@@ -33,7 +33,7 @@ int run_examples(const std::string& page) {
     if (const auto space = fence.find(' '); space != std::string::npos) {
       cli.write(fence.substr(space + 1), block);
     } else if (fence == "```console") {
-      commands += run_session(cli, block);
+      commands += run_commands(cli, block);
     }
   }
   return commands;

@@ -12,6 +12,8 @@ TEST_CASE_FIXTURE(Importing, "a bad row is named by file, line, column and cause
   rejects(good + ",,1,2,3\n", "f, line 3, column 'time': the row has no time");
   rejects(good + "2021-01-02,2021-01-01,1,2,3\n", "column 'end': the event ends before it starts");
   rejects(good + "2021-01-02,,1,91,3\n", "column 'lat': 91,3 is not a latitude");
+  rejects(R"({"time":"2021-01-01","embedding":[1e-200,0]})",
+          "line 1, column 'embedding': a vector matched");
   rejects(good + "2021-01-02,,1,2,\n", "column 'lon': no value");
   rejects(good + "2021-01-02,,1,2\n", "f, line 3: the row has 4 cells, but there are 5 columns");
   rejects(good + "2021-01-02,,1,2,3,4\n", "f, line 3: the row has 6 cells");

@@ -94,6 +94,7 @@ TEST_CASE_FIXTURE(WithEveryKind, "a bad cue is refused even by an empty store") 
       {Cue{}.during(Time{1s}, Time{}), "ends before it starts"},
       {Cue{}.time_of_day(0h, 24h), "before 24:00"},
       {Cue{}.has("speed").weight("speed", -1), "weight of 'speed'"},
+      {Cue{}.has("speed").weight("speed", 0), "every weight is 0"},
       {Cue{}.has("speed").weight("position", 2), "which the cue does not score"},
       {Cue{}.has("speed").vigilance("speed", 2), "vigilance of 'speed'"},
       {Cue{}.has("speed").scale("speed", {0}), "above 0"},
@@ -106,6 +107,14 @@ TEST_CASE_FIXTURE(WithEveryKind, "a bad cue is refused even by an empty store") 
     check_refused(invalid, bad.second, [&] { return store.recall(bad.first); });
   check_refused(invalid, "ends before it starts", [&] { return store.between(Time{1s}, Time{}); });
   check_refused(ErrorCode::not_found, "no event with id 9", [&] { return store.around(9, 1, 1); });
+}
+
+TEST_CASE("an unknown name gets a hint that fits it") {
+  const Schema schema = Schema{}.add(
+      Channel{.name = "position", .kind = Kind::vector, .dimensions = 2, .columns = {"x", "y"}});
+  check_refused(ErrorCode::not_found, "went into 'position'", [&] { return schema.channel("x"); });
+  check_refused(ErrorCode::not_found, "has time, time_of_day, position",
+                [&] { return schema.channel("z"); });
 }
 
 TEST_CASE_FIXTURE(WithEveryKind, "a bad schema creates nothing and changes nothing") {

@@ -204,6 +204,12 @@ Cue Generator::cue(const std::vector<Event>& events) {
     }
   }
   while (chance(0.15) || made.terms.size() + made.filters.size() == 0) made.where(filter(events));
+  const auto is_idle = [&](const Term& term) {
+    return made.weights.contains(term.channel) && made.weights[term.channel] == 0 &&
+           !made.vigilances.contains(term.channel);
+  };
+  if (made.filters.empty() && std::all_of(made.terms.begin(), made.terms.end(), is_idle))
+    made.weights.clear();
   made.top(one_of<std::size_t>({1, 3, 10, 10, 200}));
   if (chance(0.02)) made.top(events.size() + 1);
   if (chance(0.1)) made.skip(below(20));

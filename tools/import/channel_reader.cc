@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "stemdb/limits.h"
@@ -168,6 +169,14 @@ void ChannelReader::check_parts() const {
     // Up to half a step above the largest float32 still rounds to it.
     if (channel_.precision == Precision::float32 && std::abs(part) >= 0x1.ffffffp127) {
       throw BadRow(fmt::format("{} is too large for float32", part));
+    }
+  }
+  if (channel_.metric == Metric::cosine && channel_.precision == Precision::float64) {
+    const double squared = std::inner_product(parts.begin(), parts.end(), parts.begin(), 0.0);
+    const bool zero =
+        std::all_of(parts.begin(), parts.end(), [](double part) { return part == 0; });
+    if (!zero && (squared < 1e-150 || squared > 1e150)) {
+      throw BadRow("a vector matched by cosine needs a length of 0, or from 1e-75 to 1e75");
     }
   }
 }
