@@ -141,7 +141,7 @@ class History {
     const auto steps = std::ranges::count_if(model_, observed);
     if (steps == 0 || steps > 150) return;
     Episodes episodes{*store_};
-    if (episodes.scripts().empty() || random_.chance(0.3)) {
+    if (episodes.scripts().empty() || (random_.chance(0.3) && !dropped_)) {
       episodes.learn({.observed = "activity"}, {.max_states = 1, .clock = false});
     }
     const auto done = episodes.consolidate({.drop_events = random_.chance(0.2)});
