@@ -170,3 +170,34 @@ def test_the_package_has_the_version_of_the_library():
         assert metadata.version("stemdb") == stemdb.__version__
     except metadata.PackageNotFoundError:
         pytest.skip("the package is not installed")
+
+
+def test_an_id_from_a_column_finds_its_event(store):
+    store.append(time=NOON, room="hall")
+    event_id = store.columns()["_id"][0]
+    assert event_id in store
+    assert event_id + 1 not in store
+    assert store[event_id]["room"] == "hall"
+    with pytest.raises(TypeError, match="integer"):
+        store["room"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda store: store.append([]),
+        lambda store: store.append([{"room": "hall"}]),
+        lambda store: store.extend({"room": "hall"}),
+        lambda store: store.extend([{"room": "hall"}, None]),
+        lambda store: store.append_columns([NOON]),
+        lambda store: store.recall("hall"),
+    ],
+)
+def test_what_should_be_a_dict_is_refused_as_such(store, call):
+    with pytest.raises(TypeError, match="must be a dict by channel"):
+        call(store)
+    assert len(store) == 0
+
+
+def test_a_store_shows_its_path(store, tmp_path):
+    assert repr(store) == f"Store('{tmp_path}/test.stem')"

@@ -8,6 +8,7 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 
 from stemdb.errors import InvalidArgument
+from stemdb.keywords import with_keywords
 
 End = TypeVar("End", covariant=True)
 
@@ -68,7 +69,7 @@ class Cue:
         apart: timedelta | str | None = None,
         **channels: Any,
     ) -> None:
-        self.terms = dict(terms or {}, **channels)
+        self.terms = with_keywords("a cue", terms, channels)
         self.k = k
         self.where = where
         self.weight = weight

@@ -19,6 +19,7 @@ from stemdb.episode_types import (
     Script,
 )
 from stemdb.handle import Handle
+from stemdb.keywords import with_keywords
 from stemdb.reader import Reader
 
 
@@ -32,7 +33,7 @@ class Watcher:
     def observe(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> list[Outlook]:
         """One outlook for each step that the event starts. The event need not be stored."""
         with self._lock:
-            return self._native.observe(dict(event or {}, **channels))
+            return self._native.observe(with_keywords("an event", event, channels))
 
 
 class Episodes:

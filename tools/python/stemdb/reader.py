@@ -1,7 +1,8 @@
 """The questions that a store and a snapshot both answer."""
 
+import operator
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 from zoneinfo import ZoneInfo
 
 from stemdb import _native
@@ -50,16 +51,17 @@ class Reader:
         return self.events(reverse=True)
 
     def __contains__(self, event_id: object) -> bool:
-        return isinstance(event_id, int) and self.get(event_id) is not None
+        return isinstance(event_id, SupportsIndex) and self.get(event_id) is not None
 
-    def __getitem__(self, event_id: int) -> Event:
+    def __getitem__(self, event_id: SupportsIndex) -> Event:
         event = self.get(event_id)
         if event is None:
             raise NotFound(f"there is no event {event_id}")
         return event
 
-    def get(self, event_id: int) -> Event | None:
-        return self._reader.get(event_id) if 0 <= event_id < 2**64 else None
+    def get(self, event_id: SupportsIndex) -> Event | None:
+        number = operator.index(event_id)
+        return self._reader.get(number) if 0 <= number < 2**64 else None
 
     @property
     def schema(self) -> Schema:

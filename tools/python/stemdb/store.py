@@ -39,7 +39,11 @@ class Store(Reader):
         A long scan or recall_each() may use `threads` threads.
         """
         self._store = Handle(_native.open(native_path(path), schema, read_only, threads), "store")
+        self._path = os.fsdecode(path)
         super().__init__(self._store)
+
+    def __repr__(self) -> str:
+        return f"Store({self._path!r})"
 
     @contextmanager
     def write(self) -> Iterator[Writer]:

@@ -7,6 +7,7 @@ from typing import Any
 from stemdb import _native
 from stemdb.columns import plain_columns
 from stemdb.handle import Handle
+from stemdb.keywords import as_dict, with_keywords
 from stemdb.results import Appended
 from stemdb.schema import Channel, Field
 
@@ -30,20 +31,20 @@ class Writer:
     def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended:
         """Takes a dict, keywords or both. Without a `time`, the event happens now."""
         with self._lock:
-            return self._handle.get().append(dict(event or {}, **channels))
+            return self._handle.get().append(with_keywords("an event", event, channels))
 
     def extend(self, events: Iterable[Mapping[str, Any]]) -> range:
         """Appends each, and returns their ids."""
         first = last = 0
         with self._lock:
             for event in events:
-                last = self.append(event).id
+                last = self._handle.get().append(as_dict("each event", event)).id
                 first = first or last
         return range(first, last + 1) if first else range(0)
 
     def append_columns(self, columns: Mapping[str, Any] | None = None, /, **channels: Any) -> range:
         """Takes arrays or lists of one length, `time` among them, and returns the events' ids."""
-        plain = plain_columns(dict({} if columns is None else columns, **channels))
+        plain = plain_columns(with_keywords("columns", columns, channels))
         with self._lock:
             first = self._handle.get().append_columns(plain)
         return range(first, first + len(plain["time"]))
