@@ -62,6 +62,10 @@ std::filesystem::path lock_path_of(const std::filesystem::path& store) {
   return store.string() + "-lock";
 }
 
+std::filesystem::path partial_path_of(const std::filesystem::path& target) {
+  return target.string() + ".stemdb-partial";
+}
+
 File enter(const std::filesystem::path& path) {
   while (true) {
     std::error_code error;

@@ -17,6 +17,8 @@ inline constexpr std::int64_t writer_byte = 0;
 inline constexpr std::int64_t maker_byte = 1;
 
 std::filesystem::path lock_path_of(const std::filesystem::path& store);
+/// Where a PartialFile lies until it takes the name `target`.
+std::filesystem::path partial_path_of(const std::filesystem::path& target);
 
 /// Opens the store under its real name and holds File::lock(), which keeps other openers waiting.
 File enter(const std::filesystem::path& path);

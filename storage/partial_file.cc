@@ -34,7 +34,7 @@ void remove_abandoned(const std::filesystem::path& path) {
 }
 
 File create_for(const std::filesystem::path& target) {
-  const std::filesystem::path path = target.string() + ".stemdb-partial";
+  const std::filesystem::path path = partial_path_of(target);
   while (true) {
     auto file = File::create(path);
     if (!file) {

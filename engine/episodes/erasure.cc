@@ -29,15 +29,17 @@ bool supports(const std::vector<Row>& rows, const Mem& mem, const Episode& episo
 bool selects_whole(const Selection& selection, const Episode& episode, const Columns& columns) {
   const auto& actor = columns.actor();
   const auto name = actor ? actor->label(episode.actor) : std::nullopt;
+  const auto covers = [&](const Interval& span) {
+    return span.from <= episode.events.first.time && episode.events.last.time <= span.to;
+  };
   const auto passes = [&](const Term& term) {
+    if (const auto* span = std::get_if<Interval>(&term.pattern)) return covers(*span);
     const auto* labels = std::get_if<LabelTerm>(&term.pattern);
     return labels != nullptr && name && term.channel == columns.layout().actor &&
            (labels->wanted.empty() || std::ranges::count(labels->wanted, *name) > 0) &&
            std::ranges::count(labels->unwanted, *name) == 0;
   };
-  return selection.interval.from <= episode.events.first.time &&
-         episode.events.last.time <= selection.interval.to &&
-         std::ranges::all_of(selection.where.terms, passes) &&
+  return covers(selection.interval) && std::ranges::all_of(selection.where.terms, passes) &&
          std::ranges::all_of(selection.where.filters, passes);
 }
 

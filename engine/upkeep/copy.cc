@@ -50,6 +50,7 @@ Contents copy_commit(const engine::View& view, NewStore& target) {
 Contents backup(const std::filesystem::path& store, const std::filesystem::path& target) {
   const auto source = engine::upkeep::open_sound(store);
   engine::upkeep::expect_unused(target);
+  engine::upkeep::expect_spared(store, target);
   const auto view = engine::upkeep::view_of(source);
   NewStore made{target, view->catalog()};
   const Contents contents = copy_commit(*view, made);

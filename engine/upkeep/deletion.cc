@@ -8,6 +8,8 @@
 namespace stemdb::engine::upkeep {
 namespace {
 
+using CodesBySlot = std::map<std::size_t, const std::vector<storage::LabelCode>*>;
+
 class Plan {
  public:
   Plan(const std::shared_ptr<const View>& view, const Deletion& deletion)
@@ -20,13 +22,16 @@ class Plan {
     }
     erasure_ = episodes::plan_erasure(
         view, {starts, [&](EventId id) { return doomed_.ids.contains(id); }, deletion.selection});
-    labels_ = decide_label_fates(view, deletion, doomed_, erasure_);
+    const Census survivors{view->source(), doomed_};
+    const episodes::CodesInUse in_episodes = episodes::codes_in_episodes(view, erasure_);
+    nodes_ = decide_node_fates(view, deletion, doomed_, survivors, in_episodes);
+    labels_ = decide_label_fates(view, deletion, doomed_, survivors, erasure_, in_episodes, nodes_);
 
     report_.events = extent.rows;
     report_.episodes = erasure_.episodes.size();
     report_.mems = erasure_.mem_count;
     report_labels(view->source());
-    for (const Field& field : view->schema().fields) report_nodes({view, field.name});
+    for (std::size_t field = 0; field < nodes_.size(); ++field) report_nodes(view, field);
     if (!report_.empty()) report_.scripts = erasure_.scripts;
   }
 
@@ -36,7 +41,8 @@ class Plan {
   void carry_out(Draft& draft) const {
     episodes::erase(draft, erasure_);
     doomed_.remove(draft);
-    for (std::size_t field = 0; field < draft.catalog().field_columns.size(); ++field) {
+    for (std::size_t field = 0; field < nodes_.size(); ++field) {
+      remove_dropped_members(draft, field);
       forget_labels(draft, field);
     }
     for (const auto& [column, codes] : labels_.erased) {
@@ -57,27 +63,50 @@ class Plan {
     });
   }
 
-  void report_nodes(const fields::FieldReader& field) {
-    const auto losses = doomed_.codes.find(field.column());
-    if (losses == doomed_.codes.end()) return;
-    Deleted::FieldNodes& nodes = report_.nodes[field.layout().name];
-    field.for_each(0, [&](NodeId id, const storage::NodeRecord& node) {
-      if (const auto lost = losses->second.find(id); lost != losses->second.end()) {
-        (lost->second == node.events ? nodes.removed : nodes.surviving).push_back(id);
+  void report_nodes(const std::shared_ptr<const View>& view, std::size_t field) {
+    const FieldFates& fates = nodes_[field];
+    const std::string& name = view->schema().fields[field].name;
+    const auto erased = erased_labels(view->catalog(), field);
+    const auto is_erased = [&](const storage::NodeLabel& label) {
+      return erased.contains(label.channel) &&
+             std::ranges::binary_search(*erased.at(label.channel), label.code);
+    };
+    fields::FieldReader{view, name}.for_each(0, [&](NodeId id, const storage::NodeRecord& node) {
+      if (fates.removed.contains(id)) {
+        report_.nodes[name].removed.push_back(id);
+      } else if (fates.surviving.contains(id) || std::ranges::any_of(node.labels, is_erased)) {
+        report_.nodes[name].surviving.push_back(id);
       }
       return true;
     });
   }
 
-  // A node can outlive a label: its other members lacked the channel, or the label only faded.
-  void forget_labels(Draft& draft, std::size_t field) const {
-    const storage::Catalog& catalog = draft.catalog();
-    std::map<std::size_t, const std::vector<storage::LabelCode>*> erased;  // By slot.
+  [[nodiscard]] CodesBySlot erased_labels(const storage::Catalog& catalog,
+                                          std::size_t field) const {
+    CodesBySlot erased;
     const auto& channels = catalog.schema.fields[field].channels;
     for (std::size_t slot = 0; slot < channels.size(); ++slot) {
       const auto column = catalog.column_of(channels[slot]);
       if (column && labels_.erased.contains(*column)) erased[slot] = &labels_.erased.at(*column);
     }
+    return erased;
+  }
+
+  void remove_dropped_members(Draft& draft, std::size_t field) const {
+    std::map<NodeId, fields::Recount> recounts;
+    for (const auto& [id, dropped] : nodes_[field].removed) {
+      if (dropped != 0) recounts[id].deleted = dropped;
+    }
+    if (recounts.empty()) return;
+    fields::Learner learner{draft, field};
+    learner.recount(recounts);
+    learner.flush();
+    draft.checkpoint();
+  }
+
+  // A node can outlive a label: its other members lacked the channel, or the label only faded.
+  void forget_labels(Draft& draft, std::size_t field) const {
+    const CodesBySlot erased = erased_labels(draft.catalog(), field);
     if (erased.empty()) return;
     fields::Learner learner{draft, field};
     learner.forget_labels([&](const fields::Slot& slot, storage::LabelCode code) {
@@ -90,6 +119,7 @@ class Plan {
 
   DoomedEvents doomed_;
   episodes::Erasure erasure_;
+  std::vector<FieldFates> nodes_;
   LabelFates labels_;
   Deleted report_;
 };

@@ -38,6 +38,11 @@ void DoomedEvents::add(const storage::Layout& layout, const storage::Rows& rows)
   }
 }
 
+std::uint64_t DoomedEvents::count(std::size_t column, storage::LabelCode code) const {
+  const auto counts = codes.find(column);
+  return counts != codes.end() && counts->second.contains(code) ? counts->second.at(code) : 0;
+}
+
 void DoomedEvents::remove(Draft& draft) const {
   const auto concerns = [&](const storage::Extent& part) {
     return part.min_time <= extent.max_time && extent.min_time <= part.max_time &&

@@ -16,6 +16,9 @@ struct DoomedEvents {
   /// Takes them out of the table, and out of their nodes' counts.
   void remove(Draft& draft) const;
 
+  /// How many of them have that label or node.
+  [[nodiscard]] std::uint64_t count(std::size_t column, storage::LabelCode code) const;
+
   IdSet ids;
   storage::Extent extent;
   /// For each column of labels or nodes, how many of the events have each code.

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/episodes/upkeep.h"
-#include "engine/upkeep/doomed_events.h"
+#include "engine/upkeep/node_fates.h"
 
 namespace stemdb::engine::upkeep {
 
@@ -21,8 +21,10 @@ struct LabelFates {
   Codes kept;  ///< The deletion concerns them, and no event has them afterwards.
 };
 
-/// Reads the columns of labels and nodes of every block.
+/// `in_episodes` is as it will be after `erasure`.
 LabelFates decide_label_fates(const std::shared_ptr<const View>& view, const Deletion& deletion,
-                              const DoomedEvents& doomed, const episodes::Erasure& erasure);
+                              const DoomedEvents& doomed, const Census& survivors,
+                              const episodes::Erasure& erasure, episodes::CodesInUse in_episodes,
+                              const std::vector<FieldFates>& nodes);
 
 }  // namespace stemdb::engine::upkeep

@@ -2,6 +2,7 @@
 
 #include "engine/refusal.h"
 #include "engine/upkeep/commit_view.h"
+#include "storage/admission.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -15,6 +16,13 @@ namespace {
 void expect_unused(const std::filesystem::path& target) {
   if (target.empty()) refuse("the new store needs a name");
   if (storage::id_of(target)) refuse_target(target);
+}
+
+void expect_spared(const std::filesystem::path& source, const std::filesystem::path& target) {
+  const auto partial = storage::id_of(storage::partial_path_of(target));
+  if (partial && partial == storage::id_of(source)) {
+    refuse("making '{}' would remove '{}'; give another name", target.string(), source.string());
+  }
 }
 
 NewStore::NewStore(const std::filesystem::path& target, const storage::Catalog& catalog)

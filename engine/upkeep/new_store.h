@@ -11,6 +11,9 @@ namespace stemdb::engine::upkeep {
 /// Throws invalid_argument if something is there. It spares a long copy that could not be kept.
 void expect_unused(const std::filesystem::path& target);
 
+/// Throws invalid_argument if making `target` would remove `source`, as an abandoned partial file.
+void expect_spared(const std::filesystem::path& source, const std::filesystem::path& target);
+
 /// Destroying it before it has its name leaves nothing behind.
 class NewStore {
  public:

@@ -57,6 +57,7 @@ namespace stemdb {
 Findings salvage(const std::filesystem::path& store, const std::filesystem::path& target) {
   using namespace engine::upkeep;
   expect_unused(target);
+  expect_spared(store, target);
   const auto file =
       std::make_shared<const storage::SuspectFile>(store, storage::SuspectFile::Reach::whole_file);
   std::shared_ptr<const engine::View> view;
@@ -70,6 +71,10 @@ Findings salvage(const std::filesystem::path& store, const std::filesystem::path
   NewStore made{target, view->catalog()};
   copy_intact(*file, view, made.draft(), losses);
   const Contents contents = made.commit();
+  // An empty store must not pass for a rescue.
+  if (!file->is_latest() && contents == Contents{}) {
+    storage::throw_damaged("its latest root is lost, and nothing is left of earlier commits");
+  }
   made.file().copy_permissions(file->file());
   made.publish();
   return {losses.faults(), contents};

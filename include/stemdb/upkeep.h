@@ -1,6 +1,7 @@
 // Checking, copying, archiving and erasing. docs/reliability.md says what each one promises.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -53,7 +54,7 @@ struct Findings {
 STEMDB_API Findings check(const std::filesystem::path& store);
 
 /// Copies what is intact to a new, sound store, and lists what is lost. Events keep their ids.
-/// Throws damaged if the schema or every root record is lost.
+/// Throws damaged if the schema is lost, or the root of every commit that held anything.
 STEMDB_API Findings salvage(const std::filesystem::path& store,
                             const std::filesystem::path& target);
 
@@ -81,7 +82,7 @@ STEMDB_API Contents restore(std::istream& archive, const std::filesystem::path& 
 /// The events with these ids, and those that the selection yields. The default deletes nothing.
 struct Deletion {
   std::vector<EventId> ids{};
-  /// Also reaches the mems and episodes that stand in for events dropped on consolidation.
+  /// Also reaches the mems, episodes and nodes that stand in for events dropped on consolidation.
   std::optional<Selection> selection{};
   bool preview = false;  ///< Reports what would happen, and changes nothing.
 };
@@ -89,7 +90,7 @@ struct Deletion {
 struct Deleted {
   struct FieldNodes {
     std::vector<NodeId> removed{};
-    std::vector<NodeId> surviving{};  ///< They lost members, whom their extents may still reflect.
+    std::vector<NodeId> surviving{};  ///< Their extents may still reflect what is deleted.
 
     bool operator==(const FieldNodes&) const = default;
   };
@@ -109,7 +110,9 @@ struct Deleted {
 
   /// Whether nothing is removed.
   [[nodiscard]] bool empty() const {
-    return events == 0 && episodes == 0 && mems == 0 && labels.empty();
+    return events == 0 && episodes == 0 && mems == 0 && labels.empty() &&
+           std::all_of(nodes.begin(), nodes.end(),
+                       [](const auto& field) { return field.second.removed.empty(); });
   }
   bool operator==(const Deleted&) const = default;
 };

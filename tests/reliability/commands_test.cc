@@ -34,6 +34,22 @@ TEST_CASE_FIXTURE(HouseholdCli, "an archive passes through a pipe") {
   refuses("stemdb dump s.stem --all --where person=ann", "whole store", 2);
 }
 
+TEST_CASE_FIXTURE(HouseholdCli, "a backup is not piped, and does not remove its source") {
+  refuses("stemdb backup s.stem -", "standard output", 2);
+  write("t.stem.stemdb-partial", household_bytes());
+  refuses("stemdb backup t.stem.stemdb-partial t.stem", "would remove");
+  refuses("stemdb check t.stem.stemdb-partial --salvage t.stem", "would remove");
+  CHECK(read("t.stem.stemdb-partial") == household_bytes());
+}
+
+TEST_CASE_FIXTURE(HouseholdCli, "a salvage that finds only the empty first commit fails") {
+  succeed("stemdb backup s.stem b.stem");
+  const std::string bytes = read("b.stem");
+  write("cut.stem", bytes.substr(0, bytes.size() / 2));
+  refuses("stemdb check cut.stem --salvage r.stem", "nothing is left of earlier commits");
+  CHECK_FALSE(std::filesystem::exists(path("r.stem")));
+}
+
 TEST_CASE_FIXTURE(HouseholdCli, "check lists the time that is affected, and exits with 1") {
   compact(path("s.stem"));
   std::string bytes = read("s.stem");

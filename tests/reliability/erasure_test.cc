@@ -87,6 +87,65 @@ TEST_CASE_FIXTURE(Household, "deleting recent events spares what dropped ones ar
   CHECK_FALSE(store.has_label("activity", "cook"));
 }
 
+TEST_CASE_FIXTURE(Household, "deleting everything leaves no node or label of dropped events") {
+  Store store = Store::open(path);
+  const Contents before = check(path).contents;
+  const Deleted deleted = delete_events(store, {.selection = Selection{}});
+  CHECK(deleted.nodes.at("place").removed.size() + deleted.nodes.at("habit").removed.size() ==
+        before.nodes);
+  CHECK(deleted.kept_labels.empty());
+  require_sound(path);
+  CHECK(check(path).contents == Contents{.scripts = 1});
+  CHECK(store.append(household_events(30, 1).at(0)).placements.at(0).novel);
+  require_sound(path);
+}
+
+// One visit on each of two days, both consolidated and dropped, in one node or two.
+Store dropped_visits(const std::filesystem::path& path, const std::string& second_room) {
+  Schema schema;
+  schema.add(Channel::symbol("doing")).add(Channel::symbol("room"));
+  Store store = Store::open(path, schema.add(Field{.name = "f", .channels = {"room"}}));
+  store.append(Event{household_day(0) + 8h}.set("doing", "visit").set("room", "secret"));
+  store.append(Event{household_day(1) + 8h}.set("doing", "visit").set("room", second_room));
+  Episodes episodes{store};
+  episodes.learn({.observed = "doing"}, {.max_states = 1});
+  episodes.consolidate({.drop_events = true});
+  REQUIRE(store.size() == 0);
+  return store;
+}
+
+TEST_CASE_FIXTURE(Household, "a node of dropped events goes with all of its time") {
+  const Interval day{household_day(0), household_day(1) - 1s};
+  Selection by_term;
+  by_term.where.add(Term{.channel = "time", .pattern = day});
+  int made = 0;
+  for (const Selection& selection : {Selection{day}, by_term}) {
+    const auto file = scratch / (std::to_string(++made) + ".stem");
+    Store store = dropped_visits(file, "hall");
+    const Deleted deleted = delete_events(store, {.selection = selection});
+    CHECK(deleted.episodes == 1);
+    CHECK(deleted.nodes.at("f") == Deleted::FieldNodes{.removed = {0}});
+    CHECK_FALSE(contains(archive_of(file), "secret"));
+    CHECK(store.has_label("room", "hall"));
+    require_sound(file);
+  }
+}
+
+TEST_CASE_FIXTURE(Household, "a node of dropped events that stays is named") {
+  Store store = dropped_visits(other, "secret");
+  const Deleted::FieldNodes stays{.surviving = {0}};
+  const Selection first_day{{household_day(0), household_day(1) - 1s}};
+  CHECK(delete_events(store, {.selection = first_day}).nodes.at("f") == stays);
+  CHECK(delete_events(store, all_with("room", "secret")).nodes.at("f") == stays);
+  CHECK(delete_events(store, {.selection = Selection{{household_day(1), latest_time}}}).episodes ==
+        1);
+
+  // Nothing but the node is left to delete.
+  CHECK(delete_events(store, {.selection = Selection{}}).nodes.at("f").removed.size() == 1);
+  require_sound(other);
+  CHECK(check(other).contents == Contents{.scripts = 1});
+}
+
 TEST_CASE_FIXTURE(Household, "a node that survives gives up a label that only deleted events had") {
   Schema schema;
   schema.add(Channel::symbol("who")).add(Channel::number("x", {1}));

@@ -8,6 +8,9 @@ namespace {
 
 void run_backup(const Arguments& arguments) {
   const std::string target = arguments.text("COPY");
+  if (target == "-") {
+    throw UsageError("a backup cannot go to standard output; 'stemdb dump STORE --all' can");
+  }
   notice("copied " + describe(backup(arguments.text("STORE"), target)) + " to " + target);
 }
 
