@@ -18,6 +18,7 @@ void report(const Setup& setup, const std::string& name, const std::filesystem::
   const Store store = Store::open(path);
   const Info info = store.info();
   const auto questions = ask_about(store, full_cue, true, setup.scaled(300));
+  expect_pruning_exact(path, cues_of(questions));
   const Timing hour = time_each(questions.size(), [&](std::size_t i) {
     const Time start = questions[i].time.value_or(Time{});
     store.between(start, start + std::chrono::hours{1}).next_batch();

@@ -16,6 +16,8 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
+  [[nodiscard]] pid_t pid() const { return pid_; }
+
   void send(const std::string& line);
   /// The numbers on its next line. Throws if it has ended.
   std::vector<double> receive();

@@ -73,6 +73,7 @@ void compare(const Setup& setup, const Store& store, const Store* decade, DuckDb
       }
       if (decade != nullptr) {
         const Timing later = time_cues(*decade, cues_of(ask_about(*decade, kind, noisy, count)));
+        expect_pruning_exact(setup.decade_store(), cues_of(ask_about(*decade, kind, noisy, 2)));
         row.insert(row.end(), {show(later), ratio(later.median / ours.median)});
       }
       print_row(row);
@@ -83,12 +84,8 @@ void compare(const Setup& setup, const Store& store, const Store* decade, DuckDb
 void compare_filtered(const Setup& setup, const Store& store, DuckDb& duckdb) {
   print_table("The same, if DuckDB may assume that both labels match",
               {"Cue", "stemdb", "DuckDB", "Gain"});
-  for (const QuestionKind& kind : {label_cue, timeless_cue}) {
-    auto questions = ask_about(store, kind, false, setup.scaled(120));
-    std::erase_if(questions, [&](const Question& question) {
-      const Hit last = store.recall(question.cue()).back();
-      return last.matches[0].similarity + last.matches[1].similarity < 2;
-    });
+  for (const QuestionKind& kind : {full_cue, label_cue, timeless_cue}) {
+    const auto questions = ask_filterable(store, kind, setup.scaled(40));
     const Timing ours = time_cues(store, cues_of(questions));
     const Timing theirs = time_peer(
         store, questions, [&](const Question& one) { return duckdb.recall_filtered(one); });

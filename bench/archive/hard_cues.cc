@@ -15,6 +15,7 @@ void measure_hard_cues(Setup& setup) {
       const auto [x, y] = question.position.value_or(std::array<double, 2>{});
       cues.push_back(make(question, Cue{}.near("position", {x, y})));
     }
+    expect_pruning_exact(setup.year_store(), cues);
     print_row({name, std::to_string(store.recall(cues[0]).size()), show(time_cues(store, cues))});
   };
   using Asked = const Question&;

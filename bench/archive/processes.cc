@@ -1,41 +1,21 @@
 // What only a new process can show: the cost of opening, of a first scan, and the heap.
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <fstream>
-#include <thread>
-
+#include "bench/archive/heap_watch.h"
 #include "bench/archive/sections.h"
 
 namespace stemdb::bench {
 namespace {
 
-// Resident memory that no file backs: the heap, the stacks and the libraries' data.
-double anonymous_megabytes() {
-  std::ifstream status{"/proc/self/status"};
-  std::string word;
-  while (status >> word && word != "RssAnon:") {
-  }
-  double kibibytes = 0;
-  status >> kibibytes;
-  return kibibytes * 1024 / 1e6;
-}
-
-/// Prints the time that `work` takes and its peak memory, which is sampled every millisecond.
+/// Prints the time that `work` takes, and its peak memory.
 template <class Work>
 void report_heap(Work work) {
-  double peak = 0;
-  std::jthread sampler{[&](const std::stop_token& stop) {
-    do {
-      std::this_thread::sleep_for(std::chrono::milliseconds{1});
-      peak = std::max(peak, anonymous_megabytes());
-    } while (!stop.stop_requested());
-  }};
+  HeapWatch heap{getpid()};
   const double elapsed = microseconds_for(work);
-  sampler.request_stop();
-  sampler.join();
-  fmt::print("{} {}\n", elapsed, peak);
+  fmt::print("{} {}\n", elapsed, heap.peak_megabytes());
 }
 
 std::vector<double> in_child(std::vector<std::string> arguments) {
@@ -71,6 +51,25 @@ Timing time_first_cues(const std::filesystem::path& path, const QuestionKind& ki
     samples.push_back(in_child(arguments).at(0));
   }
   return Timing::of(samples);
+}
+
+void pipe_through_command(const Setup& setup, const std::filesystem::path& source) {
+  const auto pipe = setup.choices.folder / "pipe";
+  const auto copy = setup.new_store("copy");
+  std::filesystem::remove(pipe);
+  if (mkfifo(pipe.c_str(), 0600) != 0) throw std::runtime_error("cannot make " + pipe.string());
+  Child dump{{"sh", "-c", R"(exec "$0" dump "$1" --format csv >"$2")", STEMDB_CLI, source, pipe}};
+  Child import{{"sh", "-c", R"(exec "$0" import "$1" - <"$2")", STEMDB_CLI, copy, pipe}};
+  HeapWatch dumping{dump.pid()};
+  HeapWatch importing{import.pid()};
+  const std::string elapsed = duration(microseconds_for([&] { import.finish(); }));
+  dump.finish();
+  expect_agreement(Store::open(copy).size() == Store::open(source).size(), "the copy's size");
+  print_row({"`stemdb dump` as CSV, into a pipe", elapsed,
+             fmt::format("{:.0f} MB", dumping.peak_megabytes())});
+  print_row({"`stemdb import` from that pipe", elapsed,
+             fmt::format("{:.0f} MB", importing.peak_megabytes())});
+  Store::destroy(copy);
 }
 
 }  // namespace
@@ -111,12 +110,13 @@ void measure_processes(Setup& setup) {
   print_table(fmt::format("Memory, with {} events", 10 * setup.days() * events_per_day),
               {"Work", "Time", "Peak heap"});
   const auto decade = setup.new_store("decade");
-  for (const auto& [task, name] : {std::pair{"import", "Simulate and import"},
+  for (const auto& [task, name] : {std::pair{"import", "Simulate and append, in one write"},
                                    {"recall", "Recall 40 cues"},
-                                   {"dump", "Read every event"}}) {
+                                   {"dump", "Read every event as columns"}}) {
     const auto reply = in_child({task, decade, std::to_string(10 * setup.days())});
     print_row({name, duration(reply.at(0)), fmt::format("{:.0f} MB", reply.at(1))});
   }
+  pipe_through_command(setup, decade);
 
   print_table("Open and answer one noisy cue, in a new process",
               {"Cue", "Page cache", "One year", "Ten years", "Growth"});

@@ -42,6 +42,19 @@ std::vector<Question> ask_about(const Reader& store, const QuestionKind& kind, b
   return questions;
 }
 
+std::vector<Question> ask_filterable(const Reader& store, const QuestionKind& kind,
+                                     std::size_t most) {
+  auto questions = ask_about(store, kind, false, most);
+  std::erase_if(questions, [&](const Question& question) {
+    const auto hits = store.recall(question.cue());
+    const std::size_t first = kind.time ? 1 : 0;
+    return std::any_of(hits.begin(), hits.end(), [&](const Hit& hit) {
+      return hit.matches[first].similarity + hit.matches[first + 1].similarity < 2;
+    });
+  });
+  return questions;
+}
+
 Answer answer_of(const std::vector<Hit>& hits) {
   Answer ids;
   for (const Hit& hit : hits) ids.push_back(hit.event.id);

@@ -37,6 +37,11 @@ inline constexpr QuestionKind position_cue{"position alone", false, true, false}
 std::vector<Question> ask_about(const Reader& store, const QuestionKind& kind, bool noisy,
                                 std::size_t count, const std::string& who_channel = "person");
 
+/// Those exact questions for which all ten hits have both labels, so that a peer may filter by
+/// them.
+std::vector<Question> ask_filterable(const Reader& store, const QuestionKind& kind,
+                                     std::size_t most);
+
 using Answer = std::vector<EventId>;
 
 Answer answer_of(const std::vector<Hit>& hits);

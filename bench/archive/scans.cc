@@ -27,6 +27,7 @@ read_through(const std::vector<std::uint64_t>& words) {
 void compare_with_reading(const Setup& setup, const std::filesystem::path& path) {
   const Store store = Store::open(path);
   const auto cues = cues_of(ask_about(store, position_cue, true, setup.scaled(60)));
+  expect_pruning_exact(path, cues);
   std::size_t bytes = 0;
   for (const ChannelInfo& channel : store.info().channels)
     bytes += channel.name == "position" ? channel.bytes : 0;

@@ -1,4 +1,4 @@
-// Each section prints a table or two, and throws if contenders disagree.
+// Each section prints a table or two, and throws if answers that it compares differ.
 #pragma once
 
 #include <span>

@@ -32,6 +32,15 @@ void import_lobby(const std::filesystem::path& path, std::size_t days, const Lob
   writer.commit();
 }
 
+void expect_pruning_exact(const std::filesystem::path& path, const std::vector<Cue>& cues) {
+  const Store pruning = Store::open(path);
+  const Store scanning = Store::open(path, {.threads = 2, .prune = false});
+  for (std::size_t i = 0; i < std::min<std::size_t>(cues.size(), 3); ++i) {
+    expect_agreement(answer_of(pruning.recall(cues[i])) == answer_of(scanning.recall(cues[i])),
+                     "pruning on and off");
+  }
+}
+
 Timing time_cues(const Store& store, const std::vector<Cue>& cues) {
   return time_each(cues.size(), [&](std::size_t i) { static_cast<void>(store.recall(cues[i])); });
 }

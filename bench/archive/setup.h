@@ -50,6 +50,9 @@ class Setup {
 void import_lobby(const std::filesystem::path& path, std::size_t days,
                   const LobbyStyle& style = {});
 
+/// Throws unless the first few cues get the same answers from a scan of every block on two threads.
+void expect_pruning_exact(const std::filesystem::path& path, const std::vector<Cue>& cues);
+
 Timing time_cues(const Store& store, const std::vector<Cue>& cues);
 std::vector<Cue> cues_of(const std::vector<Question>& questions);
 

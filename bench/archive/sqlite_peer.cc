@@ -32,12 +32,12 @@ class Connection final : public Sqlite {
   }
 
   void append(const Batch& events) override {
-    run("BEGIN");
+    run("PRAGMA journal_mode = TRUNCATE; BEGIN");  // A log would take every page twice.
     std::size_t row = 0;
     for (; row + rows_per_insert <= events.times.size(); row += rows_per_insert)
       insert(insert_many_, events, row, rows_per_insert);
     for (; row < events.times.size(); ++row) append(events, row);
-    run("COMMIT");
+    run("COMMIT; PRAGMA journal_mode = WAL");
   }
 
   void append(const Batch& events, std::size_t row) override {
@@ -56,6 +56,28 @@ class Connection final : public Sqlite {
         value = sqlite3_column_int64(between_.get(), ++column);
     }
     check(sqlite3_reset(between_.get()));
+    return ids;
+  }
+
+  void index_labels() override {
+    run("CREATE INDEX by_labels ON events(who, activity, time, id, x, y)");
+    const std::string matching = "SELECT id FROM events WHERE who = ? AND activity = ? ORDER BY ";
+    latest_ = prepare(matching + "time DESC, id DESC LIMIT 10");
+    nearest_ = prepare(matching +
+                       "(2 + (1 - (abs(x - ?) / 384 + abs(y - ?) / 288) / 2)) / 3 DESC, time DESC, "
+                       "id DESC LIMIT 10");
+  }
+
+  Answer recall_filtered(const Batch& events, const Question& question) override {
+    sqlite3_stmt* statement = (question.position ? nearest_ : latest_).get();
+    sqlite3_bind_int64(statement, 1, code_of(events.columns[who], question.who.value_or("")));
+    sqlite3_bind_int64(statement, 2,
+                       code_of(events.columns[activity], question.activity.value_or("")));
+    for (int axis = 0; question.position && axis < 2; ++axis)
+      sqlite3_bind_double(statement, 3 + axis, (*question.position)[axis]);
+    Answer ids;
+    while (sqlite3_step(statement) == SQLITE_ROW) ids.push_back(sqlite3_column_int64(statement, 0));
+    check(sqlite3_reset(statement));
     return ids;
   }
 
@@ -97,6 +119,8 @@ class Connection final : public Sqlite {
   Statement insert_one_{nullptr, &sqlite3_finalize};
   Statement insert_many_{nullptr, &sqlite3_finalize};
   Statement between_{nullptr, &sqlite3_finalize};
+  Statement latest_{nullptr, &sqlite3_finalize};
+  Statement nearest_{nullptr, &sqlite3_finalize};
 };
 
 }  // namespace

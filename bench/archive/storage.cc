@@ -92,6 +92,23 @@ std::uintmax_t compare_single_appends(Setup& setup, const std::filesystem::path&
   return store.info().file_bytes;
 }
 
+void compare_indexed(Setup& setup, const Store& store, Sqlite& sqlite) {
+  print_table("Recall, if SQLite has an index on both labels and may assume that they match",
+              {"Cue", "stemdb", "SQLite", "Gain"});
+  sqlite.index_labels();
+  for (const QuestionKind& kind : {label_cue, timeless_cue}) {
+    const auto questions = ask_filterable(store, kind, setup.scaled(500));
+    std::vector<Answer> answers(questions.size());
+    const Timing theirs = time_each(questions.size(), [&](std::size_t i) {
+      answers[i] = sqlite.recall_filtered(setup.year(), questions[i]);
+    });
+    for (std::size_t i = 0; i < questions.size(); ++i)
+      expect_agreement(answer_of(store.recall(questions[i].cue())) == answers[i], "SQLite");
+    const Timing ours = time_cues(store, cues_of(questions));
+    print_row({kind.name, show(ours), show(theirs), ratio(theirs.median / ours.median)});
+  }
+}
+
 }  // namespace
 
 void measure_storage(Setup& setup) {
@@ -122,6 +139,8 @@ void measure_storage(Setup& setup) {
         std::filesystem::file_size(folder.path() / "precise.stem"), events);
   if (sqlite) print("SQLite", sqlite->file_bytes(), events);
   if (const DuckDb* duckdb = setup.duckdb()) print("DuckDB", duckdb->file_bytes(), events);
+
+  if (sqlite) compare_indexed(setup, store, *sqlite);
 }
 
 }  // namespace stemdb::bench
