@@ -8,7 +8,7 @@ namespace {
 /// What a row must beat, and the losses that this allows.
 class Bar {
  public:
-  Bar(const Plan& plan, const BestRows& best, const Rank& block)
+  Bar(const Plan& plan, BestRows::Handle& best, const Rank& block)
       : plan_(plan), best_(best), block_(block) {
     refresh();
   }
@@ -30,7 +30,7 @@ class Bar {
 
  private:
   const Plan& plan_;
-  const BestRows& best_;
+  BestRows::Handle& best_;
   Rank block_;
   std::optional<Rank> rank_;
   std::uint16_t limit_ = 0;
@@ -72,7 +72,7 @@ class Candidates {
         times_(block),
         ids_(block.ids()) {}
 
-  void offer(ChunkMask chunks, const Exclusions& exclusions, Bar& bar, BestRows& best) {
+  void offer(ChunkMask chunks, const Exclusions& exclusions, Bar& bar, BestRows::Handle& best) {
     Shortlist shortlist;
     storage::for_each_bit(chunks, [&](std::size_t chunk) {
       shortlist.add({space_.kernels.least(&space_.losses[chunk * chunk_rows]),
@@ -100,7 +100,8 @@ class Candidates {
     return hope;
   }
 
-  void offer_rows(std::size_t first, const Exclusions& exclusions, Bar& bar, BestRows& best) {
+  void offer_rows(std::size_t first, const Exclusions& exclusions, Bar& bar,
+                  BestRows::Handle& best) {
     const auto& cued = plan_.cued_time();
     Shortlist shortlist;
     storage::for_each_bit(
@@ -132,7 +133,8 @@ class Candidates {
 }  // namespace
 
 void search_block(const Plan& plan, const storage::Block& block, const storage::Subtree& tree,
-                  double bound, const Exclusions& exclusions, BestRows& best, Workspace& space) {
+                  double bound, const Exclusions& exclusions, BestRows::Handle& best,
+                  Workspace& space) {
   Bar bar{plan, best, plan.rank(bound, tree.extent)};
   ChunkMask chunks = Plan::begin_scan(block, space);
   if (exclusions.any() && !exclusions.reject_rows(block, space)) return;

@@ -1,6 +1,7 @@
 // One term of a cue, ready to be measured against rows, blocks and branches.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -56,8 +57,10 @@ class Matcher {
 
 /// The greatest shortfall that is certain for a similarity of at most `bound`.
 inline std::uint16_t shortfall_of(double bound) {
-  if (bound <= 0) return full_shortfall;
-  return bound < 1 ? static_cast<std::uint16_t>((1 - bound) * (full_shortfall - 1)) : 0;
+  // Without a branch, since cosines fall on either side of 0 at random.
+  const double share = 1 - std::max(0.0, std::min(1.0, bound));
+  return static_cast<std::uint16_t>(static_cast<int>(share * (full_shortfall - 1)) +
+                                    int{bound <= 0});
 }
 
 }  // namespace stemdb::query

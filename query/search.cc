@@ -6,12 +6,15 @@
 #include "query/block_search.h"
 #include "query/frontier.h"
 #include "query/parallel.h"
+#include "query/prefetch.h"
 
 namespace stemdb::query {
 namespace {
 
 // Starting a thread costs about as much as scanning this many blocks.
 constexpr std::size_t blocks_before_threads = 48;
+constexpr std::size_t max_blocks_at_once = 64;
+constexpr std::size_t usual_head_size = 832;
 
 class BestSearch {
  public:
@@ -21,23 +24,23 @@ class BestSearch {
 
   /// Searches about `most` blocks. False if there is nothing left to search.
   bool run(std::size_t most, Workspace& space) {
-    std::optional<Frontier::Entry> next;
-    std::uintptr_t next_address = 0;
-    for (std::size_t searched = 0; next || searched < most; ++searched) {
-      const std::optional<Rank> bar = best_.bar();
-      std::unique_lock lock{frontier_mutex_};
-      const bool expected = next && frontier_.is_hopeful(next->hope, bar);
-      const auto entry = expected ? next : frontier_.next_block(bar, space);
-      if (!entry) return false;
-      next = searched < most ? frontier_.ready_block(bar) : std::nullopt;
-      lock.unlock();
-
-      const std::uintptr_t address =
-          expected ? next_address : source_.records.prefetch(entry->tree.ref);
-      next_address = next ? source_.records.prefetch(next->tree.ref) : address;
-      space.lead = next_address - address;
-      const storage::Block block{source_.records.get(entry->tree.ref)};
-      search_block(plan_, block, entry->tree, entry->bound, none_, best_, space);
+    BestRows::Handle best{best_};
+    std::vector<Located> blocks;
+    const auto address_at = [&](std::size_t i) {
+      return address_of(blocks[std::min(i, blocks.size() - 1)].bytes.data());
+    };
+    for (std::size_t searched = 0; searched < most; searched += blocks.size()) {
+      // A search that has gone on for long is likely to go on.
+      take_blocks(std::min(2 + searched, max_blocks_at_once), best.bar(), space, blocks);
+      if (blocks.empty()) return false;
+      for (std::size_t i = 0; i < blocks.size(); ++i) {
+        const auto& [entry, bytes] = blocks[i];
+        if (!frontier_.is_hopeful(entry.hope, best.bar())) break;
+        prefetch_bytes(address_at(i + 2), usual_head_size);
+        space.lead = address_at(i + 1) - address_at(i);
+        const storage::Block block{source_.records.get_located(entry.tree.ref, bytes)};
+        search_block(plan_, block, entry.tree, entry.bound, none_, best, space);
+      }
     }
     return true;
   }
@@ -45,6 +48,24 @@ class BestSearch {
   std::vector<Found> take() { return best_.take(); }
 
  private:
+  struct Located {
+    Frontier::Entry entry;
+    storage::ByteView bytes;
+  };
+
+  /// The best block, and those after it that need no branch opened.
+  void take_blocks(std::size_t most, const std::optional<Rank>& bar, Workspace& space,
+                   std::vector<Located>& blocks) {
+    blocks.clear();
+    const std::lock_guard lock{frontier_mutex_};
+    for (auto entry = frontier_.next_block(bar, space); entry; entry = frontier_.ready_block(bar)) {
+      blocks.push_back({*entry, source_.records.locate(entry->tree.ref)});
+      if (blocks.size() <= 2)
+        prefetch_bytes(address_of(blocks.back().bytes.data()), usual_head_size);
+      if (blocks.size() == most) break;
+    }
+  }
+
   const Source& source_;
   const Plan& plan_;
   const Exclusions& none_;
@@ -80,7 +101,8 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
       exclusions.keep(block, *entry->row, space);
     }
     BestRows best{1};
-    search_block(plan, block, entry->tree, entry->bound, exclusions, best, space);
+    BestRows::Handle handle{best};
+    search_block(plan, block, entry->tree, entry->bound, exclusions, handle, space);
     for (const Found& found : best.take()) {
       frontier.push({found.rank, entry->bound, entry->tree, found.address.row});
     }

@@ -60,9 +60,10 @@ class RecordSource {
   /// Throws damaged if the record is missing or fails its checksum.
   [[nodiscard]] virtual Record get(Ref ref) const = 0;
 
-  /// Starts to fetch the record's head into the CPU's cache. Returns its address, or 0, as a hint
-  /// for further prefetching only.
-  virtual std::uintptr_t prefetch(Ref /*ref*/) const { return 0; }
+  /// get() in two steps, for a caller that prefetches in between. locate() reads nothing of the
+  /// record, and what it returns is unverified and may be empty.
+  [[nodiscard]] virtual ByteView locate(Ref /*ref*/) const { return {}; }
+  [[nodiscard]] virtual Record get_located(Ref ref, ByteView /*located*/) const { return get(ref); }
 };
 
 }  // namespace stemdb::storage

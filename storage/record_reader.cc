@@ -1,7 +1,5 @@
 #include "storage/record_reader.h"
 
-#include <algorithm>
-
 namespace stemdb::storage {
 
 RecordReader::RecordReader(std::shared_ptr<Environment> environment, Verify verify)
@@ -13,7 +11,8 @@ RecordReader::RecordReader(std::shared_ptr<Environment> environment, Verify veri
   seal_ = *seal;
 }
 
-ByteView RecordReader::find(std::uint64_t key) const {
+ByteView RecordReader::locate(Ref ref) const {
+  const std::uint64_t key = ref.key;
   const std::lock_guard lock{mutex_};
   auto& [known_key, value] = recent_[key % recent_.size()];
   if (known_key != key) {
@@ -23,19 +22,11 @@ ByteView RecordReader::find(std::uint64_t key) const {
   return value;
 }
 
-Record RecordReader::get(Ref ref) const {
-  const ByteView value = find(ref.key);
-  expect(!value.empty(), "a record is missing");
-  return {ref, value, memo_};
+Record RecordReader::get_located(Ref ref, ByteView located) const {
+  expect(!located.empty(), "a record is missing");
+  return {ref, located, memo_};
 }
 
-std::uintptr_t RecordReader::prefetch(Ref ref) const {
-  constexpr std::size_t usual_head_size = 768;
-  const ByteView value = find(ref.key);
-  for (std::size_t at = 0; at < std::min(value.size(), usual_head_size); at += 64) {
-    __builtin_prefetch(&value[at]);
-  }
-  return reinterpret_cast<std::uintptr_t>(value.data());
-}
+Record RecordReader::get(Ref ref) const { return get_located(ref, locate(ref)); }
 
 }  // namespace stemdb::storage

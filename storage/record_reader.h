@@ -29,16 +29,14 @@ class RecordReader final : public SealedRecords {
   explicit RecordReader(std::shared_ptr<Environment> environment, Verify verify = Verify::once);
 
   [[nodiscard]] Record get(Ref ref) const override;
-  std::uintptr_t prefetch(Ref ref) const override;
+  [[nodiscard]] ByteView locate(Ref ref) const override;
+  [[nodiscard]] Record get_located(Ref ref, ByteView located) const override;
   [[nodiscard]] const Seal& seal() const override { return seal_; }
   [[nodiscard]] std::uint64_t file_bytes() const override {
     return use_.environment().file().size();
   }
 
  private:
-  /// Empty if there is none.
-  [[nodiscard]] ByteView find(std::uint64_t key) const;
-
   Environment::Use use_;
   mutable std::mutex mutex_;  // LMDB allows a transaction one thread at a time.
   mutable std::array<std::pair<std::uint64_t, ByteView>, 32> recent_{};  // Spares LMDB's search.

@@ -17,7 +17,8 @@ inline constexpr std::uint16_t rejected = 0xFFFF;
 /// Bit i stands for chunk i.
 using ChunkMask = std::uint64_t;
 
-/// One term's pass over a block. Kernels return the chunks in which some loss is within `limit`.
+/// One term's pass over a block. Kernels return the chunks in which some loss is within `limit`,
+/// and leave the losses of the others undefined.
 struct Pass {
   std::uint16_t* losses;
   ChunkMask chunks;

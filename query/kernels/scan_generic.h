@@ -8,6 +8,7 @@
 #include <xsimd/xsimd.hpp>
 
 #include "query/kernels/kernels.h"
+#include "query/prefetch.h"
 
 #define STEMDB_UNROLL _Pragma("GCC unroll 8")
 
@@ -29,9 +30,7 @@ struct Scan {
   static auto at_most(Words a, Words b) { return xsimd::ssub(a, b) == all(0); }
 
   [[gnu::always_inline]] static void prefetch(const void* line, std::uintptr_t lead) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not be that of any object.
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(line) + lead),
-                       0, 2);
+    prefetch_bytes(reinterpret_cast<std::uintptr_t>(line) + lead, 1);
   }
 
   [[gnu::always_inline]] static void load(Codes codes, std::size_t first, std::uintptr_t lead,
@@ -55,6 +54,11 @@ struct Scan {
   template <class Measure>
   [[gnu::always_inline]] static ChunkMask run(const Pass pass, Measure measure) {
     const Words share = all(pass.share);
+    // A greater shortfall rules a row out, whatever its loss so far.
+    const std::uint32_t affordable = pass.share <= pass.limit
+                                         ? full_shortfall
+                                         : (std::uint32_t{pass.limit} << 16 | 0xFFFF) / pass.share;
+    const Words bearable = all(affordable < pass.tolerated ? affordable : pass.tolerated);
     ChunkMask alive = 0;
     for (ChunkMask rest = pass.chunks; rest != 0; rest &= rest - 1) {
       const std::size_t chunk = __builtin_ctzll(rest);
@@ -66,7 +70,12 @@ struct Scan {
       }
       measure(chunk * chunk_rows, shortfalls);
 
-      Words least = all(rejected);
+      Words least = shortfalls[0];
+      STEMDB_UNROLL for (std::size_t r = 1; r < registers; ++r) least =
+          xsimd::min(least, shortfalls[r]);
+      if (__builtin_expect(Cpu::bits_of(at_most(least, bearable)) == 0, 1)) continue;
+
+      least = all(rejected);
       STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
         std::uint16_t* losses = pass.losses + chunk * chunk_rows + r * lanes;
         const Words charged = xsimd::select(at_most(all(pass.hopeless), shortfalls[r]), share,
@@ -83,44 +92,38 @@ struct Scan {
     return alive;
   }
 
-  static ChunkMask labels(const Pass& pass, const LabelTest* tests, std::size_t count) {
-    return run(pass, [=, lead = pass.lead](std::size_t first, Chunk& shortfalls) {
-      for (const LabelTest* test = tests; test != tests + count; ++test) {
-        Chunk own;
-        STEMDB_UNROLL for (Words& lane : own) lane = all(test->if_not);
-        for (std::size_t plane = 0; plane < test->plane_count; ++plane) {
-          Chunk codes;
-          load(test->planes[plane], first, lead, codes);
-          for (std::size_t i = 0; i < test->label_count; ++i) {
-            STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
-              own[r] = xsimd::select(codes[r] == all(test->labels[i]), all(test->if_held), own[r]);
-            }
-          }
-        }
+  [[gnu::always_inline]] static void apply(const LabelTest& test, std::size_t first,
+                                           std::uintptr_t lead, Chunk& shortfalls) {
+    Chunk own;
+    STEMDB_UNROLL for (Words& lane : own) lane = all(test.if_not);
+    for (std::size_t plane = 0; plane < test.plane_count; ++plane) {
+      Chunk codes;
+      load(test.planes[plane], first, lead, codes);
+      for (std::size_t i = 0; i < test.label_count; ++i) {
         STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
-          shortfalls[r] = xsimd::sadd(shortfalls[r], own[r]);
+          own[r] = xsimd::select(codes[r] == all(test.labels[i]), all(test.if_held), own[r]);
         }
       }
-    });
+    }
+    STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
+      shortfalls[r] = xsimd::sadd(shortfalls[r], own[r]);
+    }
   }
 
-  static ChunkMask axes(const Pass& pass, const AxisTest* tests, std::size_t count) {
-    return run(pass, [=, lead = pass.lead](std::size_t first, Chunk& shortfalls) {
-      for (const AxisTest* test = tests; test != tests + count; ++test) {
-        Chunk codes;
-        load(test->codes, first, lead, codes);
-        STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
-          const Words at = codes[r] * all(test->spread);
-          const Words distance = xsimd::ssub(all(test->low), at) | xsimd::ssub(at, all(test->high));
-          Words own = Cpu::multiply_high(distance, all(test->fraction));
-          if (test->whole != 0) {
-            own = xsimd::select(at_most(distance, all(test->reach)),
-                                xsimd::sadd(own, distance * all(test->whole)), all(full_shortfall));
-          }
-          shortfalls[r] = xsimd::sadd(shortfalls[r], own);
-        }
+  [[gnu::always_inline]] static void apply(const AxisTest& test, std::size_t first,
+                                           std::uintptr_t lead, Chunk& shortfalls) {
+    Chunk codes;
+    load(test.codes, first, lead, codes);
+    STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
+      const Words at = codes[r] * all(test.spread);
+      const Words distance = xsimd::ssub(all(test.low), at) | xsimd::ssub(at, all(test.high));
+      Words own = Cpu::multiply_high(distance, all(test.fraction));
+      if (test.whole != 0) {
+        own = xsimd::select(at_most(distance, all(test.reach)),
+                            xsimd::sadd(own, distance * all(test.whole)), all(full_shortfall));
       }
-    });
+      shortfalls[r] = xsimd::sadd(shortfalls[r], own);
+    }
   }
 
   static Words count_bits(Words bits) {
@@ -130,17 +133,41 @@ struct Scan {
     return (bits + (bits >> 8)) & all(0x1F);
   }
 
-  static ChunkMask words(const Pass& pass, const WordTest* tests, std::size_t count) {
+  [[gnu::always_inline]] static void apply(const WordTest& test, std::size_t first,
+                                           std::uintptr_t lead, Chunk& shortfalls) {
+    Chunk codes;
+    load(test.codes, first, lead, codes);
+    STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
+      const Words wrong = count_bits((codes[r] ^ all(test.wanted)) & all(test.known));
+      shortfalls[r] = xsimd::sadd(shortfalls[r], wrong * all(test.per_bit));
+    }
+  }
+
+  template <class Test>
+  static ChunkMask apply_all(const Pass& pass, const Test* tests, std::size_t count) {
     return run(pass, [=, lead = pass.lead](std::size_t first, Chunk& shortfalls) {
-      for (const WordTest* test = tests; test != tests + count; ++test) {
-        Chunk codes;
-        load(test->codes, first, lead, codes);
-        STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
-          const Words wrong = count_bits((codes[r] ^ all(test->wanted)) & all(test->known));
-          shortfalls[r] = xsimd::sadd(shortfalls[r], wrong * all(test->per_bit));
-        }
-      }
+      for (std::size_t i = 0; i < count; ++i) apply(tests[i], first, lead, shortfalls);
     });
+  }
+
+  // The commonest tests, one label and a point in the plane, are copied so that they stay in
+  // registers.
+  static ChunkMask labels(const Pass& pass, const LabelTest* tests, std::size_t count) {
+    if (count != 1 || tests->plane_count != 1 || tests->label_count != 1)
+      return apply_all(pass, tests, count);
+    return run(pass, [test = *tests, plane = *tests->planes, label = *tests->labels,
+                      lead = pass.lead](std::size_t first, Chunk& shortfalls) {
+      apply(LabelTest{&plane, 1, &label, 1, test.if_held, test.if_not}, first, lead, shortfalls);
+    });
+  }
+
+  static ChunkMask axes(const Pass& pass, const AxisTest* tests, std::size_t count) {
+    if (count != 2) return apply_all(pass, tests, count);
+    return run(
+        pass, [x = tests[0], y = tests[1], lead = pass.lead](std::size_t first, Chunk& shortfalls) {
+          apply(x, first, lead, shortfalls);
+          apply(y, first, lead, shortfalls);
+        });
   }
 
   static ChunkMask sphere(const Pass& pass, const SphereTest& test) {
@@ -204,6 +231,7 @@ struct Scan {
       const std::uint8_t* cells = vectors.cells + vectors.picked[i] * vectors.length;
       const std::size_t ahead = i + lead < vectors.count ? i + lead : i;
       const std::uint8_t* upcoming = vectors.cells + vectors.picked[ahead] * vectors.length;
+      __builtin_prefetch(upcoming + vectors.length - 1);  // Vectors do not start at a line.
       Ints sum(0);
       for (std::size_t at = 0; at < vectors.length; at += Bytes::size) {
         if (at % 64 == 0) __builtin_prefetch(upcoming + at);
@@ -227,7 +255,7 @@ struct Scan {
   }
 
   static constexpr Kernels table(const char* name) {
-    return {name, labels, axes, words, sphere, charge, within, least, dot, distance};
+    return {name, labels, axes, apply_all<WordTest>, sphere, charge, within, least, dot, distance};
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
+#include "query/prefetch.h"
 #include "stemdb/limits.h"
 
 namespace stemdb::query {
@@ -38,13 +39,11 @@ Named resolve(const Labels& labels, CodeOf code_of) {
   return named;
 }
 
-void prefetch_next_list(const LabelColumn& labels, const Pass& pass) {
-  const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(labels.labels().data()) + pass.lead;
-  for (std::size_t at = 0; at <= std::min<std::size_t>(labels.labels().size_bytes(), 1024);
-       at += 64) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not be that of any object.
-    __builtin_prefetch(reinterpret_cast<const void*>(next + at));
-  }
+LabelColumn open_labels(const storage::BlockColumn& values, const Pass& pass) {
+  const LabelColumn column{values};
+  prefetch_bytes(address_of(column.labels().data()) + pass.lead,
+                 std::min<std::size_t>(column.labels().size_bytes() + 64, 1024));
+  return column;
 }
 
 class LabelMatcher : public ColumnMatcher {
@@ -82,8 +81,7 @@ class SymbolMatcher final : public LabelMatcher {
 
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
-    const LabelColumn labels{values};
-    prefetch_next_list(labels, pass);
+    const LabelColumn labels = open_labels(values, pass);
     const bool by_wanted = wanted_.count != 0;
     space.labels.clear();
     for (const LabelCode code : (by_wanted ? wanted_ : unwanted_).codes) {
@@ -142,8 +140,7 @@ class SetMatcher final : public LabelMatcher {
 
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
-    const LabelColumn labels{values};
-    prefetch_next_list(labels, pass);
+    const LabelColumn labels = open_labels(values, pass);
     const auto miss = static_cast<std::uint16_t>(full_shortfall / steps());
     std::array<Codes, LabelColumn::max_planes> planes{};
     space.labels.clear();
