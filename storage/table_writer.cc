@@ -207,10 +207,6 @@ void TableWriter::edit(const std::function<bool(const Extent&)>& concerns,
   table_.runs = std::move(edited);
 }
 
-void TableWriter::merge_all() {
-  while (table_.runs.size() > 1) merge_last_two();
-}
-
 bool TableWriter::is_worth_merging(const Subtree& run, const Extent& added) const {
   const std::uint64_t allowance = merge_ratio * added.weight + trifle;
   if (run.extent.weight <= allowance) return true;

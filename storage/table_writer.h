@@ -28,9 +28,6 @@ class TableWriter {
   void edit(const std::function<bool(const Extent&)>& concerns,
             const std::function<bool(Rows&)>& change);
 
-  /// Merges all runs into one.
-  void merge_all();
-
  private:
   [[nodiscard]] bool is_worth_merging(const Subtree& run, const Extent& added) const;
   void merge_last_two();

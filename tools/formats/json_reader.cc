@@ -97,31 +97,6 @@ bool fill_array(dom::array array, Cell& cell) {
   return true;
 }
 
-template <typename Items, typename Item>
-Items items_of(dom::element array) {
-  Items items;
-  for (const dom::element item : dom::array{array}) items.emplace_back(static_cast<Item>(item));
-  return items;
-}
-
-Value value_of(dom::element value, Kind kind) {
-  switch (kind) {
-    case Kind::set:
-      return items_of<Labels, std::string_view>(value);
-    case Kind::number:
-      return static_cast<double>(value);
-    case Kind::vector:
-      return items_of<Vector, double>(value);
-    case Kind::bits:
-      return items_of<Bits, bool>(value);
-    case Kind::geo:
-      return GeoPoint{static_cast<double>(value["latitude"]),
-                      static_cast<double>(value["longitude"])};
-    default:
-      return std::string{static_cast<std::string_view>(value)};
-  }
-}
-
 }  // namespace
 
 struct JsonReader::State {
@@ -192,36 +167,6 @@ bool JsonReader::read_array(std::string_view json, Cell& cell) {
   std::string quoted{json};
   std::replace(quoted.begin(), quoted.end(), '\'', '"');
   return parses(quoted) && fill_array(array, cell);
-}
-
-Event parse_json_event(std::string_view json, const Schema& schema, const Zone& zone) {
-  dom::parser parser;
-  set_up(parser);
-  Event event;
-  bool timed = false;
-  for (const dom::key_value_pair member : parse_object(parser, json)) {
-    try {
-      if (member.key == "_id") {
-        event.id = static_cast<std::uint64_t>(member.value);
-      } else if (member.key == "time") {
-        event.time = zone.parse_time(static_cast<std::string_view>(member.value));
-        timed = true;
-      } else if (member.key == "end") {
-        event.end = zone.parse_time(static_cast<std::string_view>(member.value));
-      } else if (member.key == "_nodes") {
-        for (const dom::key_value_pair node : dom::object{member.value}) {
-          event.nodes.emplace(node.key,
-                              static_cast<NodeId>(static_cast<std::uint64_t>(node.value)));
-        }
-      } else if (!member.key.starts_with('_')) {
-        event.set(member.key, value_of(member.value, schema.channel(member.key).kind));
-      }
-    } catch (const simdjson::simdjson_error& error) {
-      throw BadRow(quote(member.key) + ": " + error.what());
-    }
-  }
-  if (!timed) throw BadRow("the event has no time");
-  return event;
 }
 
 }  // namespace stemdb::tools

@@ -6,9 +6,6 @@
 #include <memory>
 #include <string_view>
 
-#include "stemdb/event.h"
-#include "stemdb/schema.h"
-#include "stemdb/syntax.h"
 #include "tools/formats/cell.h"
 
 namespace stemdb::tools {
@@ -35,8 +32,5 @@ class JsonReader {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-/// Reads what json_event wrote, with its id and nodes. Throws BadRow or Error.
-Event parse_json_event(std::string_view json, const Schema& schema, const Zone& zone);
 
 }  // namespace stemdb::tools

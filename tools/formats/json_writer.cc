@@ -113,10 +113,4 @@ void append_json_members(std::string& out, const Event& event, const Schema& sch
   out.back() = '}';
 }
 
-std::string json_event(const Event& event, const Schema& schema, const Zone& zone) {
-  std::string out = "{\"_id\":" + std::to_string(event.id) + ',';
-  append_json_members(out, event, schema, zone);
-  return out += '}';
-}
-
 }  // namespace stemdb::tools

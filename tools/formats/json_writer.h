@@ -27,7 +27,4 @@ void append_json_value(std::string& out, const Value& value, const Channel& chan
 void append_json_members(std::string& out, const Event& event, const Schema& schema,
                          const Zone& zone);
 
-/// One object with `_id` first. parse_json_event reads it.
-std::string json_event(const Event& event, const Schema& schema, const Zone& zone);
-
 }  // namespace stemdb::tools

@@ -96,7 +96,7 @@ class Pass {
         const std::string& name = plan_.columns[column()].name;
         const bool advise =
             guessed && std::string_view{error.what()}.find("--") == std::string::npos;
-        return Fault{
+        return RowFault{
             rows_.rows[i].line, name,
             error.what() +
                 (advise ? fmt::format(" (--kind {}=KIND overrides the inferred kind)", name) : "")};
@@ -177,7 +177,7 @@ Batch BatchBuilder::build(Rows& rows) const {
   return {};
 }
 
-std::string describe(const std::string& file_name, const Fault& fault) {
+std::string describe(const std::string& file_name, const RowFault& fault) {
   return fmt::format("{}, line {}{}: {}", file_name, fault.line,
                      fault.column.empty() ? "" : ", column " + quote(fault.column), fault.cause);
 }

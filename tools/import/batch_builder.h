@@ -22,6 +22,6 @@ struct BatchBuilder {
 };
 
 /// Such as "lobby.csv, line 7, column 'x': 'abc' is not a number".
-std::string describe(const std::string& file_name, const Fault& fault);
+std::string describe(const std::string& file_name, const RowFault& fault);
 
 }  // namespace stemdb::tools

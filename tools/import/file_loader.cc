@@ -49,15 +49,15 @@ std::optional<Piece> FileLoader::next() {
 
   Piece piece{BatchBuilder{options_, plan_, name, reader_->delimiter, zone_}.build(rows_)};
   std::sort(rows_.faults.begin(), rows_.faults.end(),
-            [](const Fault& a, const Fault& b) { return a.line < b.line; });
-  for (const Fault& fault : rows_.faults) report(fault, piece);
+            [](const RowFault& a, const RowFault& b) { return a.line < b.line; });
+  for (const RowFault& fault : rows_.faults) report(fault, piece);
   if (!rows_.rows.empty()) last_good_line_ = rows_.rows.back().line;
   if (!rows_.faults.empty()) last_bad_line_ = std::max(last_bad_line_, rows_.faults.back().line);
   rows_.faults.clear();
   return piece;
 }
 
-void FileLoader::report(const Fault& fault, Piece& piece) const {
+void FileLoader::report(const RowFault& fault, Piece& piece) const {
   std::string message = describe(input().name(), fault);
   if (!options_.skip_bad) throw std::runtime_error(message);
   piece.skipped.push_back(std::move(message));

@@ -38,7 +38,7 @@ class FileLoader {
   [[nodiscard]] std::vector<std::string> remarks() const;
 
  private:
-  void report(const Fault& fault, Piece& piece) const;
+  void report(const RowFault& fault, Piece& piece) const;
   std::optional<Piece> report_cut_line();
 
   const ImportOptions& options_;

@@ -16,7 +16,7 @@
 namespace stemdb::tools {
 
 /// What is wrong with one row.
-struct Fault {
+struct RowFault {
   std::uint64_t line = 0;
   std::string column{};  ///< Empty if it is the row as a whole.
   std::string cause{};
@@ -52,7 +52,7 @@ struct Rows {
   std::string text;
   std::deque<Cell> arrays;
   std::size_t array_bytes = 0;
-  std::vector<Fault> faults;  ///< Lines that gave no row.
+  std::vector<RowFault> faults;  ///< Lines that gave no row.
 };
 
 class RowReader {
