@@ -66,8 +66,8 @@ BoxTerm box_in(std::string_view text, const Channel& channel) {
   }
   const std::size_t wanted = channel.kind == Kind::number ? 1 : channel.dimensions;
   if (box.parts.size() != wanted) {
-    refuse(text,
-           fmt::format("has {} parts, but {} has {}", box.parts.size(), channel.name, wanted));
+    refuse(text, fmt::format("has {} part{}, but {} has {}", box.parts.size(),
+                             box.parts.size() == 1 ? "" : "s", channel.name, wanted));
   }
   return box;
 }

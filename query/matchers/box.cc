@@ -143,8 +143,9 @@ class BoxMatcher final : public ColumnMatcher {
 MatcherPtr match_box(const Target& target, const BoxTerm& term) {
   const Channel& channel = target.channel;
   if (term.parts.size() != channel.dimensions) {
-    refuse_term(channel.name, fmt::format("has {} parts, but the channel has {}", term.parts.size(),
-                                          channel.dimensions));
+    refuse_term(channel.name,
+                fmt::format("has {} part{}, but the channel has {}", term.parts.size(),
+                            term.parts.size() == 1 ? "" : "s", channel.dimensions));
   }
   if (channel.metric == Metric::cosine) return match_direction(target, term);
   std::vector<Part> parts;

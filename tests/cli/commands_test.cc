@@ -25,12 +25,28 @@ TEST_CASE_FIXTURE(Cli, "every command's help has an example of it") {
   for (const auto& command : tools::all_commands()) check_help(*this, "stemdb", command);
 }
 
+TEST_CASE_FIXTURE(SmallStore, "help is also a word, where a command is expected") {
+  CHECK(succeed("stemdb help") == succeed("stemdb --help"));
+  CHECK(succeed("stemdb help episodes list") == succeed("stemdb episodes list --help"));
+  CHECK(contains(succeed("cp s help; stemdb dump help"), "ann"));
+}
+
+TEST_CASE_FIXTURE(SmallStore, "an empty table says that it is empty") {
+  CHECK(shell("stemdb between s 2019 2020").err == "stemdb: no events\n");
+  CHECK(shell("stemdb dump s --where time=2019").err == "stemdb: no events\n");
+  CHECK(shell("stemdb between s 2019 2020 --format jsonl").err.empty());
+  CHECK(shell("stemdb between s 2021 2021").err.empty());
+}
+
 TEST_CASE_FIXTURE(SmallStore, "wrong usage exits with 2, and names the cause") {
   refuses("stemdb", "name a command", 2);
-  refuses("stemdb recal s", "recal", 2);
+  refuses("stemdb recal s", "no command 'recal'; the commands are import, recall", 2);
+  refuses("stemdb episodes lst s", "no command 'lst'; the commands are learn", 2);
+  refuses("stemdb episodes list", "STORE is required (see stemdb episodes list --help)", 2);
+  refuses("stemdb report s -o ''", "-o takes a file name", 2);
   refuses("stemdb recall s", "give a term", 2);
   refuses("stemdb recall s whoo=ann", "'who'", 2);
-  refuses("stemdb recall s position=1", "position has 2", 2);
+  refuses("stemdb recall s position=1", "has 1 part, but position has 2", 2);
   refuses("stemdb recall s who=ann -k -1", "whole number", 2);
   refuses("stemdb recall s who=ann --format xml", "table or jsonl or csv", 2);
   refuses("stemdb recall s who=ann --weight who=-1", "weight", 2);

@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(WithEveryKind, "a bad cue is refused even by an empty store") 
       {Cue{}, "no term"},
       {Cue{}.near("speed", NAN), "not a finite number"},
       {Cue{}.within("speed", 2, 1), "runs backwards"},
-      {Cue{}.near("position", 1), "has 1 parts, but the channel has 2"},
+      {Cue{}.near("position", 1), "has 1 part, but the channel has 2"},
       {Cue{}.near("embedding", {0.0, 0.0}), "no direction"},
       {Cue{}.near("location", {95, 0}, 0), "latitude"},
       {Cue{}.is("speed", "fast"), "must be a number or a range"},

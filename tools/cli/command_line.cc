@@ -8,6 +8,7 @@
 #include "stemdb/store.h"
 #include "tools/cli/command.h"
 #include "tools/cli/console.h"
+#include "tools/formats/text.h"
 
 namespace stemdb::tools {
 namespace {
@@ -40,6 +41,37 @@ void declare(CLI::App& app, const Command& command) {
   }
 }
 
+std::string command_names(const std::vector<Command>& commands) {
+  std::string names;
+  for (const Command& each : commands) names += (names.empty() ? "" : ", ") + each.name;
+  return names;
+}
+
+// The command that the leading words name, such as "stemdb episodes list". It turns a word `help`
+// among them into --help.
+std::string command_named(const Command& root, std::vector<std::string>& words) {
+  std::string path = root.name;
+  const Command* command = &root;
+  std::size_t at = 0;
+  while (at < words.size() && !command->subcommands.empty() && !words[at].starts_with('-')) {
+    if (words[at] == "help") {
+      words.erase(words.begin() + static_cast<std::ptrdiff_t>(at));
+      words.emplace_back("--help");
+      continue;
+    }
+    const std::vector<Command>& choices = command->subcommands;
+    const auto found = std::find_if(choices.begin(), choices.end(),
+                                    [&](const Command& each) { return each.name == words[at]; });
+    if (found == choices.end()) {
+      throw UsageError("there is no command " + quote(words[at]) + "; the commands are " +
+                       command_names(choices));
+    }
+    command = &*found;
+    path += ' ' + words[at++];
+  }
+  return path;
+}
+
 void dispatch(const CLI::App& app, const Command& command, Arguments::Values values) {
   for (const Parameter& parameter : command.parameters) {
     values[parameter.name] = app.get_option(parameter.name)->results();
@@ -49,9 +81,7 @@ void dispatch(const CLI::App& app, const Command& command, Arguments::Values val
     if (chosen.parsed()) return dispatch(chosen, each, std::move(values));
   }
   if (command.run) return command.run(Arguments{std::move(values)});
-  std::string names;
-  for (const Command& each : command.subcommands) names += (names.empty() ? "" : ", ") + each.name;
-  throw UsageError("name a command: " + names + " (see --help)");
+  throw UsageError("name a command: " + command_names(command.subcommands) + " (see --help)");
 }
 
 }  // namespace
@@ -59,13 +89,14 @@ void dispatch(const CLI::App& app, const Command& command, Arguments::Values val
 void run_command_line(std::vector<std::string> words) {
   const Command root{.name = "stemdb",
                      .summary = "An embedded database for episodic memory.",
-                     .examples = {"stemdb demo", "stemdb import lobby.stem lobby.csv",
+                     .examples = {"stemdb demo lobby.stem",
                                   "stemdb recall lobby.stem activity=fighting position=150,150",
-                                  "stemdb recall --help"},
+                                  "stemdb import visits.stem visits.csv", "stemdb recall --help"},
                      .subcommands = all_commands()};
   CLI::App app{root.summary, root.name};
   app.set_version_flag("--version", "stemdb " + version());
   declare(app, root);
+  const std::string named = command_named(root, words);
   std::reverse(words.begin(), words.end());  // As CLI11 expects.
   try {
     app.parse(words);
@@ -74,7 +105,7 @@ void run_command_line(std::vector<std::string> words) {
   } catch (const CLI::CallForVersion& call) {
     return print(std::string{call.what()} + "\n");
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string{error.what()} + " (see --help)");
+    throw UsageError(std::string{error.what()} + " (see " + named + " --help)");
   }
   dispatch(app, root, {});
 }

@@ -1,6 +1,7 @@
 // stemdb between: the events that overlap an interval.
 #include <limits>
 
+#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
 #include "tools/cli/table_option.h"
 #include "tools/formats/event_printer.h"
@@ -23,8 +24,9 @@ void run_between(const Arguments& arguments) {
   if (selection.interval.to < selection.interval.from) throw UsageError("TO is before FROM");
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
   EventPrinter printer{format, store.schema()};
-  printer.add(std::move(cursor), limit);
+  const std::uint64_t shown = printer.add(std::move(cursor), limit);
   printer.finish();
+  if (shown == 0 && format == Format::table) notice("no events");
 }
 
 }  // namespace
@@ -38,7 +40,7 @@ Command between_command() {
                      positional("TO", "Likewise. Both ends count, and a date is the whole day"),
                      where_option(), flag("--reverse", "Latest first"),
                      option("--limit", "N", "At most N events"), in_option(), format_option()},
-      .examples = {"stemdb between lobby.stem 2017-01-02T09:00 2017-01-02T09:05",
+      .examples = {"stemdb between lobby.stem 2017-01-02T10:12 2017-01-02T10:13",
                    "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
       .run = run_between};
 }

@@ -110,7 +110,7 @@ Command delete_command() {
                                 "Events that start by this time; a date is a whole day"),
                          where_option(), flag("--all", "Every event, episode and mem"),
                          flag("--yes", "Do delete them")},
-          .examples = {"stemdb delete lobby.stem --where person=7",
+          .examples = {"stemdb delete lobby.stem --where objects=p7",
                        "stemdb delete lobby.stem --to now-1y --yes",
                        "stemdb delete lobby.stem --id 17,18 --yes"},
           .run = run_delete,

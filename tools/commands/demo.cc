@@ -1,4 +1,4 @@
-// stemdb demo: simulates a lobby, stores it, and asks it questions.
+// stemdb demo: simulates a lobby and a home, stores them, and asks them questions.
 #include "tools/demo/demo.h"
 
 #include <cerrno>
@@ -55,16 +55,16 @@ void run_demo(const Arguments& arguments) {
   }
 #define STEMDB_CALL(name) name##_chapter(demo);
   STEMDB_CHAPTERS(STEMDB_CALL)
-  Demo::say(keep ? "The store is in " + demo.store.string() + ". Try `stemdb recall --help`."
-                 : "To keep the store and ask your own questions: stemdb demo lobby.stem");
+  Demo::say(keep ? "The lobby is in " + demo.store.string() + ". Try `stemdb recall --help`."
+                 : "To keep the lobby and ask your own questions: stemdb demo lobby.stem");
 }
 
 }  // namespace
 
 Command demo_command() {
   return {.name = "demo",
-          .summary = "Simulate a lobby, store it and ask it a few questions",
-          .parameters = {positional("STORE", "Keep the store in this new file",
+          .summary = "Simulate a lobby and a home, and ask them a few questions",
+          .parameters = {positional("STORE", "Keep the lobby in this new file",
                                     Parameter::Count::optional)},
           .examples = {"stemdb demo", "stemdb demo lobby.stem"},
           .run = run_demo};

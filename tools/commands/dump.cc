@@ -25,8 +25,9 @@ void run_dump(const Arguments& arguments) {
   const Selection selection{.where = where_from(arguments, store)};
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
   EventPrinter printer{format, store.schema()};
-  printer.add(std::move(cursor));
+  const std::uint64_t shown = printer.add(std::move(cursor));
   printer.finish();
+  if (shown == 0 && format == Format::table) notice("no events");
 }
 
 }  // namespace

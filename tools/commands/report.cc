@@ -48,6 +48,7 @@ void run_report(const Arguments& arguments) {
   const fs::path source = arguments.text("STORE");
   const std::string output =
       arguments.text("-o", source.filename().replace_extension(".html").string());
+  if (output.empty()) throw UsageError("-o takes a file name, or - for standard output");
   ReportOptions options{.title = source.filename()};
   if (arguments.has("--episode")) options.episode = arguments.count("--episode");
 

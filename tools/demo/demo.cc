@@ -12,7 +12,8 @@ void Demo::ask(std::string_view question, std::vector<std::string> words) const 
   for (std::string& word : words) {
     if (word == "STORE") word = store;
     const std::filesystem::path path{word};
-    line += ' ' + (path.parent_path() == folder ? path.filename().string() : word);
+    const std::string shown = path.parent_path() == folder ? path.filename().string() : word;
+    line += shown.ends_with('*') ? " '" + shown + "'" : ' ' + shown;
   }
   print(std::string{question} + '\n' + line + '\n');
   run_command_line(std::move(words));

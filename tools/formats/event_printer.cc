@@ -133,12 +133,14 @@ std::vector<std::string> EventPrinter::header() const {
   return names;
 }
 
-void EventPrinter::add(Cursor cursor, std::uint64_t limit) {
-  for (; limit > 0; --limit) {
+std::uint64_t EventPrinter::add(Cursor cursor, std::uint64_t limit) {
+  std::uint64_t added = 0;
+  for (; added < limit; ++added) {
     const auto event = cursor.next();
     if (!event) break;
     add(*event);
   }
+  return added;
 }
 
 void EventPrinter::add_row(const Event& event, const Hit* hit) {

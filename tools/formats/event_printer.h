@@ -22,7 +22,8 @@ class EventPrinter {
 
   void add(const Event& event) { add_row(event, nullptr); }
   void add(const Hit& hit) { add_row(hit.event, &hit); }
-  void add(Cursor cursor, std::uint64_t limit = std::numeric_limits<std::uint64_t>::max());
+  /// Returns how many events it added.
+  std::uint64_t add(Cursor cursor, std::uint64_t limit = std::numeric_limits<std::uint64_t>::max());
   void finish() { table_.finish(); }
 
  private:
