@@ -34,6 +34,8 @@ void remove_abandoned(const std::filesystem::path& path) {
 }
 
 File create_for(const std::filesystem::path& target) {
+  if (target.has_parent_path() && !id_of(target.parent_path()))
+    throw_system_error(ENOENT, "create", target);
   const std::filesystem::path path = partial_path_of(target);
   while (true) {
     auto file = File::create(path);

@@ -42,10 +42,10 @@ class Experiments {
   [[nodiscard]] const Encoded& paper() const { return paper_; }
   [[nodiscard]] const Encoded& product() const { return product_; }
 
-  Comparison noisy_cues(double error_rate, int trials);
-  Comparison partial_cues(int inputs_kept, int trials);
+  Comparison noisy_cues(double error_rate, int count);
+  Comparison partial_cues(int inputs_kept, int count);
   /// How many random intervals, of up to ten minutes, returned exactly their events.
-  int exact_intervals(int trials);
+  int exact_intervals(int count);
 
  private:
   struct Trial {

@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported")
   const auto erase = [&](const Selection& selection) {
     std::set<EventId> ids;
     for (const Event& event : store.select(selection)) ids.insert(event.id);
-    const auto plan = upkeep::plan_erasure(
+    auto plan = upkeep::plan_erasure(
         store.view(),
         {selection.interval, [&](EventId id) { return ids.contains(id); }, selection});
     Writer writer = store.write();

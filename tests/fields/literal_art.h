@@ -32,11 +32,11 @@ class LiteralArt {
     double overlap, weights, match;
   };
 
-  [[nodiscard]] Activity code(const Event& event, const std::string& channel) const;
+  [[nodiscard]] Activity code(const Event& event, const std::string& name) const;
   [[nodiscard]] std::vector<Activity> code(const Event& event) const;
-  [[nodiscard]] Norms norms(std::size_t channel, const Activity& x, const Activity& w) const;
-  [[nodiscard]] bool matches(std::size_t node, const std::vector<Activity>& input) const;
-  void update(std::size_t node, const std::vector<Activity>& input);
+  [[nodiscard]] Norms norms(std::size_t k, const Activity& x, const Activity& w) const;
+  [[nodiscard]] bool matches(std::size_t j, const std::vector<Activity>& input) const;
+  void update(std::size_t j, const std::vector<Activity>& input);
 
   Schema schema_;
   Field field_;

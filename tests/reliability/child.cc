@@ -32,7 +32,7 @@ Child::Child(const std::function<bool(const Tell&)>& body) {
 }
 
 Child::~Child() {
-  if (id_ > 0) kill();
+  if (id_ > 0 && ::kill(id_, SIGKILL) == 0) wait();
   close(pipe_);
 }
 

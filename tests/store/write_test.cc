@@ -92,6 +92,11 @@ TEST_CASE_FIXTURE(WithStore, "single appends do not bloat the file") {
   CHECK(store.info().blocks < 10);
 }
 
+TEST_CASE_FIXTURE(WithStore, "a missing folder is reported under the store's own name") {
+  check_refused(ErrorCode::not_found,
+                "none/b.stem':", [&] { Store::open(scratch / "none/b.stem", Schema{}); });
+}
+
 TEST_CASE_FIXTURE(WithStore, "a read-only handle refuses writes and creates nothing") {
   Store reader = Store::open(scratch / "a.stem", {.read_only = true});
   check_refused(ErrorCode::read_only, "read-only", [&] { reader.append(Event{Time{}}); });

@@ -39,7 +39,8 @@ std::string Generator::label(const Style& style) {
 }
 
 double Generator::number(const Style& style) {
-  const auto whole = static_cast<double>(below(style.variety) + made_ / 2000);
+  const std::size_t drift = made_ / 2000;
+  const auto whole = static_cast<double>(below(style.variety) + drift);
   switch (style.numbers) {
     case 0:
       return whole;

@@ -65,7 +65,8 @@ class JsonRows final : public RowReader {
     const Cell::Type type = cell.type;
     if (cell.is_array()) {
       rows.array_bytes += sizeof(Cell) + cell.numbers.size() * sizeof(double);
-      for (const std::string& item : cell.strings) rows.array_bytes += sizeof(item) + item.size();
+      for (const std::string& item : cell.strings)
+        rows.array_bytes += sizeof(std::string) + item.size();
       rows.arrays.push_back(std::move(cell));
       return {static_cast<std::uint32_t>(rows.arrays.size() - 1), 0, type};
     }

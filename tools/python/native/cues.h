@@ -10,7 +10,7 @@ namespace stemdb::python {
 namespace py = pybind11;
 
 /// From a stemdb.Cue.
-Cue cue_from(py::handle cue, const Schema& schema);
+Cue cue_from(py::handle given, const Schema& schema);
 
 /// From a mapping of channels to what is known of them, or None.
 Cue terms_from(py::handle terms, const Schema& schema);
