@@ -45,7 +45,7 @@ class Experiments {
   Comparison noisy_cues(double error_rate, int count);
   Comparison partial_cues(int inputs_kept, int count);
   /// How many random intervals, of up to ten minutes, returned exactly their events.
-  int exact_intervals(int count);
+  int exact_intervals(int trials);
 
  private:
   struct Trial {
