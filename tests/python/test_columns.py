@@ -63,7 +63,7 @@ def test_batches_and_empty_selections(store):
         ({"room": np.arange(3)}, TypeError, "'room' takes a str"),
         ({"speed": np.array(["1", "2", "3"])}, TypeError, "'speed' takes a number"),
         ({"speed": TIMES}, TypeError, "cannot hold datetime64"),
-        ({"speed": np.full(3, 2**53 + 1)}, ValueError, "would be rounded"),
+        ({"speed": np.full(3, 2**53 + 1)}, ValueError, "would round"),
         ({"position": np.zeros((3, 3))}, ValueError, "takes 2 per row, not 3"),
         ({"position": np.zeros((3, 0))}, ValueError, "takes 2 per row, not 0"),
         ({"position": [[1], [2, 3, 4], [5, 6]]}, ValueError, "takes 2 per row, not 1"),

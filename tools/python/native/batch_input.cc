@@ -22,9 +22,9 @@ py::list rows_of(py::handle column) {
                                           : column.attr("tolist")();
 }
 
-// None, or NaN or NaT, which alone differ from themselves.
-bool is_missing(py::handle value) {
-  if (value.is_none()) return true;
+// In a column NaN is missing too. It alone differs from itself.
+bool is_gap(py::handle value) {
+  if (is_missing(value)) return true;
   if (PyUnicode_Check(value.ptr()) || PySequence_Check(value.ptr()) != 0) return false;
   return py::bool_{value.attr("__ne__")(value)};
 }
@@ -41,7 +41,7 @@ std::vector<std::optional<Time>> read_times(py::handle column, const Schema& sch
     return times;
   }
   for (const py::handle value : rows_of(column)) {
-    times.push_back(is_missing(value) ? std::nullopt : std::optional{time_from(value, schema)});
+    times.push_back(is_gap(value) ? std::nullopt : std::optional{time_from(value, schema)});
   }
   return times;
 }
@@ -54,7 +54,7 @@ void read_labels(const Channel& channel, const py::list& rows, BatchColumn& out)
     out.codes.push_back(entry->second);
   };
   for (const py::handle row : rows) {
-    const bool present = !is_missing(row);
+    const bool present = !is_gap(row);
     out.present.push_back(present);
     if (channel.kind == Kind::set) {
       const auto labels = present ? std::get<Labels>(value_from(channel, row)) : Labels{};
@@ -74,7 +74,7 @@ Vector numbers_of(Value value) {
 }
 
 void read_numbers(const Channel& channel, py::handle column, BatchColumn& out) {
-  const std::size_t width = channel.kind == Kind::geo ? 2 : channel.dimensions;
+  const std::size_t width = width_of(channel);
   const auto expect_width = [&](std::size_t given) {
     if (given == width) return;
     refuse_value("'" + channel.name + "' takes " + std::to_string(width) + " per row, not " +
@@ -87,8 +87,8 @@ void read_numbers(const Channel& channel, py::handle column, BatchColumn& out) {
     out.numbers.assign(numbers, numbers + buffer->size);
   } else {
     for (const py::handle row : column) {
-      const Vector parts =
-          is_missing(row) ? Vector(width, NAN) : numbers_of(value_from(channel, row));
+      const Vector parts = lacks_value(channel, row, is_gap) ? Vector(width, NAN)
+                                                             : numbers_of(value_from(channel, row));
       expect_width(parts.size());
       out.numbers.insert(out.numbers.end(), parts.begin(), parts.end());
     }

@@ -44,6 +44,23 @@ Value value_from(const Channel& channel, py::handle value) {
   }
 }
 
+std::size_t width_of(const Channel& channel) {
+  return channel.kind == Kind::geo ? 2 : channel.dimensions;
+}
+
+bool lacks_value(const Channel& channel, py::handle value, bool (*missing)(py::handle)) {
+  if (missing(value)) return true;
+  const bool has_parts =
+      channel.kind == Kind::vector || channel.kind == Kind::bits || channel.kind == Kind::geo;
+  if (!has_parts || PySequence_Check(value.ptr()) == 0) return false;
+  std::size_t parts = 0;
+  for (const py::handle part : value) {
+    if (!missing(part)) return false;
+    ++parts;
+  }
+  return parts == width_of(channel);
+}
+
 GeoPoint point_from(std::string_view channel, py::handle value) {
   const py::tuple parts = parts_of(channel, "(latitude, longitude)", value);
   if (parts.size() != 2) {
@@ -60,10 +77,11 @@ Event event_from(const py::dict& values, const Schema& schema) {
     if (name == "time") {
       event.time = time_from(value, schema);
     } else if (name == "end") {
-      if (!value.is_none()) event.end = time_from(value, schema);
+      if (!is_missing(value)) event.end = time_from(value, schema);
     } else if (name != "_id" && name != "_nodes") {
       const Channel& channel = schema.channel(name);
-      if (!value.is_none()) event.values.emplace(name, value_from(channel, value));
+      if (lacks_value(channel, value, is_missing)) continue;
+      event.values.emplace(name, value_from(channel, value));
     }
   }
   return event;

@@ -10,12 +10,17 @@ namespace stemdb::python {
 
 namespace py = pybind11;
 
-/// Without a `time` the event happens now. A value of None is left out, as are `_id` and `_nodes`.
+/// Without a `time` the event happens now. What has no value is left out, as are `_id` and
+/// `_nodes`.
 Event event_from(const py::dict& values, const Schema& schema);
 
 py::dict to_dict(const Event& event);
 
-/// One channel's value, which is not None.
+/// How many numbers make one value.
+std::size_t width_of(const Channel& channel);
+/// Whether the value is `missing`, or has the channel's parts and each of them is.
+bool lacks_value(const Channel& channel, py::handle value, bool (*missing)(py::handle));
+/// One channel's value, which is not missing.
 Value value_from(const Channel& channel, py::handle value);
 GeoPoint point_from(std::string_view channel, py::handle value);
 

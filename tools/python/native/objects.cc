@@ -1,5 +1,7 @@
 #include "tools/python/native/objects.h"
 
+#include <cmath>
+
 #include "stemdb/error.h"
 
 namespace stemdb::python {
@@ -22,6 +24,15 @@ void refuse_type(std::string_view subject, std::string_view wanted, py::handle v
 
 void refuse_value(const std::string& message) { throw Error(ErrorCode::invalid_argument, message); }
 
+bool is_missing(py::handle value) {
+  // Going by name needs no import of pandas.
+  const std::string_view type = Py_TYPE(value.ptr())->tp_name;
+  if (type == "numpy.datetime64" || type == "numpy.timedelta64") {
+    return py::bool_{value.attr("__ne__")(value)};
+  }
+  return value.is_none() || type == "NAType" || type == "NaTType" || type == "MaskedConstant";
+}
+
 std::string string_from(std::string_view subject, py::handle value) {
   if (!PyUnicode_Check(value.ptr())) refuse_type(subject, "a str", value);
   Py_ssize_t size = 0;
@@ -43,7 +54,9 @@ double number_from(std::string_view subject, py::handle value) {
     refuse_type(subject, "a number", value);
   }
   constexpr double exact = 0x1p53;
-  if ((number >= exact || number <= -exact) && PyIndex_Check(value.ptr()) != 0 &&
+  // A Decimal, in which databases give wide integers, has a ratio but is no index.
+  if (std::isfinite(number) && std::abs(number) >= exact &&
+      (PyIndex_Check(value.ptr()) != 0 || py::hasattr(value, "as_integer_ratio")) &&
       !py::int_{py::reinterpret_borrow<py::object>(value)}.equal(py::float_{number})) {
     refuse_value("'" + std::string{subject} + "' would round " + std::string{py::str{value}} +
                  "; keep identifiers as text in a symbol channel");
@@ -65,7 +78,8 @@ py::tuple parts_of(std::string_view subject, std::string_view wanted, py::handle
     refuse_type(subject, wanted, value);
   }
   // An array converts all its items at once far faster than one by one.
-  if (PyObject_CheckBuffer(object) != 0 && py::hasattr(value, "tolist")) {
+  if (PyObject_CheckBuffer(object) != 0 && py::hasattr(value, "tolist") &&
+      !py::hasattr(value, "mask")) {
     return parts_of(subject, wanted, value.attr("tolist")());
   }
   return {py::reinterpret_borrow<py::object>(value)};

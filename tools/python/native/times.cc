@@ -70,6 +70,9 @@ py::object to_clock(Duration since_midnight) {
 }
 
 Time time_from(py::handle value, const Schema& schema) {
+  if (!value.is_none() && is_missing(value)) {
+    refuse_value(std::string{py::str{value}} + " is not a time, and one is needed here");
+  }
   if (PyDateTime_Check(value.ptr())) {
     const py::object offset = value.attr("utcoffset")();
     if (offset.is_none()) {
