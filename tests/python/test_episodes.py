@@ -70,3 +70,12 @@ def test_watching(home):
     assert (usual.goals[0].goal.label, usual.next.label) == ("washing", "kettle")
     (odd,) = watcher.observe(time=at(25, 8), sensor="bell")
     assert odd.surprise > usual.surprise
+
+
+def test_keywords_narrow_a_cue_for_mems(home):
+    home.episodes.consolidate()
+    mems = home.episodes.mems()
+    cue = stemdb.Cue(where={"activity": "plumber"})
+    assert len(mems.recall(cue, where={"time": "2025-06-18"})) > 0
+    assert mems.recall(cue, where={"activity": "washing"}) == []
+    assert mems.recall(stemdb.Cue(where={"time": "2024"}), where={"activity": "plumber"}) == []

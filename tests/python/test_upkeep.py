@@ -18,7 +18,8 @@ def test_deleting(store, path):
         store.delete(where={})
     assert store.delete(where={"room": "hall"}, preview=True).events == 5
     assert store.delete(where={"room": "secret"}).labels == {"room": 1}
-    assert store.delete([1], during="2025-03-05..").events == 3
+    assert store.delete([1]).events == 1
+    assert store.delete(during="2025-03-05..").events == 2
     assert [event["_id"] for event in store] == [3, 4]
 
     with pytest.raises(stemdb.Busy):

@@ -127,6 +127,9 @@ Cue terms_from(py::handle terms, const Schema& schema) {
   for_each_item("where", terms, [&](const std::string& name, py::handle value) {
     // Leaving it out would widen a filter, and what a deletion takes.
     if (value.is_none()) refuse_type(name, "a value to match", value);
+    if (is_missing(value)) {
+      refuse_value("'" + name + "' takes a value to match, not " + std::string{py::str{value}});
+    }
     cue.add({name, pattern_from(name, value, schema)});
   });
   return cue;
@@ -146,6 +149,7 @@ std::vector<double> scale_from(const std::string& channel, py::handle value, con
 Cue cue_from(py::handle given, const Schema& schema) {
   Cue cue = terms_from(given.attr("terms"), schema);
   cue.where(terms_from(given.attr("where"), schema));
+  cue.where(terms_from(given.attr("_also_where"), schema));
   for_each_item("weight", given.attr("weight"), [&](const std::string& name, py::handle value) {
     cue.weight(name, number_from("weight", value));
   });

@@ -1,5 +1,6 @@
 """What the caller still knows about an event."""
 
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -8,7 +9,7 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 
 from stemdb.errors import InvalidArgument
-from stemdb.keywords import with_keywords
+from stemdb.keywords import as_dict, with_keywords
 
 End = TypeVar("End", covariant=True)
 
@@ -51,6 +52,9 @@ class Cue:
 
     Only events that match all of `where` in full qualify. `weight`, `vigilance` and `scale` are by
     channel. `distinct` keeps one hit per label of a channel, and `apart` one per stretch of time.
+
+    Keywords beside a Cue in a call never loosen its filters: both `where` apply, and the higher
+    `vigilance` and `min_score`. They replace its other settings, channel by channel.
     """
 
     def __init__(
@@ -79,13 +83,49 @@ class Cue:
         self.skip = skip
         self.distinct = distinct
         self.apart = apart
+        self._also_where: Terms | None = None  # Kept apart, since both may name one channel.
 
     def __repr__(self) -> str:
         options = (f", {name}={value!r}" for name, value in self._options().items() if value)
         return f"Cue({self.terms!r}{''.join(options)})"
 
     def _options(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "terms"}
+        others = ("terms", "_also_where")
+        return {name: value for name, value in vars(self).items() if name not in others}
+
+    def _refined(self, keywords: Terms) -> "Cue":
+        """A copy for one call, with that call's keywords."""
+        added = Cue(**keywords)
+        cue = copy.copy(self)
+        cue.terms = self.terms | added.terms
+        cue._also_where = added.where
+        cue.min_score = _stricter("min_score", self.min_score, added.min_score)
+        cue.weight = _by_channel("weight", self) | _by_channel("weight", added)
+        scales = _by_channel("scale", added)
+        cue.scale = _by_channel("scale", self) | scales
+        cue.vigilance = vigilance = _by_channel("vigilance", added)
+        for name, least in _by_channel("vigilance", self).items():
+            vigilance[name] = _stricter("vigilance", least, vigilance.get(name, 0))
+            if least > 0 and name in self.terms and (name in added.terms or name in scales):
+                raise InvalidArgument(
+                    f"the Cue filters by its vigilance for '{name}', so a keyword cannot replace "
+                    "that term or its scale; make a new Cue"
+                )
+        for name in keywords.keys() & {"k", "skip", "distinct", "apart"}:
+            setattr(cue, name, keywords[name])
+        return cue
+
+
+def _by_channel(option: str, cue: Cue) -> dict[str, Any]:
+    settings = getattr(cue, option)
+    return {} if settings is None else as_dict(f"'{option}'", settings)
+
+
+def _stricter(option: str, first: float, second: float) -> float:
+    for value in (first, second):  # max() would hide a bad one.
+        if not 0 <= value <= 1:
+            raise InvalidArgument(f"'{option}' must be from 0 to 1, not {value}")
+    return max(first, second)
 
 
 OPTIONS: Final = frozenset(Cue()._options())
@@ -94,7 +134,7 @@ OPTIONS: Final = frozenset(Cue()._options())
 def as_cue(cue: Cue | Terms | None, keywords: Terms, declares: Callable[[str], bool]) -> Cue:
     """The cue that a call's arguments stand for. `declares` tells whether a channel exists."""
     if isinstance(cue, Cue):
-        return Cue(cue.terms, **{**cue._options(), **keywords}) if keywords else cue
+        return cue._refined(keywords) if keywords else cue
     if cue is None:
         for name in filter(declares, OPTIONS.intersection(keywords)):
             raise InvalidArgument(

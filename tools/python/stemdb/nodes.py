@@ -9,6 +9,7 @@ from stemdb import _native
 from stemdb.columns import stream_events
 from stemdb.cue import Cue, Terms, as_cue
 from stemdb.errors import NotFound
+from stemdb.keywords import as_dict
 from stemdb.results import Event, Hit, Match
 
 Extents = dict[str, Any]
@@ -64,6 +65,7 @@ class Nodes:
 
     def where(self, terms: Terms) -> Iterator[Node]:
         """The nodes that pass every term, in order of id."""
+        terms = as_dict("'where'", terms)
         first = 0
         while page := self._nodes.page(first, 1024, terms):
             first = page[-1].id + 1

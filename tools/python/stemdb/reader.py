@@ -10,6 +10,7 @@ from stemdb.columns import Columns, gather_columns, stream_columns, stream_event
 from stemdb.cue import ALL_TIME, Between, Cue, Instant, Period, Terms, as_cue
 from stemdb.errors import InvalidArgument, NotFound
 from stemdb.handle import Handle
+from stemdb.keywords import as_dict
 from stemdb.nodes import Nodes
 from stemdb.results import Event, Explanation, Hit, Info
 from stemdb.schema import Schema
@@ -89,7 +90,8 @@ class Reader:
 
     def recall_each(self, cues: Iterable[Cue | Terms]) -> list[list[Hit]]:
         """Answers all from one snapshot, on as many threads as the store was opened with."""
-        return self._reader.recall_each([cue if isinstance(cue, Cue) else Cue(cue) for cue in cues])
+        whole = [cue if isinstance(cue, Cue) else Cue(as_dict("each cue", cue)) for cue in cues]
+        return self._reader.recall_each(whole)
 
     def explain(
         self, event_id: int, cue: Cue | Terms | None = None, /, **keywords: Any

@@ -1,15 +1,19 @@
 """A store of events in one file."""
 
+import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from stemdb import _native
 from stemdb.cue import ALL_TIME, Period, Terms
 from stemdb.episodes import Episodes
 from stemdb.errors import InvalidArgument
 from stemdb.handle import Handle
+from stemdb.keywords import as_dict
 from stemdb.reader import Reader
 from stemdb.results import Appended, Deleted
 from stemdb.schema import Channel, Field, Schema
@@ -17,12 +21,21 @@ from stemdb.writer import Writer
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
+_OMITTED: Any = object()
+
 
 def native_path(path: Path) -> bytes:
     encoded = os.fsencode(path)
     if b"\0" in encoded:
         raise InvalidArgument("the path holds a null character")
     return encoded
+
+
+def _ids(given: Iterable[int]) -> list[int]:
+    ids = [*given]
+    if any(isinstance(each, bool | np.bool_) for each in ids):  # True would delete event 1.
+        raise TypeError("'ids' takes event ids, not a mask of booleans")
+    return [operator.index(each) for each in ids]
 
 
 class Store(Reader):
@@ -84,22 +97,29 @@ class Store(Reader):
 
     def delete(
         self,
-        ids: Iterable[int] = (),
+        ids: Iterable[int] = _OMITTED,
         *,
-        during: Period | None = None,
-        where: Terms | None = None,
+        during: Period = _OMITTED,
+        where: Terms = _OMITTED,
         preview: bool = False,
     ) -> Deleted:
-        """Removes for good the events with these ids, and those in the period that match `where`.
+        """Removes for good the events with these ids, or else those in the period that match.
 
         Labels, nodes, episodes and mems that only they supported go too. Their bytes stay in the
-        file's free space until compact().
+        file's free space until compact(). None is refused, lest a failed look-up delete more.
         """
-        if during is None and where is not None:
-            if not where:
-                raise InvalidArgument("`where` is empty; to delete everything, give a period")
-            during = ALL_TIME
-        return _native.delete(self._store.get(), [*ids], during, where, preview)
+        store = self._store.get()
+        by_ids, by_period, by_terms = (given is not _OMITTED for given in (ids, during, where))
+        if not (by_period or by_terms):
+            return _native.delete(store, _ids(ids) if by_ids else [], None, None, preview)
+        if by_ids:
+            raise InvalidArgument("choose events by ids, or by `during` and `where`, but not both")
+        if during is None:
+            raise TypeError("'during' takes a period, not None; for all time, leave it out")
+        terms = as_dict("'where'", where) if by_terms else {}
+        if not (by_period or terms):
+            raise InvalidArgument("`where` is empty; to delete everything, give a period")
+        return _native.delete(store, [], during if by_period else ALL_TIME, terms, preview)
 
     @property
     def episodes(self) -> Episodes:
