@@ -14,6 +14,7 @@ from stemdb.keywords import as_dict
 from stemdb.nodes import Nodes
 from stemdb.results import Event, Explanation, Hit, Info
 from stemdb.schema import Schema
+from stemdb.zones import FileZone, load_zone
 
 SomeReader = TypeVar("SomeReader", bound="Reader")
 
@@ -69,8 +70,9 @@ class Reader:
         return self._reader.schema()
 
     @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.schema.zone)
+    def zone(self) -> ZoneInfo | FileZone:
+        """The store's zone, with the rules that the library follows."""
+        return load_zone(self.schema.zone)
 
     def info(self) -> Info:
         return self._reader.info()
