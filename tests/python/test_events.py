@@ -201,3 +201,9 @@ def test_what_should_be_a_dict_is_refused_as_such(store, call):
 
 def test_a_store_shows_its_path(store, tmp_path):
     assert repr(store) == f"Store('{tmp_path}/test.stem')"
+
+
+def test_empty_handles_are_true(store):
+    store.add_field(stemdb.Field("place", ["room"]))
+    for handle in (store, store.snapshot(), store.nodes("place"), store.episodes.mems()):
+        assert (len(handle), bool(handle)) == (0, True)

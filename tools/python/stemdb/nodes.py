@@ -48,6 +48,10 @@ class Nodes:
         self._nodes = _native.Nodes(snapshot, field)
         self._declares = snapshot.declares
 
+    def __bool__(self) -> bool:
+        """True even when empty, as a store is."""
+        return True
+
     def __len__(self) -> int:
         return self._nodes.size()
 

@@ -43,6 +43,10 @@ class Reader:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __bool__(self) -> bool:
+        """True even when empty, so that `store or other` never swaps stores."""
+        return True
+
     def __len__(self) -> int:
         return self._reader.size()
 
