@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "stemdb (= ${PROJECT_VERSION})")
 else()
-  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "liblmdb-dev, libcctz-dev, libfmt-dev, tzdata")
+  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "liblmdb-dev, libabsl-dev, libfmt-dev, tzdata")
 endif()
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ library, with its CMake and pkg-config files.")
 

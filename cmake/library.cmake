@@ -53,7 +53,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(vectorise -fvect-cost-model=cheap)
 endif()
 
-set(system_libraries stemdb::lmdb stemdb::cctz fmt::fmt Threads::Threads)
+set(system_libraries stemdb::lmdb absl::time fmt::fmt Threads::Threads)
 
 add_library(stemdb_objects OBJECT ${library_sources})
 target_compile_options(stemdb_objects PRIVATE ${vectorise})

@@ -2,13 +2,11 @@
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(absl REQUIRED)
 
-# Neither of these has a CMake package.
+# LMDB has no CMake package.
 find_library(STEMDB_LMDB_LIBRARY lmdb REQUIRED)
-find_library(STEMDB_CCTZ_LIBRARY cctz REQUIRED)
 if(NOT TARGET stemdb::lmdb)
   add_library(stemdb::lmdb UNKNOWN IMPORTED)
   set_property(TARGET stemdb::lmdb PROPERTY IMPORTED_LOCATION ${STEMDB_LMDB_LIBRARY})
-  add_library(stemdb::cctz UNKNOWN IMPORTED)
-  set_property(TARGET stemdb::cctz PROPERTY IMPORTED_LOCATION ${STEMDB_CCTZ_LIBRARY})
 endif()

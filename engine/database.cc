@@ -3,22 +3,33 @@
 #include <algorithm>
 
 #include "engine/fields/layout.h"
+#include "engine/refusal.h"
+#include "engine/schema_rules.h"
 #include "query/kernels/dispatch.h"
 #include "storage/record_writer.h"
 
 namespace stemdb::engine {
+namespace {
+
+storage::Patience patience_of(const Options& options) {
+  if (options.timeout && *options.timeout < Duration{}) refuse("the timeout must be 0 or more");
+  return {options.timeout, options.on_wait};
+}
+
+}  // namespace
 
 Database::Database(const std::filesystem::path& path, const Options& options)
     : settings_{&query::choose_kernels(options.kernel), std::clamp(options.threads, 1U, 256U),
                 options.prune},
       read_only_(options.read_only),
-      environment_(storage::Environment::open(path)) {
+      patience_(patience_of(options)),
+      environment_(storage::Environment::open(path, patience_)) {
   static_cast<void>(view());  // A store that cannot be read fails here, not at first use.
 }
 
 storage::Catalog Database::catalog_for(const Schema& schema) {
-  schema.validate();
-  for (const Field& field : schema.fields) fields::require_scales(schema, field);
+  expect_valid(schema);
+  static_cast<void>(query::ZoneRules{schema.zone});
   storage::Catalog catalog{schema};
   catalog.schema.channels.clear();
   catalog.schema.fields.clear();
@@ -27,9 +38,12 @@ storage::Catalog Database::catalog_for(const Schema& schema) {
   return catalog;
 }
 
-bool Database::create(const std::filesystem::path& path, const Schema& schema) {
+bool Database::create(const std::filesystem::path& path, const Schema& schema,
+                      const Options& options) {
+  schema.validate();
+  for (const Field& field : schema.fields) fields::require_scales(schema, field);
   const storage::Catalog catalog = catalog_for(schema);
-  storage::PartialFile file{path};
+  storage::PartialFile file{path, patience_of(options)};
   initialise(file, catalog);
   return file.publish();
 }

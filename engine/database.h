@@ -16,10 +16,11 @@ class Database {
  public:
   Database(const std::filesystem::path& path, const Options& options);
 
-  /// For a new store. Throws invalid_argument if the schema is not valid.
+  /// For a new store. Throws invalid_argument if the schema is not valid, as expect_valid() does.
   static storage::Catalog catalog_for(const Schema& schema);
   /// False if something is already there.
-  static bool create(const std::filesystem::path& path, const Schema& schema);
+  static bool create(const std::filesystem::path& path, const Schema& schema,
+                     const Options& options);
   /// Makes the file a store that holds nothing but its schema.
   static void initialise(const storage::PartialFile& file, const storage::Catalog& catalog);
 
@@ -31,11 +32,13 @@ class Database {
 
   /// Throws read_only if this handle may not write.
   [[nodiscard]] const std::shared_ptr<storage::Environment>& environment_to_write() const;
+  [[nodiscard]] const storage::Patience& patience() const { return patience_; }
   [[nodiscard]] const query::Settings& settings() const { return settings_; }
 
  private:
   query::Settings settings_;
   bool read_only_;
+  storage::Patience patience_;
   std::shared_ptr<storage::Environment> environment_;
 
   mutable std::mutex mutex_;  // Guards the definition last read.

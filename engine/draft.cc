@@ -11,9 +11,10 @@ constexpr std::size_t max_label_cache = std::size_t{32} << 20;
 
 Draft::Draft(std::shared_ptr<const Database> database)
     : database_(std::move(database)),
-      records_(database_->environment_to_write()),
+      records_(database_->environment_to_write(), database_->patience()),
       root_(storage::decode_root(records_.root())),
-      definition_(database_->definition(records_, root_.catalog)) {}
+      definition_(database_->definition(records_, root_.catalog)),
+      scales_(shelf({storage::ShelfKind::scale_samples}), events()) {}
 
 std::shared_ptr<const View> Draft::start() const {
   return database_->view(storage::RecordReader::Verify::always);
@@ -23,7 +24,19 @@ void Draft::redefine(storage::Catalog catalog) {
   auto definition = std::make_shared<const Definition>(std::move(catalog));
   const storage::Ref ref = records_.put(storage::encode_catalog(definition->catalog));
   records_.drop(std::exchange(root_.catalog, ref));
+  scales_.redefine(definition_->catalog, definition->catalog);
   definition_ = std::move(definition);
+}
+
+void Draft::append(storage::Rows rows) {
+  scales_.observe(catalog(), rows);
+  table_writer(storage::TableId::events).insert(std::move(rows));
+}
+
+Schema Draft::with_scales_in_force(Schema schema) {
+  scales_.update(catalog());
+  return with_sampled_scales(std::move(schema), catalog(),
+                             shelf({storage::ShelfKind::scale_samples}));
 }
 
 storage::ShelfWriter& Draft::shelf(storage::ShelfId id) {
@@ -60,6 +73,7 @@ void Draft::checkpoint() {
 }
 
 void Draft::commit() {
+  scales_.update(catalog());
   for (auto& [column, dictionary] : dictionaries_) dictionary.flush();
   for (auto& [id, writer] : shelves_) {
     const storage::ShelfRoot flushed = writer.flush();

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "engine/database.h"
+#include "engine/scales.h"
 #include "storage/record_writer.h"
 #include "storage/table_writer.h"
 
@@ -29,9 +30,18 @@ class Draft {
 
   storage::RecordWriter& records() { return records_; }
   storage::Table& table(storage::TableId id) { return root_.table(id); }
+  [[nodiscard]] const storage::Table& events() const {
+    return root_.table(storage::TableId::events);
+  }
   storage::TableWriter table_writer(storage::TableId id) {
     return {records_, catalog().layout, table(id)};
   }
+  /// For new events. Rows that come or go through table_writer() cost a reading of every
+  /// automatically scaled column.
+  void append(storage::Rows rows);
+  /// `schema`, which has the draft's channels, with its automatic scales as they now stand.
+  [[nodiscard]] Schema with_scales_in_force(Schema schema);
+
   /// These stay where they are while the draft lives.
   storage::ShelfWriter& shelf(storage::ShelfId id);
   storage::DictionaryWriter& labels(std::size_t column);
@@ -50,6 +60,7 @@ class Draft {
   std::shared_ptr<const Definition> definition_;
   std::map<storage::ShelfId, storage::ShelfWriter> shelves_;
   std::map<std::size_t, storage::DictionaryWriter> dictionaries_;
+  AutoScales scales_;
 };
 
 }  // namespace stemdb::engine

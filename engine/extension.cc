@@ -1,6 +1,8 @@
 #include "engine/extension.h"
 
 #include "engine/refusal.h"
+#include "engine/schema_rules.h"
+#include "query/zone.h"
 
 namespace stemdb::engine {
 namespace {
@@ -15,11 +17,16 @@ std::string describe(const Channel& channel) {
 
 }  // namespace
 
-Extension extension_of(const storage::Catalog& stored, const Schema& wanted) {
-  if (wanted.zone != stored.schema.zone) {
+Extension extension_of(const storage::Catalog& stored, EventId last_id, const Schema& wanted) {
+  Extension extension{stored, {}};
+  if (last_id == 0 && stored.schema.is_blank()) {
+    query::ZoneRules{wanted.zone}.expect_known();
+    extension.catalog.schema = wanted;
+    extension.catalog.schema.channels.clear();
+    extension.catalog.schema.fields.clear();
+  } else if (wanted.zone != stored.schema.zone) {
     refuse("the store's zone is {}, but the schema says {}", stored.schema.zone, wanted.zone);
   }
-  Extension extension{stored, {}};
   for (const Channel& channel : wanted.channels) {
     const Channel* known = stored.schema.find_channel(channel.name);
     if (known == nullptr) {
@@ -45,7 +52,7 @@ Extension extension_of(const storage::Catalog& stored, const Schema& wanted) {
           field.name);
     }
   }
-  whole.validate();
+  expect_valid(whole);
   return extension;
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "stemdb/event.h"
 #include "storage/catalog.h"
 
 namespace stemdb::engine {
@@ -13,6 +14,6 @@ struct Extension {
 };
 
 /// See Writer::extend. Throws invalid_argument if the two disagree or the result is not valid.
-Extension extension_of(const storage::Catalog& stored, const Schema& wanted);
+Extension extension_of(const storage::Catalog& stored, EventId last_id, const Schema& wanted);
 
 }  // namespace stemdb::engine

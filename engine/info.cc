@@ -1,5 +1,6 @@
 #include "engine/info.h"
 
+#include "query/scale.h"
 #include "storage/table_reader.h"
 
 namespace stemdb::engine {
@@ -33,6 +34,12 @@ Info info_of(const View& view) {
          .labels = source.dictionary(columns[info.channels.size() - built_in]).size()});
   }
   for (const Field& field : catalog.schema.fields) info.channels.push_back({field.name});
+
+  for (ChannelInfo& channel : info.channels) {
+    query::Scale scale = query::scale_of(source, channel.name);
+    channel.scale = std::move(scale.parts);
+    channel.auto_scale = scale.automatic;
+  }
 
   const auto all = [](const storage::Extent& /*extent*/) { return true; };
   storage::for_each_block(source.records, source.table, all, [&](const storage::Subtree& tree) {

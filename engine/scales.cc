@@ -1,46 +1,82 @@
 #include "engine/scales.h"
 
-#include <algorithm>
-#include <limits>
+#include "storage/table_reader.h"
 
 namespace stemdb::engine {
-namespace {
 
-// A geo channel has a default instead.
-bool is_open(const Channel& channel) {
-  return channel.has_scale() && channel.kind != Kind::geo && channel.scale.empty();
-}
+AutoScales::AutoScales(storage::ShelfWriter& shelf, const storage::Table& events)
+    : shelf_(shelf), events_(events), rows_(events.extent().rows) {}
 
-}  // namespace
-
-void ScaleFinder::observe(const storage::Catalog& catalog, const storage::Rows& rows) {
+void AutoScales::observe(const storage::Catalog& catalog, const storage::Rows& rows) {
+  rows_ += rows.size();
   for (std::size_t i = 0; i < catalog.schema.channels.size(); ++i) {
     const Channel& channel = catalog.schema.channels[i];
-    if (!is_open(channel)) continue;
-    const auto values = rows.columns[catalog.channel_columns[i]].values<double>(rows.all());
-    for (std::size_t axis = 0; axis < channel.dimensions && !values.empty(); ++axis) {
-      std::vector<Range>& ranges = seen_[i];
-      if (ranges.size() == axis) ranges.push_back({values[axis], values[axis]});
-      Range range = ranges[axis];
-      for (std::size_t at = axis; at < values.size(); at += channel.dimensions) {
-        range = {std::min(range.low, values[at]), std::max(range.high, values[at])};
-      }
-      ranges[axis] = range;
+    const std::size_t column = catalog.channel_columns[i];
+    const storage::Column& cells = rows.columns[column];
+    if (!channel.has_auto_scale() || cells.bytes(rows.all()).empty()) continue;
+    if (!open_.contains(column)) {
+      const auto stored = shelf_.find(column);
+      open_.emplace(column, Open{stored ? storage::ScaleSample{channel.dimensions, *stored}
+                                        : storage::ScaleSample{channel.dimensions}});
+    }
+    Open& open = open_.at(column);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (cells.has(row))
+        open.changed |= open.sample.offer(rows.times[row], cells.values<double>(row));
     }
   }
 }
 
-std::optional<storage::Catalog> ScaleFinder::fix(const storage::Catalog& catalog) const {
-  std::optional<storage::Catalog> fixed;
-  for (const auto& [channel, ranges] : seen_) {
-    if (!is_open(catalog.schema.channels[channel])) continue;
-    if (!fixed) fixed = catalog;
-    for (const Range& range : ranges) {
-      const double width = std::min(range.high - range.low, std::numeric_limits<double>::max());
-      fixed->schema.channels[channel].scale.push_back(width > 0 ? width : 1);
+void AutoScales::redefine(const storage::Catalog& before, const storage::Catalog& after) {
+  for (std::size_t i = 0; i < before.schema.channels.size(); ++i) {
+    if (before.schema.channels[i].has_auto_scale() != after.schema.channels[i].has_auto_scale()) {
+      restated_.insert(before.channel_columns[i]);
     }
   }
-  return fixed;
+}
+
+void AutoScales::update(const storage::Catalog& catalog) {
+  const std::uint64_t rows = events_.extent().rows;
+  for (std::size_t i = 0; i < catalog.schema.channels.size(); ++i) {
+    const std::size_t column = catalog.channel_columns[i];
+    if (!catalog.schema.channels[i].has_auto_scale()) {
+      if (restated_.contains(column)) shelf_.erase(column);
+    } else if (rows != rows_ || restated_.contains(column)) {
+      resample(column, catalog.layout[column]);
+    } else if (const auto open = open_.find(column); open != open_.end() && open->second.changed) {
+      shelf_.put(column, open->second.sample.encode());
+    }
+  }
+  rows_ = rows;
+  open_.clear();
+  restated_.clear();
+}
+
+void AutoScales::resample(std::size_t column, const storage::ColumnType& type) {
+  storage::ScaleSample sample{type.dimensions};
+  storage::Column cells;
+  const auto visit = [&](const storage::Subtree& tree) {
+    const storage::Block block{shelf_.records().get(tree.ref)};
+    cells.truncate(0);
+    storage::decode_column(block.column(column), type, {0, block.size()}, cells);
+    block.times().for_each(0, block.size(), [&](std::size_t row, std::int64_t time) {
+      if (cells.has(row)) sample.offer(time, cells.values<double>(row));
+    });
+  };
+  storage::for_each_block(
+      shelf_.records(), events_, [](const storage::Extent&) { return true; }, visit);
+  if (sample.empty()) return shelf_.erase(column);
+  shelf_.put(column, sample.encode());
+}
+
+Schema with_sampled_scales(Schema schema, const storage::Catalog& catalog,
+                           const storage::Shelf& samples) {
+  for (Channel& channel : schema.channels) {
+    const auto column = catalog.column_of(channel.name);
+    if (!channel.has_auto_scale() || !column) continue;
+    if (const auto scale = storage::sampled_scale(samples, *column)) channel.scale = {*scale};
+  }
+  return schema;
 }
 
 }  // namespace stemdb::engine

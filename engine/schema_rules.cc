@@ -1,12 +1,12 @@
-// What makes a schema valid.
+#include "engine/schema_rules.h"
+
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "engine/refusal.h"
-#include "query/criteria.h"
+#include "query/scale.h"
 #include "stemdb/limits.h"
-#include "stemdb/schema.h"
 
 namespace stemdb {
 namespace {
@@ -97,18 +97,22 @@ void expect_field(const Schema& schema, const Field& field) {
 
 }  // namespace
 
-void Schema::validate() const {
-  if (channels.size() + fields.size() > limits::channels) {
-    refuse("the schema has {} channels and fields; the limit is {}",
-           channels.size() + fields.size(), limits::channels);
+void engine::expect_valid(const Schema& schema) {
+  const std::size_t count = schema.channels.size() + schema.fields.size();
+  if (count > limits::channels) {
+    refuse("the schema has {} channels and fields; the limit is {}", count, limits::channels);
   }
-  query::load_zone(zone);
-  if (time_scale.count() <= 0) refuse("the scale of 'time' must be at least a microsecond");
+  if (schema.time_scale.count() <= 0) refuse("the scale of 'time' must be at least a microsecond");
   std::set<std::string_view> taken;
-  for (const Channel& one : channels) expect_name(one.name, taken);
-  for (const Field& field : fields) expect_name(field.name, taken);
-  for (const Channel& one : channels) expect_channel(*this, one);
-  for (const Field& field : fields) expect_field(*this, field);
+  for (const Channel& one : schema.channels) expect_name(one.name, taken);
+  for (const Field& field : schema.fields) expect_name(field.name, taken);
+  for (const Channel& one : schema.channels) expect_channel(schema, one);
+  for (const Field& field : schema.fields) expect_field(schema, field);
+}
+
+void Schema::validate() const {
+  query::ZoneRules{zone}.expect_known();
+  engine::expect_valid(*this);
 }
 
 }  // namespace stemdb

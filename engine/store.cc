@@ -30,11 +30,14 @@ Store Store::open(const std::filesystem::path& path, const Options& options) {
 
 Store Store::open(const std::filesystem::path& path, const Schema& schema, const Options& options) {
   query::choose_kernels(options.kernel);
-  if (!options.read_only && !storage::id_of(path)) engine::Database::create(path, schema);
+  if (!options.read_only && !storage::id_of(path)) engine::Database::create(path, schema, options);
   Store store = open(path, options);
-  const auto stored = store.view()->catalog();
-  const engine::Extension extension = engine::extension_of(stored, schema);
-  if (extension.catalog.schema != stored.schema || !extension.fields.empty()) {
+  const auto is_extended = [&](const engine::View& view) {
+    const engine::Extension extension =
+        engine::extension_of(view.catalog(), view.source().table.next_id - 1, schema);
+    return extension.catalog.schema != view.schema() || !extension.fields.empty();
+  };
+  if (const bool extended = is_extended(*store.view()); extended) {
     write_once(store, [&](Writer& writer) { writer.extend(schema); });
   }
   return store;

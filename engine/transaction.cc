@@ -5,7 +5,8 @@
 
 #include "engine/batch_encoder.h"
 #include "engine/event_encoder.h"
-#include "engine/fields/layout.h"
+#include "engine/fields/field_records.h"
+#include "engine/schema_rules.h"
 
 namespace stemdb::engine {
 namespace {
@@ -64,14 +65,12 @@ void Transaction::admit(std::size_t first, std::vector<Placement>* placements) {
 
 void Transaction::flush() {
   if (pending_.empty()) return;
-  scales_.observe(draft_->catalog(), pending_);
-  storage::Rows rows = std::exchange(pending_, storage::Rows{pending_.columns.size()});
-  draft_->table_writer(storage::TableId::events).insert(std::move(rows));
+  draft_->append(std::exchange(pending_, storage::Rows{pending_.columns.size()}));
 }
 
 void Transaction::redefine(storage::Catalog catalog) {
   static_cast<void>(draft());
-  catalog.schema.validate();
+  expect_valid(catalog.schema);
   guard([&] {
     learning_.finish();
     draft_->redefine(std::move(catalog));
@@ -79,29 +78,33 @@ void Transaction::redefine(storage::Catalog catalog) {
   });
 }
 
-void Transaction::fix_scales_for(const Field& field, Schema& schema) {
-  const auto fixed = change([&](Draft& draft) { return scales_.fix(draft.catalog()); });
-  for (Channel& channel : schema.channels) {
-    const Channel* seen = fixed ? fixed->schema.find_channel(channel.name) : nullptr;
-    const bool taken = std::ranges::count(field.channels, channel.name) != 0;
-    if (taken && seen != nullptr && channel.scale.empty()) channel.scale = seen->scale;
-  }
-  fields::require_scales(schema, field);
+void Transaction::require_scales(const Schema& schema, const Field& field) {
+  fields::require_scales(change([&](Draft& draft) { return draft.with_scales_in_force(schema); }),
+                         field);
+}
+
+std::vector<Field> Transaction::fields_without_nodes() {
+  return change([](Draft& draft) {
+    std::vector<Field> found;
+    for (std::size_t i = 0; i < draft.catalog().field_columns.size(); ++i) {
+      if (draft.shelf(fields::shelf_of(draft.catalog().field_columns[i])).ref(fields::header_place))
+        continue;
+      found.push_back(draft.catalog().schema.fields[i]);
+    }
+    return found;
+  });
 }
 
 void Transaction::add_field(const Field& field) {
   storage::Catalog catalog = draft().catalog();
-  fix_scales_for(field, catalog.schema);
+  require_scales(catalog.schema, field);
   catalog.add(field);
   redefine(std::move(catalog));
   change([](Draft& draft) { fields::learn_from_stored_events(draft); });
 }
 
 void Transaction::commit() {
-  change([&](Draft& draft) {
-    if (auto fixed = scales_.fix(draft.catalog())) draft.redefine(std::move(*fixed));
-    draft.commit();
-  });
+  change([](Draft& draft) { draft.commit(); });
   draft_.reset();
 }
 

@@ -6,7 +6,6 @@
 
 #include "engine/draft.h"
 #include "engine/fields/learning.h"
-#include "engine/scales.h"
 #include "stemdb/writer.h"
 
 namespace stemdb::engine {
@@ -18,6 +17,9 @@ class Transaction {
 
   /// Throws once the write has failed or been committed.
   [[nodiscard]] const Draft& draft() const;
+
+  /// The highest id ever given to an event.
+  [[nodiscard]] EventId last_id() const { return draft().events().next_id - 1; }
 
   /// Returns `action(draft)`, where the draft holds every event appended so far, and its nodes. If
   /// it throws, the write is over.
@@ -34,9 +36,11 @@ class Transaction {
   EventId append(const Batch& batch);
   /// `catalog` has the draft's columns and perhaps more.
   void redefine(storage::Catalog catalog);
-  /// Gives the open scales of the field's channels in `schema` the range of the values appended so
-  /// far. Throws invalid_argument if one has had no value.
-  void fix_scales_for(const Field& field, Schema& schema);
+  /// Throws invalid_argument if the field takes a channel of `schema` that has neither a stated
+  /// scale nor a value.
+  void require_scales(const Schema& schema, const Field& field);
+  /// Those that have yet to take their scales.
+  std::vector<Field> fields_without_nodes();
   void add_field(const Field& field);
   void commit();
 
@@ -58,7 +62,6 @@ class Transaction {
 
   std::unique_ptr<Draft> draft_;  // Null once the write is over.
   storage::Rows pending_;         // In order of id.
-  ScaleFinder scales_;
   fields::Learning learning_;
 };
 

@@ -1,10 +1,12 @@
 #include "engine/view.h"
 
+#include "engine/schema_rules.h"
+
 namespace stemdb::engine {
 
-Definition::Definition(storage::Catalog stored) : catalog(std::move(stored)) {
-  catalog.schema.validate();
-  zone = query::load_zone(catalog.schema.zone);
+Definition::Definition(storage::Catalog stored)
+    : catalog(std::move(stored)), zone(catalog.schema.zone) {
+  expect_valid(catalog.schema);
 }
 
 }  // namespace stemdb::engine

@@ -13,7 +13,7 @@ struct Definition {
   explicit Definition(storage::Catalog stored);
 
   storage::Catalog catalog;
-  cctz::time_zone zone;
+  query::ZoneRules zone;
 };
 
 /// Immutable, and safe to share between threads.

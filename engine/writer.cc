@@ -4,8 +4,9 @@
 
 #include "engine/extension.h"
 #include "engine/refusal.h"
+#include "engine/schema_rules.h"
 #include "engine/transaction.h"
-#include "query/criteria.h"
+#include "query/scale.h"
 #include "stemdb/limits.h"
 
 namespace stemdb {
@@ -28,16 +29,17 @@ void Writer::add_field(const Field& field) { transaction().add_field(field); }
 void Writer::commit() { transaction().commit(); }
 
 void Writer::add_channel(const Channel& channel) {
-  Schema{schema()}.add(channel).validate();
+  engine::expect_valid(Schema{schema()}.add(channel));
   storage::Catalog catalog = transaction().draft().catalog();
   catalog.add(channel);
   transaction().redefine(std::move(catalog));
 }
 
 void Writer::extend(const Schema& wanted) {
-  engine::Extension extension = engine::extension_of(transaction().draft().catalog(), wanted);
+  engine::Extension extension =
+      engine::extension_of(transaction().draft().catalog(), transaction().last_id(), wanted);
   for (const Field& field : extension.fields)
-    transaction().fix_scales_for(field, extension.catalog.schema);
+    transaction().require_scales(extension.catalog.schema, field);
   if (extension.catalog.schema != schema()) transaction().redefine(std::move(extension.catalog));
   for (const Field& field : extension.fields) add_field(field);
 }
@@ -45,12 +47,16 @@ void Writer::extend(const Schema& wanted) {
 void Writer::set_scale(std::string_view channel, std::vector<double> scale) {
   storage::Catalog catalog = transaction().draft().catalog();
   Schema& changed = catalog.schema;
-  query::expect_scale(changed, channel, scale);
-  if (channel == "time") {
+  query::expect_scale(changed, channel, scale.empty() ? std::vector{1.0} : scale);
+  if (channel == "time" && scale.empty()) {
+    changed.time_scale = Schema{}.time_scale;
+  } else if (channel == "time") {
     if (scale[0] > 1e12) engine::refuse("the scale of 'time' must be at most 1e12 seconds");
     changed.time_scale = Duration{std::llround(scale[0] * 1e6)};
   } else {
     changed.channels[&changed.channel(channel) - changed.channels.data()].scale = std::move(scale);
+    for (const Field& field : transaction().fields_without_nodes())
+      transaction().require_scales(changed, field);
   }
   transaction().redefine(std::move(catalog));
 }

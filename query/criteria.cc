@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "query/matchers/matchers.h"
@@ -13,8 +12,6 @@ namespace {
 
 // Under this scale any distance at all fails a vigilance of 1.
 constexpr std::array filter_scale{std::numeric_limits<double>::min() * 0x1p-52};
-constexpr std::array unit_scale{1.0};
-constexpr std::array default_geo_scale{1000.0};
 constexpr double max_weight = 1e12;
 
 [[noreturn]] void refuse(const std::string& message) {
@@ -27,8 +24,9 @@ const Pattern& pattern_of(const Term& term, std::string_view expected) {
   refuse_term(term.channel, "must be " + std::string{expected});
 }
 
-// An empty `scale` stands for the schema's.
-MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const double> scale) {
+// For `time`, an empty `scale` stands for the schema's, which seconds would round.
+MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const double> scale,
+                       bool automatic = false) {
   const Schema& schema = source.catalog.schema;
   const bool any = std::holds_alternative<PresenceTerm>(term.pattern);
   if (term.channel == "time") {
@@ -47,10 +45,9 @@ MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const d
   }
 
   const Channel& channel = schema.channel(term.channel);
-  if (scale.empty()) scale = channel.scale;
-  if (scale.empty()) scale = channel.kind == Kind::geo ? default_geo_scale : unit_scale;
   const Target target{source, channel,
-                      source.catalog.channel_columns[&channel - schema.channels.data()], scale};
+                      source.catalog.channel_columns[&channel - schema.channels.data()], scale,
+                      automatic};
   if (any) return match_presence(source, target.column);
   switch (channel.kind) {
     case Kind::symbol:
@@ -101,14 +98,16 @@ Criterion scored(const Source& source, const Cue& cue, const Term& term) {
     }
     return value;
   };
-  std::span<const double> scale;
-  if (const auto found = cue.scales.find(term.channel); found != cue.scales.end()) {
-    scale = found->second;
-    expect_scale(source.catalog.schema, term.channel, scale);
-  }
-  return {term.channel, matcher_for(source, term, scale),
-          setting(cue.weights, 1, "weight", max_weight),
-          setting(cue.vigilances, 0, "vigilance", 1)};
+  const auto stated = cue.scales.find(term.channel);
+  const bool is_stated = stated != cue.scales.end();
+  if (is_stated) expect_scale(source.catalog.schema, term.channel, stated->second);
+  Scale scale = is_stated ? Scale{stated->second} : scale_of(source, term.channel);
+  MatcherPtr matcher = is_stated || term.channel != "time"
+                           ? matcher_for(source, term, scale.parts, scale.automatic)
+                           : matcher_for(source, term, {});
+  if (std::holds_alternative<PresenceTerm>(term.pattern)) scale = {};
+  return {term.channel, std::move(matcher), setting(cue.weights, 1, "weight", max_weight),
+          setting(cue.vigilances, 0, "vigilance", 1), std::move(scale)};
 }
 
 }  // namespace
@@ -137,26 +136,6 @@ std::vector<Criterion> criteria_of(const Source& source, const Cue& cue) {
     criteria.push_back({term.channel, matcher_for(source, term, filter_scale)});
   }
   return criteria;
-}
-
-void expect_scale(const Schema& schema, std::string_view channel, std::span<const double> scale) {
-  std::size_t parts = 1;
-  if (channel != "time") {
-    const bool stored = channel != "time_of_day" && schema.find_field(channel) == nullptr;
-    const Channel* known = stored ? &schema.channel(channel) : nullptr;
-    if (known == nullptr || !known->has_scale()) refuse(fmt::format("'{}' has no scale", channel));
-    if (known->kind == Kind::vector) parts = known->dimensions;
-  }
-  if (scale.size() != 1 && scale.size() != parts) {
-    refuse(fmt::format("the scale of '{}' has {} values, but takes {}", channel, scale.size(),
-                       parts == 1 ? "1" : fmt::format("1 or {}", parts)));
-  }
-  for (const double value : scale) {
-    if (!(value > 0 && std::isfinite(value))) {
-      refuse(
-          fmt::format("the scale of '{}' must be a finite number above 0, not {}", channel, value));
-    }
-  }
 }
 
 }  // namespace stemdb::query

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "query/matcher.h"
+#include "query/scale.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::query {
@@ -15,12 +16,10 @@ struct Criterion {
   std::unique_ptr<const Matcher> matcher;
   double weight = 0;
   double vigilance = 1;
+  Scale scale{};
 };
 
 /// The scored terms in summing order, then the filters. Throws invalid_argument or not_found.
 std::vector<Criterion> criteria_of(const Source& source, const Cue& cue);
-
-/// Throws invalid_argument unless `scale` suits the channel, which may be `time`.
-void expect_scale(const Schema& schema, std::string_view channel, std::span<const double> scale);
 
 }  // namespace stemdb::query

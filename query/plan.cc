@@ -97,7 +97,8 @@ Hit Plan::explain(const storage::Block& block, std::size_t row, Workspace& space
   for (const Criterion& criterion : criteria_) {
     const auto similarity = criterion.matcher->similarity(block, row, space);
     hit.matches.push_back({criterion.channel, similarity.value_or(0), criterion.weight,
-                           criterion.vigilance, similarity.has_value()});
+                           criterion.vigilance, similarity.has_value(), criterion.scale.parts,
+                           criterion.scale.automatic});
     sum += criterion.weight * similarity.value_or(0);
   }
   hit.score = score_of(sum);

@@ -21,7 +21,7 @@ struct Source {
   const storage::Root& root;
   const storage::Table& table;
   const storage::Catalog& catalog;
-  cctz::time_zone zone;
+  const ZoneRules& zone;
   Settings settings;
 
   [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const {

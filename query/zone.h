@@ -1,22 +1,51 @@
 // Time zones by name, and the local clock time of an instant.
 #pragma once
 
-#include <cctz/time_zone.h>
-
+#include <chrono>
 #include <cstdint>
+#include <memory>
 #include <string>
+
+#include "stemdb/time.h"
 
 namespace stemdb::query {
 
 inline constexpr std::int64_t micros_per_day = 86'400'000'000;
 
-/// Throws invalid_argument unless `name` is an IANA zone that this machine knows.
-cctz::time_zone load_zone(const std::string& name);
+/// A store outlives machines, so its zone may be one that this machine lacks. Only the calls that
+/// need local time then fail, with not_found. Cheap to copy, and safe to share between threads.
+class ZoneRules {
+ public:
+  /// The instants that a local time may mean, by the offsets before and after a clock change.
+  struct Instants {
+    Time before;
+    Time after;
+    bool skipped;
+  };
+
+  /// Throws invalid_argument unless `name` has the form of an IANA name.
+  explicit ZoneRules(const std::string& name);
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] bool is_known() const;
+  /// Throws invalid_argument otherwise, for a name that the user has just given.
+  void expect_known() const;
+
+  [[nodiscard]] std::chrono::seconds offset_at(Time time) const;
+  [[nodiscard]] std::chrono::local_days day_of(Time time) const;
+  /// A clock change may skip midnight, or repeat it.
+  [[nodiscard]] Time start_of(std::chrono::local_days day) const;
+  [[nodiscard]] Instants instants_of(std::chrono::local_seconds local) const;
+
+ private:
+  struct Loaded;
+  std::shared_ptr<const Loaded> loaded_;
+};
 
 /// Fast for instants that lie close together. For one thread at a time.
 class LocalClock {
  public:
-  explicit LocalClock(cctz::time_zone zone) : zone_(zone) {}
+  explicit LocalClock(ZoneRules zone) : zone_(std::move(zone)) {}
 
   /// Microseconds since local midnight.
   std::int64_t time_of_day(std::int64_t time);
@@ -27,7 +56,7 @@ class LocalClock {
  private:
   void seek(std::int64_t time);
 
-  cctz::time_zone zone_;
+  ZoneRules zone_;
   std::int64_t offset_ = 0;  // Holds throughout [from_, until_).
   std::int64_t from_ = 0;
   std::int64_t until_ = 0;

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <thread>
 
 #include "storage/bytes.h"
 #include "storage/preflight.h"
@@ -14,6 +16,8 @@
 namespace stemdb::storage {
 namespace {
 
+constexpr std::int64_t writer_byte = 0;
+constexpr std::int64_t waiting_byte = 2;  // Shared by those who wait to write.
 constexpr std::int64_t first_user_byte = 16;
 constexpr std::int64_t lockless_user_byte = first_user_byte + 1;
 
@@ -66,13 +70,18 @@ std::filesystem::path partial_path_of(const std::filesystem::path& target) {
   return target.string() + ".stemdb-partial";
 }
 
-File enter(const std::filesystem::path& path) {
+File enter(const std::filesystem::path& path, const Patience& patience) {
+  // Other openers hold the lock for a moment too, and that must not count as a writer.
+  Patience lenient = patience;
+  if (lenient.timeout)
+    lenient.timeout = std::max<Duration>(*lenient.timeout, std::chrono::seconds{1});
+  Wait wait{lenient, path};
   while (true) {
     std::error_code error;
     const auto real = std::filesystem::canonical(path, error);
     if (error) throw_system_error(error.value(), "open", path);
     File store = File::open(real);
-    store.lock();
+    wait.until([&] { return store.try_lock(); });
     // The one we waited for may have replaced or removed the file.
     if (id_of(real) == store.id()) return store;
   }
@@ -84,6 +93,7 @@ bool admit(const File& store, std::uint64_t lock_file_size) {
   const auto lock_path = lock_path_of(store.path());
   bool locking = false;
   if (has_other_users(store)) {
+    expect_page_size(store);
     locking = faccessat(AT_FDCWD, lock_path.c_str(), R_OK | W_OK, AT_EACCESS) == 0;
   } else {
     preflight(store);
@@ -92,14 +102,30 @@ bool admit(const File& store, std::uint64_t lock_file_size) {
   std::int64_t byte = lockless_user_byte;
   if (locking)
     byte += 1 + static_cast<std::int64_t>(id_of(lock_path).value_or(FileId{}).inode << 2 >> 2);
-  if (store.is_locked(first_user_byte, byte - first_user_byte) || store.is_locked(byte + 1, 0)) {
+  if (store.is_locked(first_user_byte, byte - first_user_byte) || store.is_locked(byte + 1, 0) ||
+      !store.try_lock_byte(byte, false)) {
     throw Error(ErrorCode::busy,
                 fmt::format("'{}' is open in a process with which this one cannot share '{}': the "
                             "store has two names, or one of the two may not write that file",
                             store.path().string(), lock_path.string()));
   }
-  store.lock_byte(byte, false);
   return locking;
 }
+
+void lock_for_writing(const File& store, Wait& wait) {
+  // Those who wait only try now and then, and would never find a busy writer's lock free.
+  if (store.is_locked(waiting_byte, 1)) std::this_thread::sleep_for(2 * Wait::longest_pause);
+  if (store.try_lock_byte(writer_byte, true)) return;
+  static_cast<void>(store.try_lock_byte(waiting_byte, false));
+  try {
+    wait.until([&] { return store.try_lock_byte(writer_byte, true); });
+  } catch (...) {
+    store.unlock_byte(waiting_byte);
+    throw;
+  }
+  store.unlock_byte(waiting_byte);
+}
+
+void unlock_after_writing(const File& store) { store.unlock_byte(writer_byte); }
 
 }  // namespace stemdb::storage

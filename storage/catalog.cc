@@ -52,6 +52,16 @@ std::optional<std::size_t> Catalog::column_of(std::string_view name) const {
   return std::nullopt;
 }
 
+std::vector<std::string> Catalog::column_names() const {
+  std::vector<std::string> names(layout.size());
+  const auto name = [&](const auto& parts, const std::vector<std::size_t>& columns) {
+    for (std::size_t i = 0; i < parts.size(); ++i) names[columns[i]] = parts[i].name;
+  };
+  name(schema.channels, channel_columns);
+  name(schema.fields, field_columns);
+  return names;
+}
+
 Bytes encode_catalog(const Catalog& catalog) {
   const Schema& schema = catalog.schema;
   flatbuffers::FlatBufferBuilder builder;

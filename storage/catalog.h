@@ -23,6 +23,8 @@ struct Catalog {
 
   /// Of a channel or a field.
   [[nodiscard]] std::optional<std::size_t> column_of(std::string_view name) const;
+  /// By column.
+  [[nodiscard]] std::vector<std::string> column_names() const;
 };
 
 Bytes encode_catalog(const Catalog& catalog);

@@ -1,6 +1,7 @@
 #include "storage/environment.h"
 
 #include <fmt/core.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,20 +15,31 @@
 namespace stemdb::storage {
 namespace {
 
-// An entry that has expired is being closed. The process id hides a parent's entries from a child.
+// An entry that has expired is being closed.
 struct Registry {
   std::mutex mutex;
   std::condition_variable closed;
-  std::map<std::pair<pid_t, FileId>, std::weak_ptr<Environment>> open;
+  std::map<FileId, std::weak_ptr<Environment>> open;
 };
 
+// It outlives any store in a static variable. A child of fork() starts with an empty one.
 Registry& registry() {
-  static auto* const instance = new Registry;  // Outlives any store in a static variable.
+  static Registry* instance = [] {
+    if (pthread_atfork(nullptr, nullptr, [] { new (&registry()) Registry; }) != 0) {
+      throw std::bad_alloc();
+    }
+    return new Registry;
+  }();
   return *instance;
 }
 
+lmdb::Env::Settings admitted(const File& file) {
+  const bool locking = admit(file, lmdb::lock_file_size);
+  return {.writable = file.writable() && locking, .locking = locking};
+}
+
 File enter_alone(const std::filesystem::path& path) {
-  File file = enter(path);
+  File file = enter(path, {});
   expect_lmdb_file(file);
   if (has_other_users(file)) {
     throw Error(ErrorCode::busy,
@@ -38,9 +50,10 @@ File enter_alone(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::shared_ptr<Environment> Environment::open(const std::filesystem::path& path) {
-  File file = enter(path);  // From here on, no other thread is opening this file.
-  const std::pair key{getpid(), file.id()};
+std::shared_ptr<Environment> Environment::open(const std::filesystem::path& path,
+                                               const Patience& patience) {
+  File file = enter(path, patience);  // From here on, no other thread is opening this file.
+  const FileId key = file.id();
   Registry& known = registry();
   {
     std::unique_lock lock{known.mutex};
@@ -51,8 +64,7 @@ std::shared_ptr<Environment> Environment::open(const std::filesystem::path& path
   }
   std::shared_ptr<Environment> environment{new Environment{std::move(file)},
                                            [key, &known](Environment* closing) {
-                                             // Closing the lock file in a child would drop the
-                                             // locks of the child's own handle.
+                                             // A child's registry never had it.
                                              if (closing->file_.inherited()) return;
                                              const std::lock_guard lock{known.mutex};
                                              delete closing;
@@ -78,30 +90,10 @@ void Environment::destroy(const std::filesystem::path& path) {
   sync_folder_of(file.path());
 }
 
-Environment::Environment(File file) : file_(std::move(file)) {
-  settings_.locking = admit(file_, lmdb::lock_file_size);
-  settings_.writable = file_.writable() && settings_.locking;
-  settings_.least_map_size = file_.size();
-  env_.emplace(file_.path(), settings_);
-}
-
-void Environment::grow_map() {
-  const std::lock_guard lock{mutex_};
-  if (uses_ != 0) throw lmdb::MapTooSmall();
-  const std::lock_guard opening{file_};
-  if (id_of(file_.path()) != file_.id()) {
-    throw Error(ErrorCode::io, fmt::format("'{}' was moved while open", file_.path().string()));
-  }
-  const std::uint64_t current = env_ ? env_->map_size() : 0;
-  settings_.least_map_size = std::max(current + current / 4, file_.size());
-  env_.reset();
-  try {
-    env_.emplace(file_.path(), settings_);
-  } catch (const Error&) {
-    settings_.least_map_size = file_.size();
-    env_.emplace(file_.path(), settings_);
-    throw;
-  }
+Environment::Environment(File file)
+    : file_(std::move(file)), settings_(admitted(file_)), env_(file_, settings_) {
+  if (settings_.locking) readers_.emplace(lock_path_of(file_.path()));
+  map_file();
 }
 
 void Environment::expect_own_process() const {
@@ -111,44 +103,59 @@ void Environment::expect_own_process() const {
   }
 }
 
-void Environment::pin() {
-  expect_own_process();
-  const std::lock_guard lock{mutex_};
-  if (!env_) throw Error(ErrorCode::no_space, "the store could not be mapped again; reopen it");
-  ++uses_;
+FileHeader Environment::hold_latest() {
+  const auto header_of = [&](std::uint64_t commit) {
+    return read_file_header(bytes_, commit % 2 * env_.page_size()).value_or(FileHeader{});
+  };
+  if (!readers_) return std::ranges::max(header_of(0), header_of(1), {}, &FileHeader::transaction);
+  while (true) {
+    const std::uint64_t commit = readers_->latest();
+    // It is overwritten only once a later commit is the latest.
+    const FileHeader header = header_of(commit);
+    if (!readers_->hold(commit)) continue;
+    if (header.transaction == commit) return header;
+    readers_->release(commit);
+    throw_damaged("its header points to the wrong commit");
+  }
 }
 
-void Environment::unpin() {
-  const std::lock_guard lock{mutex_};
-  --uses_;
+// Pins keep the mapping that they began with.
+void Environment::map_file() {
+  const std::uint64_t size = file_.size();
+  if (!mapping_ || mapping_->bytes().size() < size) {
+    mapping_.reset();
+    bytes_ = {};
+    mapping_ = std::make_shared<Mapping>(env_.descriptor(), with_room_to_grow(size), file_.path());
+  }
+  bytes_ = mapping_->bytes().first(size);
 }
 
-Environment::Use::Use(std::shared_ptr<Environment> environment, lmdb::Txn::Mode mode)
+Environment::Pin::Pin(std::shared_ptr<Environment> environment)
     : environment_(std::move(environment)) {
-  while (!txn_) {
-    environment_->pin();
-    try {
-      txn_.emplace(env(), mode);
-    } catch (const lmdb::MapTooSmall&) {  // Another process has grown the file.
-      environment_->unpin();
-      environment_->grow_map();
-    } catch (...) {
-      environment_->unpin();
-      throw;
-    }
+  Environment& shared = *environment_;
+  shared.expect_own_process();
+  const std::lock_guard lock{shared.mutex_};
+  if (!shared.mapping_) shared.map_file();  // The last attempt found no address space.
+  header_ = shared.hold_latest();
+  try {
+    expect(header_.page_size == shared.env_.page_size(), "its header is unreadable");
+    if (header_.last_page >= shared.bytes_.size() / header_.page_size) shared.map_file();
+  } catch (...) {
+    if (shared.readers_) shared.readers_->release(header_.transaction);
+    throw;
   }
+  mapping_ = shared.mapping_;
+  bytes_ = shared.bytes_;
 }
 
-Environment::Use::~Use() {
-  if (environment_->file_.inherited()) {
-    txn_->abandon();  // Aborting would free the parent's reader slot.
-    return;
-  }
-  txn_.reset();
-  environment_->unpin();
+Environment::Pin::~Pin() {
+  if (environment_->file_.inherited()) return;  // The slot is the parent's.
+  const std::lock_guard lock{environment_->mutex_};
+  if (environment_->readers_) environment_->readers_->release(header_.transaction);
 }
 
-Environment::WriterLock::WriterLock(std::shared_ptr<Environment> environment)
+Environment::WriterLock::WriterLock(std::shared_ptr<Environment> environment,
+                                    const Patience& patience)
     : environment_(std::move(environment)) {
   Environment& shared = *environment_;
   shared.expect_own_process();
@@ -157,16 +164,10 @@ Environment::WriterLock::WriterLock(std::shared_ptr<Environment> environment)
                 fmt::format("cannot write '{}': it, its lock file or its folder is read-only",
                             shared.file_.path().string()));
   }
-  {
-    std::unique_lock lock{shared.mutex_};
-    if (shared.writer_ == std::this_thread::get_id()) {
-      throw Error(ErrorCode::busy, "this thread already has a writer open on the store");
-    }
-    shared.writer_left_.wait(lock, [&] { return !shared.writer_; });
-    shared.writer_ = std::this_thread::get_id();
-  }
+  Wait wait{patience, shared.file_.path()};
+  wait_for_threads(wait);
   try {
-    shared.file_.lock_byte(writer_byte, true);
+    lock_for_writing(shared.file_, wait);
     prepare();
   } catch (...) {
     release();
@@ -178,21 +179,38 @@ Environment::WriterLock::~WriterLock() {
   if (!environment_->file_.inherited()) release();
 }
 
+lmdb::Env& Environment::WriterLock::lmdb() const {
+  environment_->expect_own_process();
+  return environment_->env_;
+}
+
+void Environment::WriterLock::wait_for_threads(Wait& wait) const {
+  Environment& shared = *environment_;
+  std::unique_lock lock{shared.mutex_};
+  if (shared.writer_ == std::this_thread::get_id()) {
+    throw Error(ErrorCode::busy, "this thread already has a writer open on the store");
+  }
+  while (shared.writer_) {
+    lock.unlock();
+    wait.check();
+    lock.lock();
+    shared.writer_left_.wait_for(lock, 10 * Wait::longest_pause, [&] { return !shared.writer_; });
+  }
+  shared.writer_ = std::this_thread::get_id();
+}
+
 void Environment::WriterLock::prepare() const {
   // A writer killed just after its commit leaves the lock table one commit behind. Beginning a
   // write repairs that, which must happen before this writer reads what it builds on.
-  const Use use{environment_, lmdb::Txn::Mode::write};
+  static_cast<void>(lmdb::Txn{lmdb()});
   if (environment_->audited_) return;
-  const std::uint64_t page_size = use.env().page_size();
-  const File& file = environment_->file_;
-  const auto header = read_file_header(file, use.env().last_transaction() % 2 * page_size);
-  if (!header || header->page_size != page_size) throw_damaged("its header is unreadable");
-  expect_sound_pages(file, *header);
+  const Pin latest{environment_};
+  expect_sound_pages(latest.bytes(), latest.header());
   environment_->audited_ = true;
 }
 
 void Environment::WriterLock::release() const {
-  environment_->file_.unlock_byte(writer_byte);
+  unlock_after_writing(environment_->file_);
   const std::lock_guard lock{environment_->mutex_};
   environment_->writer_.reset();
   environment_->writer_left_.notify_one();

@@ -1,4 +1,4 @@
-// A store's file as one process has it open.
+// A store's file as one process has it open. LMDB writes it; reads go through pages.h.
 #pragma once
 
 #include <condition_variable>
@@ -8,18 +8,20 @@
 #include <optional>
 #include <thread>
 
-#include "storage/file.h"
 #include "storage/lmdb.h"
+#include "storage/pages.h"
+#include "storage/reader_table.h"
 #include "storage/verified_memo.h"
+#include "storage/wait.h"
 
 namespace stemdb::storage {
 
 /// Safe to share between threads.
 class Environment {
  public:
-  /// Every opening of a file in a process gets the same object: with two, closing one would drop
-  /// the other's locks.
-  static std::shared_ptr<Environment> open(const std::filesystem::path& path);
+  /// Every opening of a file through this copy of the library gets the same object.
+  static std::shared_ptr<Environment> open(const std::filesystem::path& path,
+                                           const Patience& patience = {});
 
   /// Throws busy if the store is open anywhere. Other openers wait while the result lives.
   static std::shared_ptr<Environment> open_alone(const std::filesystem::path& path);
@@ -27,34 +29,44 @@ class Environment {
   /// Throws busy if the store is open anywhere.
   static void destroy(const std::filesystem::path& path);
 
-  /// An LMDB transaction, during which the map stays where it is.
-  class Use {
+  /// The latest commit. No writer reuses its pages while this lives.
+  class Pin {
    public:
-    Use(std::shared_ptr<Environment> environment, lmdb::Txn::Mode mode);
-    Use(const Use&) = delete;
-    Use& operator=(const Use&) = delete;
-    ~Use();
+    explicit Pin(std::shared_ptr<Environment> environment);
+    Pin(const Pin&) = delete;
+    Pin& operator=(const Pin&) = delete;
+    ~Pin();
 
-    lmdb::Txn& txn() { return *txn_; }
-    [[nodiscard]] const lmdb::Txn& txn() const { return *txn_; }
-    [[nodiscard]] const lmdb::Env& env() const { return *environment_->env_; }
+    [[nodiscard]] const FileHeader& header() const { return header_; }
+    /// The file, at least up to the commit's last page if it is that long.
+    [[nodiscard]] ByteView bytes() const { return bytes_; }
+    /// Empty if there is no such key.
+    [[nodiscard]] ByteView find(std::uint64_t key) const {
+      return find_value(bytes_, header_, key);
+    }
     [[nodiscard]] Environment& environment() const { return *environment_; }
 
    private:
     std::shared_ptr<Environment> environment_;
-    std::optional<lmdb::Txn> txn_;
+    FileHeader header_;
+    std::shared_ptr<const Mapping> mapping_;
+    ByteView bytes_;
   };
 
   /// The right to write, across threads and processes. Unlike LMDB's own, it spans transactions.
   /// The first in a process throws damaged unless LMDB's pages are sound.
   class WriterLock {
    public:
-    explicit WriterLock(std::shared_ptr<Environment> environment);
+    explicit WriterLock(std::shared_ptr<Environment> environment, const Patience& patience = {});
     WriterLock(const WriterLock&) = delete;
     WriterLock& operator=(const WriterLock&) = delete;
     ~WriterLock();
 
+    /// Throws invalid_argument in a child of fork().
+    [[nodiscard]] lmdb::Env& lmdb() const;
+
    private:
+    void wait_for_threads(Wait& wait) const;
     void prepare() const;
     void release() const;
 
@@ -63,25 +75,26 @@ class Environment {
 
   [[nodiscard]] const File& file() const { return file_; }
   VerifiedMemo& memo() { return memo_; }
-
-  /// Maps the file again with more room. Throws MapTooSmall while any Use lives.
-  void grow_map();
+  /// Throws invalid_argument in a child of fork(), where nothing protects what it would read.
+  void expect_own_process() const;
 
  private:
   explicit Environment(File file);
 
-  void expect_own_process() const;
-  void pin();
-  void unpin();
+  // These need the mutex.
+  FileHeader hold_latest();
+  void map_file();
 
   File file_;
   lmdb::Env::Settings settings_;
   VerifiedMemo memo_;
-  bool audited_ = false;  // For the holder of the WriterLock.
+  lmdb::Env env_;         // For the holder of the WriterLock, but for what never changes.
+  bool audited_ = false;  // Likewise.
 
-  std::mutex mutex_;  // Guards what follows.
-  std::optional<lmdb::Env> env_;
-  std::size_t uses_ = 0;
+  std::mutex mutex_;                    // Guards what follows.
+  std::optional<ReaderTable> readers_;  // Empty without a lock file, when nobody can write.
+  std::shared_ptr<const Mapping> mapping_;
+  ByteView bytes_;  // The part of the mapping that the file is known to fill.
   std::optional<std::thread::id> writer_;
   std::condition_variable writer_left_;
 };

@@ -89,7 +89,7 @@ struct Timetable {
   bool operator==(const Timetable&) const = default;
 };
 
-/// Never changed once it is stored.
+/// Never changed once it is stored, but for losing the timetable of an actor who is deleted.
 struct Script {
   ScriptVersion version = 0;
   EpisodeLayout layout{};

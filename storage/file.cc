@@ -79,57 +79,46 @@ File File::open(const std::filesystem::path& path) {
                 fmt::format("'{}' is not a stemdb store: it is {}", path.string(),
                             S_ISDIR(status.st_mode) ? "a directory" : "not a regular file"));
   }
-  int descriptor = ::open(path.c_str(), O_RDWR | O_CLOEXEC);
-  if (descriptor >= 0) return {path, descriptor, true};
-  descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw_system_error(errno, "open", path);
-  return {path, descriptor, false};
+  Descriptor for_writing{path, O_RDWR};
+  if (for_writing.get() >= 0) return {path, std::move(for_writing), true};
+  Descriptor for_reading{path, O_RDONLY};
+  if (for_reading.get() < 0) throw_system_error(errno, "open", path);
+  return {path, std::move(for_reading), false};
 }
 
 std::optional<File> File::create(const std::filesystem::path& path) {
-  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (descriptor >= 0) return File{path, descriptor, true};
+  Descriptor created{path, O_RDWR | O_CREAT | O_EXCL};
+  if (created.get() >= 0) return File{path, std::move(created), true};
   if (errno != EEXIST) throw_system_error(errno, "create", path);
   return std::nullopt;
 }
 
-File::File(std::filesystem::path path, int descriptor, bool writable)
-    : path_(std::move(path)), descriptor_(descriptor), writable_(writable), owner_(getpid()) {}
+File::File(std::filesystem::path path, Descriptor descriptor, bool writable)
+    : path_(std::move(path)), descriptor_(std::move(descriptor)), writable_(writable) {}
 
-File::File(File&& other) noexcept
-    : path_(std::move(other.path_)),
-      descriptor_(std::exchange(other.descriptor_, -1)),
-      writable_(other.writable_),
-      owner_(other.owner_) {}
-
+// Closing is not enough while a child that was just started still has the descriptor.
 File::~File() {
-  if (descriptor_ < 0) return;
-  if (!inherited()) {
-    // Closing is not enough while a forked child still has the descriptor.
-    auto everything = byte_range(F_UNLCK, 0, 0);
-    fcntl(descriptor_, F_OFD_SETLK, &everything);
-    unlock();
-  }
-  close(descriptor_);
+  if (descriptor() < 0) return;
+  auto everything = byte_range(F_UNLCK, 0, 0);
+  fcntl(descriptor(), F_OFD_SETLK, &everything);
+  unlock();
 }
-
-bool File::inherited() const { return getpid() != owner_; }
 
 FileId File::id() const {
   struct stat status {};
-  if (fstat(descriptor_, &status) != 0) throw_system_error(errno, "examine", path_);
+  if (fstat(descriptor(), &status) != 0) throw_system_error(errno, "examine", path_);
   return {status.st_dev, status.st_ino};
 }
 
 std::uint64_t File::size() const {
-  const off_t end = lseek(descriptor_, 0, SEEK_END);
+  const off_t end = lseek(descriptor(), 0, SEEK_END);
   if (end < 0) throw_system_error(errno, "examine", path_);
   return end;
 }
 
 bool File::read(std::uint64_t offset, std::span<std::uint8_t> out) const {
   const ssize_t count = despite_signals(
-      [&] { return pread(descriptor_, out.data(), out.size(), static_cast<off_t>(offset)); });
+      [&] { return pread(descriptor(), out.data(), out.size(), static_cast<off_t>(offset)); });
   if (count < 0) throw_system_error(errno, "read", path_);
   return static_cast<std::size_t>(count) == out.size();
 }
@@ -137,34 +126,34 @@ bool File::read(std::uint64_t offset, std::span<std::uint8_t> out) const {
 void File::allocate(std::uint64_t size) const {
   const std::uint64_t current = this->size();
   if (current >= size) return;
-  const int error_number =
-      posix_fallocate(descriptor_, static_cast<off_t>(current), static_cast<off_t>(size - current));
+  const int error_number = posix_fallocate(descriptor(), static_cast<off_t>(current),
+                                           static_cast<off_t>(size - current));
   if (error_number != 0) throw_system_error(error_number, "extend", path_);
 }
 
-void File::lock() const {
-  if (despite_signals([&] { return flock(descriptor_, LOCK_EX); }) != 0) {
-    throw_system_error(errno, "lock", path_);
-  }
+bool File::try_lock() const {
+  if (flock(descriptor(), LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) throw_system_error(errno, "lock", path_);
+  return false;
 }
 
-void File::unlock() const { flock(descriptor_, LOCK_UN); }
+void File::unlock() const { flock(descriptor(), LOCK_UN); }
 
-void File::lock_byte(std::int64_t offset, bool exclusive) const {
+bool File::try_lock_byte(std::int64_t offset, bool exclusive) const {
   auto range = byte_range(exclusive ? F_WRLCK : F_RDLCK, offset, 1);
-  if (despite_signals([&] { return fcntl(descriptor_, F_OFD_SETLKW, &range); }) != 0) {
-    throw_system_error(errno, "lock", path_);
-  }
+  if (fcntl(descriptor(), F_OFD_SETLK, &range) == 0) return true;
+  if (errno != EAGAIN) throw_system_error(errno, "lock", path_);
+  return false;
 }
 
 void File::unlock_byte(std::int64_t offset) const {
   auto range = byte_range(F_UNLCK, offset, 1);
-  fcntl(descriptor_, F_OFD_SETLK, &range);
+  fcntl(descriptor(), F_OFD_SETLK, &range);
 }
 
 bool File::is_locked(std::int64_t offset, std::int64_t length) const {
   auto range = byte_range(F_WRLCK, offset, length);
-  if (fcntl(descriptor_, F_OFD_GETLK, &range) != 0) throw_system_error(errno, "lock", path_);
+  if (fcntl(descriptor(), F_OFD_GETLK, &range) != 0) throw_system_error(errno, "lock", path_);
   return range.l_type != F_UNLCK;
 }
 

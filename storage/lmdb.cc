@@ -6,27 +6,25 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstring>
 
+#include "storage/mapping.h"
 #include "storage/pages.h"
+
+// Versions from 0.9.70 on lead to LMDB 1.0, with other lock files and then other data files.
+static_assert(MDB_VERSION_FULL >= MDB_VERINT(0, 9, 22) && MDB_VERSION_FULL < MDB_VERINT(0, 9, 70),
+              "stemdb needs LMDB 0.9, from 0.9.22 to 0.9.69; LMDB 1.0 has another file format");
 
 namespace stemdb::storage::lmdb {
 namespace {
 
 constexpr MDB_dbi main_database = 1;
-constexpr std::uint64_t usual_map_size = std::uint64_t{256} << 30;
-constexpr std::uint64_t map_unit = std::uint64_t{16} << 20;
+constexpr std::uint64_t nearly_full = std::uint64_t{16} << 20;
 
-std::atomic<unsigned> open_handles = 0;
-
-// Later stores reserve less, so that any number of them leaves most of the address space free.
-std::uint64_t generous_map_size() { return usual_map_size >> std::min(open_handles / 32, 10U); }
-
-std::uint64_t limit_on(int resource) {
+std::uint64_t file_size_limit() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(resource, &limit);
+  getrlimit(RLIMIT_FSIZE, &limit);
   return limit.rlim_cur;
 }
 
@@ -34,9 +32,9 @@ std::uint64_t limit_on(int resource) {
 int cause_of_failed_write(const std::filesystem::path& path) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(path, error);
-  if (!error && size >= limit_on(RLIMIT_FSIZE)) return EFBIG;
+  if (!error && size >= file_size_limit()) return EFBIG;
   const auto space = std::filesystem::space(path, error);
-  return !error && space.available < map_unit ? ENOSPC : EIO;
+  return !error && space.available < nearly_full ? ENOSPC : EIO;
 }
 
 // Big-endian, so that LMDB's byte order is numeric order.
@@ -56,55 +54,41 @@ MDB_envinfo info_of(MDB_env* env) {
   return info;
 }
 
-}  // namespace
-
-MapTooSmall::MapTooSmall()
-    : Error(ErrorCode::no_space,
-            "the store has outgrown the address space reserved for it, which cannot grow while a "
-            "snapshot or cursor is open") {}
-
-Env::Env(const std::filesystem::path& path, const Settings& settings) : path_(path) {
-  const unsigned flags = MDB_NOSUBDIR | MDB_NOTLS | (settings.writable ? 0 : MDB_RDONLY) |
-                         (settings.locking ? 0 : MDB_NOLOCK);
-  const std::uint64_t least = settings.least_map_size + map_unit;
-  std::uint64_t size = std::min(std::max(generous_map_size(), 4 * least), limit_on(RLIMIT_AS) / 4);
-  for (;; size /= 2) {
-    MDB_env* env = nullptr;
-    check(mdb_env_create(&env));
-    env_.reset(env);
-    ++open_handles;
-    check(mdb_env_set_maxreaders(env, max_readers));
-    check(mdb_env_set_mapsize(env, divide_up(std::max(size, least), map_unit) * map_unit));
-    const int status = mdb_env_open(env, path.c_str(), flags, 0600);
-    if ((status == ENOMEM || status == EINVAL) && size > least) {
-      env_.reset();
-      continue;
-    }
-    if (status > 0) throw_system_error(status, "map", path);
-    check(status);
-    break;
-  }
-
-  int descriptor = -1;
-  check(mdb_env_get_fd(env_.get(), &descriptor));
-  fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  MDB_stat statistics{};
-  check(mdb_env_stat(env_.get(), &statistics));
-  page_size_ = statistics.ms_psize;
-  forget_dead_readers();
-
-  // This sets the database's key order for all later transactions.
-  MDB_txn* txn = nullptr;
-  MDB_dbi database = 0;
-  check(mdb_txn_begin(env_.get(), nullptr, MDB_RDONLY, &txn));
-  unsigned database_flags = 0;
-  mdb_dbi_open(txn, nullptr, 0, &database);
-  mdb_dbi_flags(txn, database, &database_flags);
-  mdb_txn_abort(txn);
-  expect(database == main_database && database_flags == 0, "its header has unknown flags");
+void expect_known_version() {
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  mdb_version(&major, &minor, &patch);
+  if (major == 0 && minor == 9 && patch >= 22 && patch < 70) return;
+  throw Error(ErrorCode::unsupported_format,
+              fmt::format("this program runs with LMDB {}.{}.{}, but stemdb needs LMDB 0.9, from "
+                          "0.9.22 to 0.9.69; nothing is wrong with the store",
+                          major, minor, patch));
 }
 
-std::uint64_t Env::map_size() const { return info_of(env_.get()).me_mapsize; }
+}  // namespace
+
+Env::Env(const File& file, const Settings& settings) : path_(file.path()) {
+  expect_known_version();
+  const unsigned flags = MDB_NOSUBDIR | MDB_NOTLS | (settings.writable ? 0 : MDB_RDONLY) |
+                         (settings.locking ? 0 : MDB_NOLOCK);
+  MDB_env* env = nullptr;
+  check(mdb_env_create(&env));
+  env_.reset(env);
+  check(mdb_env_set_maxreaders(env, max_readers));
+  check(mdb_env_set_mapsize(env, with_room_to_grow(file.size())));
+  occupy_standard_descriptors();
+  const int status = mdb_env_open(env, path_.c_str(), flags, 0600);
+  if (status > 0) throw_system_error(status, "map", path_);
+  check(status);
+
+  check(mdb_env_get_fd(env, &descriptor_));
+  fcntl(descriptor_, F_SETFD, FD_CLOEXEC);
+  MDB_stat statistics{};
+  check(mdb_env_stat(env, &statistics));
+  page_size_ = statistics.ms_psize;
+  forget_dead_readers();
+}
 
 std::uint64_t Env::last_transaction() const { return info_of(env_.get()).me_last_txnid; }
 
@@ -114,21 +98,24 @@ std::uint64_t Env::used_bytes() const {
 
 void Env::forget_dead_readers() const { check(mdb_reader_check(env_.get(), nullptr)); }
 
-void Env::Close::operator()(MDB_env* env) const {
-  mdb_env_close(env);
-  --open_handles;
+void Env::grow() {
+  const std::uint64_t current = info_of(env_.get()).me_mapsize;
+  const std::uint64_t wanted = with_room_to_grow(std::max(current, used_bytes()));
+  // LMDB gives up its map before it asks for the new one, and is of no use if that is refused.
+  static_cast<void>(Mapping{descriptor_, wanted - current, path_});
+  const int status = mdb_env_set_mapsize(env_.get(), wanted);
+  mapped_ = status == MDB_SUCCESS;
+  if (!mapped_) throw_system_error(status, "map", path_);
 }
+
+void Env::Close::operator()(MDB_env* env) const { mdb_env_close(env); }
 
 void Env::check(int status) const {
   switch (status) {
     case MDB_SUCCESS:
       return;
     case MDB_MAP_FULL:
-    case MDB_MAP_RESIZED:
       throw MapTooSmall();
-    case MDB_READERS_FULL:
-      throw Error(ErrorCode::busy, fmt::format("'{}' already has {} snapshots and cursors open",
-                                               path_.string(), max_readers));
     case MDB_PANIC:
       throw Error(ErrorCode::io, fmt::format("an earlier write to '{}' failed; close and reopen it",
                                              path_.string()));
@@ -140,27 +127,21 @@ void Env::check(int status) const {
   }
 }
 
-Txn::Txn(const Env& env, Mode mode) : env_(&env) {
-  const unsigned flags = mode == Mode::read ? MDB_RDONLY : 0;
+Txn::Txn(Env& env) : env_(&env) {
+  if (!env.mapped_) env.check(MDB_PANIC);
   MDB_txn* txn = nullptr;
-  int status = mdb_txn_begin(env.env_.get(), nullptr, flags, &txn);
-  if (status == MDB_READERS_FULL) {
-    env.forget_dead_readers();
-    status = mdb_txn_begin(env.env_.get(), nullptr, flags, &txn);
+  int status = mdb_txn_begin(env.env_.get(), nullptr, 0, &txn);
+  if (status == MDB_MAP_RESIZED) {  // Another process has grown the file.
+    env.grow();
+    status = mdb_txn_begin(env.env_.get(), nullptr, 0, &txn);
   }
   env.check(status);
   txn_.reset(txn);
+  MDB_dbi database = 0;
+  env.check(mdb_dbi_open(txn, nullptr, 0, &database));  // This sets the order of its keys.
 }
 
 std::uint64_t Txn::id() const { return mdb_txn_id(txn_.get()); }
-
-std::optional<ByteView> Txn::get(std::uint64_t key) const {
-  MDB_val value{};
-  const int status = mdb_get(txn_.get(), main_database, Key{key}.get(), &value);
-  if (status == MDB_NOTFOUND) return std::nullopt;
-  env_->check(status);
-  return ByteView{static_cast<const std::uint8_t*>(value.mv_data), value.mv_size};
-}
 
 std::optional<std::uint64_t> Txn::seek(std::uint64_t key) const {
   MDB_cursor* opened = nullptr;
@@ -184,14 +165,17 @@ void Txn::put(std::uint64_t key, ByteView value) {
 }
 
 void Txn::erase(std::uint64_t key) {
-  const auto value = get(key);
-  if (!value) return;
+  MDB_val value{};
+  const int status = mdb_get(txn_.get(), main_database, Key{key}.get(), &value);
+  if (status == MDB_NOTFOUND) return;
+  env_->check(status);
   // LMDB frees as many pages as a large value's first one says, and they may be another's.
   const std::size_t largest_inline = (env_->page_size_ - page_header_size) / 2 - 2 - 16;
-  if (value->size() > largest_inline) {
-    const ByteView start{value->data() - page_header_size, page_header_size};
+  if (value.mv_size > largest_inline) {
+    const ByteView start{static_cast<const std::uint8_t*>(value.mv_data) - page_header_size,
+                         page_header_size};
     expect(overflow_pages(start, load_at<std::uint64_t>(start, 0)) ==
-               divide_up(page_header_size + value->size(), env_->page_size_),
+               divide_up(page_header_size + value.mv_size, env_->page_size_),
            "an LMDB page is malformed");
   }
   env_->check(mdb_del(txn_.get(), main_database, Key{key}.get(), nullptr));

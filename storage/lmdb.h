@@ -1,4 +1,4 @@
-// Owning types for LMDB's handles, over its one unnamed database with 64-bit keys.
+// Owning types for LMDB's handles, which write its one unnamed database with 64-bit keys.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "storage/bytes.h"
+#include "storage/file.h"
 
 struct MDB_env;
 struct MDB_txn;
@@ -16,10 +17,10 @@ namespace stemdb::storage::lmdb {
 inline constexpr unsigned max_readers = 2046;
 inline constexpr std::uint64_t lock_file_size = 64 * (max_readers + 2);
 
-/// The file has outgrown the address space reserved for it. Open it again with more.
+/// The file has outgrown the address space reserved for it. Call Env::grow(), and begin again.
 class MapTooSmall : public Error {
  public:
-  MapTooSmall();
+  MapTooSmall() : Error(ErrorCode::no_space, "the store has outgrown its address space") {}
 };
 
 class Env {
@@ -27,19 +28,21 @@ class Env {
   struct Settings {
     bool writable = true;
     bool locking = true;
-    std::uint64_t least_map_size = 0;
   };
 
-  /// Reserves far more address space than the file needs, if the process may.
-  Env(const std::filesystem::path& path, const Settings& settings);
+  /// Throws unsupported_format unless the LMDB that is linked has the files that stemdb knows.
+  Env(const File& file, const Settings& settings);
 
-  [[nodiscard]] std::uint64_t map_size() const;
+  /// LMDB's own for the file. It holds no locks.
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] std::uint64_t page_size() const { return page_size_; }
   [[nodiscard]] std::uint64_t last_transaction() const;
   /// Up to the last page in use.
   [[nodiscard]] std::uint64_t used_bytes() const;
   /// Frees the slots of readers that were killed, which pin old pages.
   void forget_dead_readers() const;
+  /// Reserves more address space. No transaction may be open.
+  void grow();
 
  private:
   friend class Txn;
@@ -51,18 +54,17 @@ class Env {
 
   std::filesystem::path path_;
   std::unique_ptr<MDB_env, Close> env_;
+  int descriptor_ = -1;
   std::uint64_t page_size_ = 0;
+  bool mapped_ = true;
 };
 
-/// A write transaction stays on the thread that began it. Destruction aborts.
+/// A write transaction. It stays on the thread that began it, and destruction aborts it.
 class Txn {
  public:
-  enum class Mode { read, write };
-  Txn(const Env& env, Mode mode);
+  explicit Txn(Env& env);
 
   [[nodiscard]] std::uint64_t id() const;
-  /// Valid until the transaction ends or writes.
-  [[nodiscard]] std::optional<ByteView> get(std::uint64_t key) const;
   /// The lowest key that is at least `key`.
   [[nodiscard]] std::optional<std::uint64_t> seek(std::uint64_t key) const;
 
@@ -70,8 +72,6 @@ class Txn {
   /// The key need not exist.
   void erase(std::uint64_t key);
   void commit();
-  /// Forgets the handle without touching LMDB, as a forked child must.
-  void abandon() { [[maybe_unused]] MDB_txn* leaked = txn_.release(); }
 
  private:
   struct Abort {

@@ -10,7 +10,7 @@ constexpr std::uint64_t max_unwritten_bytes = std::uint64_t{1} << 30;
 
 class Audit {
  public:
-  Audit(const File& file, const FileHeader& header, const ValueVisitor& visit)
+  Audit(ByteView file, const FileHeader& header, const ValueVisitor& visit)
       : file_(file), header_(header), visit_(visit) {}
 
   std::vector<std::string> run() {
@@ -88,7 +88,7 @@ class Audit {
       return;
     }
     // The key is the transaction that freed the pages. Their count comes first, then they descend.
-    const Bytes list = read_value(file_, value);
+    const ByteView list = value.in(file_);
     const auto count = load_at<std::uint64_t>(list, 0);
     constexpr const char* bad_list = "its list of unused pages is malformed";
     expect(key != 0 && key <= header_.transaction && count < list.size() / 8, bad_list);
@@ -105,13 +105,12 @@ class Audit {
     const std::uint64_t first = value.offset / header_.page_size;
     const std::uint64_t needed = divide_up(page_header_size + value.size, header_.page_size);
     if (!read_start) return claim(first, needed);
-    const Bytes start = read_value(file_, {first * header_.page_size, page_header_size});
-    const std::uint64_t count = overflow_pages(start, first);
+    const std::uint64_t count = overflow_pages(file_.subspan(first * header_.page_size), first);
     expect(count >= needed, "an LMDB page is malformed");
     claim(first, count);
   }
 
-  const File& file_;
+  ByteView file_;
   const FileHeader& header_;
   const ValueVisitor& visit_;
   std::vector<bool> claimed_;
@@ -121,12 +120,12 @@ class Audit {
 
 }  // namespace
 
-std::vector<std::string> audit_pages(const File& file, const FileHeader& header,
+std::vector<std::string> audit_pages(ByteView file, const FileHeader& header,
                                      const ValueVisitor& visit) {
   return Audit{file, header, visit}.run();
 }
 
-void expect_sound_pages(const File& file, const FileHeader& header) {
+void expect_sound_pages(ByteView file, const FileHeader& header) {
   const auto causes = audit_pages(file, header);
   if (!causes.empty()) throw Error(ErrorCode::damaged, causes.front());
 }

@@ -15,10 +15,10 @@ using ValueVisitor = std::function<void(std::uint64_t key, Placed value)>;
 /// Returns each cause of damage once, and reads past it. With a visitor it also reads the first
 /// page of each large record, and visits the records that it reaches. The commit must be one whose
 /// pages no writer can reuse meanwhile.
-std::vector<std::string> audit_pages(const File& file, const FileHeader& header,
+std::vector<std::string> audit_pages(ByteView file, const FileHeader& header,
                                      const ValueVisitor& visit = {});
 
 /// Throws damaged for the first cause that audit_pages finds.
-void expect_sound_pages(const File& file, const FileHeader& header);
+void expect_sound_pages(ByteView file, const FileHeader& header);
 
 }  // namespace stemdb::storage

@@ -8,6 +8,7 @@ namespace stemdb::storage {
 namespace {
 
 constexpr std::uint32_t header_magic = 0xBEEFC0DE;
+constexpr std::size_t file_header_size = 152;
 constexpr std::size_t main_root_offset = 128;
 
 // A page starts with its number, its kind at 10, and at 12 and 14 the bounds of its free space.
@@ -30,11 +31,12 @@ bool starts(ByteView start, std::uint64_t number, std::uint16_t kind) {
 
 }  // namespace
 
-std::optional<FileHeader> read_file_header(const File& file, std::uint64_t offset) {
+std::optional<FileHeader> read_file_header(ByteView file, std::uint64_t offset) {
   constexpr std::uint16_t tree_flags = 0x7E;
   constexpr std::uint16_t integer_keys = 0x08;
-  std::array<std::uint8_t, 152> bytes{};
-  if (!file.read(offset, bytes) || load_at<std::uint32_t>(bytes, 16) != header_magic) return {};
+  if (offset + file_header_size > file.size()) return {};
+  const ByteView bytes = file.subspan(offset, file_header_size);
+  if (load_at<std::uint32_t>(bytes, 16) != header_magic) return {};
   return FileHeader{load_at<std::uint32_t>(bytes, 40),
                     load_at<std::uint64_t>(bytes, 80),
                     load_at<std::uint64_t>(bytes, main_root_offset),
@@ -46,7 +48,8 @@ std::optional<FileHeader> read_file_header(const File& file, std::uint64_t offse
 
 void disown_failed_commit(const File& file, std::uint64_t page_size, std::uint64_t transaction) {
   const std::uint64_t offset = transaction % 2 * page_size;
-  const auto header = read_file_header(file, offset);
+  std::array<std::uint8_t, file_header_size> bytes{};
+  const auto header = file.read(offset, bytes) ? read_file_header(bytes, 0) : std::nullopt;
   if (!header || header->transaction == transaction) return;
   // The disk is failing, so this is only an attempt. The caller reports the first failure.
   if (pwrite(file.descriptor(), &no_page, sizeof no_page,
@@ -59,9 +62,11 @@ std::uint64_t overflow_pages(ByteView start, std::uint64_t number) {
   return starts(start, number, overflow_page) ? load_at<std::uint32_t>(start, 12) : 0;
 }
 
-TreePage::TreePage(const File& file, std::uint64_t page_size, std::uint64_t number)
-    : number_(number), file_pages_(file.size() / page_size), bytes_(page_size) {
-  expect(number < file_pages_ && file.read(number * page_size, bytes_), past_the_end);
+TreePage::TreePage(ByteView file, std::uint64_t page_size, std::uint64_t number)
+    : number_(number), file_pages_(file.size() >> std::countr_zero(page_size)) {
+  expect(number < file_pages_, past_the_end);
+  bytes_ = file.subspan(number * page_size, page_size);
+  is_branch_ = starts(bytes_, number, branch_page);
   const std::size_t lower = load_at<std::uint16_t>(bytes_, 12);
   const std::size_t upper = load_at<std::uint16_t>(bytes_, 14);
   expect((is_branch() || starts_leaf(bytes_, number)) && lower > page_header_size &&
@@ -73,8 +78,6 @@ TreePage::TreePage(const File& file, std::uint64_t page_size, std::uint64_t numb
 bool TreePage::starts_leaf(ByteView start, std::uint64_t number) {
   return starts(start, number, leaf_page);
 }
-
-bool TreePage::is_branch() const { return starts(bytes_, number_, branch_page); }
 
 std::size_t TreePage::node(std::size_t index) const {
   const std::size_t offset = load_at<std::uint16_t>(bytes_, page_header_size + 2 * index);
@@ -103,24 +106,34 @@ Placed TreePage::value(std::size_t index) const {
     return {number_ * bytes_.size() + start, size};
   }
   const auto first = load_at<std::uint64_t>(bytes_, start);
-  expect(first < file_pages_ &&
-             divide_up(page_header_size + size, bytes_.size()) <= file_pages_ - first,
+  expect(first < file_pages_ && page_header_size + size <= (file_pages_ - first) * bytes_.size(),
          past_the_end);
   return {first * bytes_.size() + page_header_size, size, true};
 }
 
-Bytes read_value(const File& file, Placed value) {
-  Bytes bytes(value.size);
-  expect(file.read(value.offset, bytes), past_the_end);
-  return bytes;
+// What it passes by need only lie within the page: the caller examines the node that it finds.
+std::size_t TreePage::search(std::uint64_t wanted) const {
+  std::size_t found = 0;
+  for (std::size_t count = size_; count > 1;) {
+    const std::size_t half = count / 2;
+    const std::size_t at = load_at<std::uint16_t>(bytes_, page_header_size + 2 * (found + half));
+    if (__builtin_bswap64(load_at<std::uint64_t>(bytes_, at + node_header_size)) <= wanted) {
+      found += half;
+    }
+    count -= half;
+  }
+  return found;
 }
 
-Bytes read_last_value(const File& file, const FileHeader& header) {
+ByteView find_value(ByteView file, const FileHeader& header, std::uint64_t key) {
   std::uint64_t number = header.main_root;
   for (int depth = 0; depth < max_tree_depth && number != no_page; ++depth) {
     const TreePage page{file, header.page_size, number};
-    if (!page.is_branch()) return read_value(file, page.value(page.size() - 1));
-    number = page.child(page.size() - 1);
+    const std::size_t index = page.search(key);
+    if (!page.is_branch()) {
+      return __builtin_bswap64(page.key(index)) == key ? page.value(index).in(file) : ByteView{};
+    }
+    number = page.child(index);
   }
   return {};
 }

@@ -1,5 +1,5 @@
-// The pages of an LMDB 0.9 file on a 64-bit machine, by plain reads with every bound checked. LMDB
-// itself trusts its pages, and faults on damaged ones.
+// The pages of an LMDB 0.9 file on a 64-bit machine, read in place with every bound checked. LMDB
+// itself trusts its pages, and faults on damaged ones. A `file` is a view of the whole file.
 #pragma once
 
 #include <cstring>
@@ -38,7 +38,7 @@ struct FileHeader {
 };
 
 /// Empty unless one starts at `offset`.
-std::optional<FileHeader> read_file_header(const File& file, std::uint64_t offset);
+std::optional<FileHeader> read_file_header(ByteView file, std::uint64_t offset);
 
 /// When LMDB fails to write a header it restores the old transaction id but leaves the new root,
 /// which is just how a damaged id looks. This removes that root. The caller is the writer.
@@ -49,6 +49,8 @@ struct Placed {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   bool overflows = false;  ///< It has pages of its own.
+
+  [[nodiscard]] ByteView in(ByteView file) const { return file.subspan(offset, size); }
 };
 
 /// How many pages a value has, if `start` is the header of its first, and otherwise 0.
@@ -57,30 +59,31 @@ std::uint64_t overflow_pages(ByteView start, std::uint64_t number);
 /// A branch or a leaf. Every call throws damaged for what does not fit the page or the file.
 class TreePage {
  public:
-  TreePage(const File& file, std::uint64_t page_size, std::uint64_t number);
+  TreePage(ByteView file, std::uint64_t page_size, std::uint64_t number);
 
   /// Whether the header of page `number` is that of a leaf.
   static bool starts_leaf(ByteView start, std::uint64_t number);
 
-  [[nodiscard]] bool is_branch() const;
+  [[nodiscard]] bool is_branch() const { return is_branch_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   /// In the machine's byte order. A branch's first key means nothing.
   [[nodiscard]] std::uint64_t key(std::size_t index) const;
   [[nodiscard]] std::uint64_t child(std::size_t index) const;
   [[nodiscard]] Placed value(std::size_t index) const;
+  /// In the main tree, the last index whose key is at most `wanted`, or else 0.
+  [[nodiscard]] std::size_t search(std::uint64_t wanted) const;
 
  private:
   [[nodiscard]] std::size_t node(std::size_t index) const;
 
   std::uint64_t number_;
   std::uint64_t file_pages_;
-  Bytes bytes_;
+  ByteView bytes_;
+  bool is_branch_;
   std::size_t size_;
 };
 
-Bytes read_value(const File& file, Placed value);
-
-/// The value under the main tree's highest key. Empty if the tree is.
-Bytes read_last_value(const File& file, const FileHeader& header);
+/// The value under a key of the commit's main tree. Empty if there is none.
+ByteView find_value(ByteView file, const FileHeader& header, std::uint64_t key);
 
 }  // namespace stemdb::storage

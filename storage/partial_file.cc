@@ -19,29 +19,30 @@ namespace {
 constexpr const char* access_list = "system.posix_acl_access";
 
 // Whoever holds the file's maker_byte, and finds it still under its name, may remove it.
-bool take(const File& file) {
-  file.lock_byte(maker_byte, true);
+bool take(const File& file, Wait& wait) {
+  wait.until([&] { return file.try_lock_byte(maker_byte, true); });
   return id_of(file.path()) == file.id();
 }
 
-void remove_abandoned(const std::filesystem::path& path) {
+void remove_abandoned(const std::filesystem::path& path, Wait& wait) {
   try {
     const File file = File::open(path);
-    if (take(file) && unlink(path.c_str()) != 0) throw_system_error(errno, "remove", path);
+    if (take(file, wait) && unlink(path.c_str()) != 0) throw_system_error(errno, "remove", path);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_found || std::filesystem::is_symlink(path)) throw;
   }
 }
 
-File create_for(const std::filesystem::path& target) {
+File create_for(const std::filesystem::path& target, const Patience& patience) {
   if (target.has_parent_path() && !id_of(target.parent_path()))
     throw_system_error(ENOENT, "create", target);
   const std::filesystem::path path = partial_path_of(target);
+  Wait wait{patience, target};
   while (true) {
     auto file = File::create(path);
     if (!file) {
-      remove_abandoned(path);
-    } else if (take(*file)) {
+      remove_abandoned(path, wait);
+    } else if (take(*file, wait)) {
       return std::move(*file);
     }
   }
@@ -49,8 +50,8 @@ File create_for(const std::filesystem::path& target) {
 
 }  // namespace
 
-PartialFile::PartialFile(std::filesystem::path target)
-    : target_(std::move(target)), file_(create_for(target_)) {}
+PartialFile::PartialFile(std::filesystem::path target, const Patience& patience)
+    : target_(std::move(target)), file_(create_for(target_, patience)) {}
 
 PartialFile::~PartialFile() {
   if (published_ || file_.inherited()) return;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "storage/file.h"
+#include "storage/wait.h"
 
 namespace stemdb::storage {
 
@@ -12,7 +13,7 @@ namespace stemdb::storage {
 class PartialFile {
  public:
   /// Creates TARGET.stemdb-partial, empty and private. Waits for another that is being written.
-  explicit PartialFile(std::filesystem::path target);
+  explicit PartialFile(std::filesystem::path target, const Patience& patience = {});
   PartialFile(const PartialFile&) = delete;
   PartialFile& operator=(const PartialFile&) = delete;
   ~PartialFile();

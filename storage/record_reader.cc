@@ -3,21 +3,21 @@
 namespace stemdb::storage {
 
 RecordReader::RecordReader(std::shared_ptr<Environment> environment, Verify verify)
-    : use_(std::move(environment), lmdb::Txn::Mode::read),
-      memo_(verify == Verify::once ? &use_.environment().memo() : nullptr) {
-  const auto seal = decode_seal(use_.txn().get(seal_key).value_or(ByteView{}));
+    : pin_(std::move(environment)),
+      memo_(verify == Verify::once ? &pin_.environment().memo() : nullptr) {
+  const auto seal = decode_seal(pin_.find(seal_key));
   expect(seal.has_value(), "its root record is missing or fails its checksum");
-  expect(seal->stamp == use_.txn().id(), "its header points to the wrong commit");
+  expect(seal->stamp == pin_.header().transaction, "its header points to the wrong commit");
   seal_ = *seal;
 }
 
 ByteView RecordReader::locate(Ref ref) const {
-  const std::uint64_t key = ref.key;
+  pin_.environment().expect_own_process();
   const std::lock_guard lock{mutex_};
-  auto& [known_key, value] = recent_[key % recent_.size()];
-  if (known_key != key) {
-    value = use_.txn().get(key).value_or(ByteView{});
-    known_key = key;
+  auto& [known_key, value] = recent_[ref.key % recent_.size()];
+  if (known_key != ref.key) {
+    value = pin_.find(ref.key);
+    known_key = ref.key;
   }
   return value;
 }

@@ -33,13 +33,13 @@ class RecordReader final : public SealedRecords {
   [[nodiscard]] Record get_located(Ref ref, ByteView located) const override;
   [[nodiscard]] const Seal& seal() const override { return seal_; }
   [[nodiscard]] std::uint64_t file_bytes() const override {
-    return use_.environment().file().size();
+    return pin_.environment().file().size();
   }
 
  private:
-  Environment::Use use_;
-  mutable std::mutex mutex_;  // LMDB allows a transaction one thread at a time.
-  mutable std::array<std::pair<std::uint64_t, ByteView>, 32> recent_{};  // Spares LMDB's search.
+  Environment::Pin pin_;
+  mutable std::mutex mutex_;  // Guards the records last found, which spare a search.
+  mutable std::array<std::pair<std::uint64_t, ByteView>, 32> recent_{};
   VerifiedMemo* memo_;
   Seal seal_;
 };

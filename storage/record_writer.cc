@@ -10,9 +10,10 @@ constexpr std::uint64_t commits_between_reader_checks = 16;
 
 }  // namespace
 
-RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment)
+RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment,
+                           const Patience& patience)
     : environment_(environment),
-      lock_(environment),
+      lock_(environment, patience),
       stored_(std::in_place, environment, RecordReader::Verify::always),
       root_(stored_->seal().root.begin(), stored_->seal().root.end()),
       stamp_(stored_->seal().stamp),
@@ -21,8 +22,8 @@ RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment)
 
 void RecordWriter::initialise(const PartialFile& file, ByteView first,
                               const std::function<Bytes(Ref)>& root_for) {
-  const lmdb::Env env{file.file().path(), {.locking = false}};
-  lmdb::Txn txn{env, lmdb::Txn::Mode::write};
+  lmdb::Env env{file.file(), {.locking = false}};
+  lmdb::Txn txn{env};
   Ref ref{.key = 1};
   txn.put(ref.key, Record::encode(first, {}, ref.checksum));
   txn.put(seal_key, encode_seal({txn.id(), ref.key + 1, root_for(ref)}));
@@ -70,7 +71,7 @@ void RecordWriter::write(std::uint64_t next_key, ByteView root) {
       write_once(next_key, root);
       break;
     } catch (const lmdb::MapTooSmall&) {
-      environment_->grow_map();
+      lock_.lmdb().grow();
     }
   }
   has_staged_ = true;
@@ -80,14 +81,14 @@ void RecordWriter::write(std::uint64_t next_key, ByteView root) {
 }
 
 void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
-  Environment::Use use{environment_, lmdb::Txn::Mode::write};
-  lmdb::Txn& txn = use.txn();
+  lmdb::Env& env = lock_.lmdb();
+  lmdb::Txn txn{env};
   // With a stale lock table, LMDB would build on an older commit and lose the later ones.
-  if (txn.id() != stamp_ + 1 || txn.id() != use.env().last_transaction() + 1) {
+  if (txn.id() != stamp_ + 1 || txn.id() != env.last_transaction() + 1) {
     throw Error(ErrorCode::busy,
                 "the store's lock file is out of step with it; close the store in every process");
   }
-  if (txn.id() % commits_between_reader_checks == 0) use.env().forget_dead_readers();
+  if (txn.id() % commits_between_reader_checks == 0) env.forget_dead_readers();
 
   if (!has_staged_) {
     for (auto key = txn.seek(first_key_); key && *key != seal_key; key = txn.seek(*key + 1)) {
@@ -100,13 +101,13 @@ void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
   try {
     txn.commit();
   } catch (const Error&) {
-    disown_failed_commit(environment_->file(), use.env().page_size(), stamp_ + 1);
+    disown_failed_commit(environment_->file(), env.page_size(), stamp_ + 1);
     throw;
   }
   ++stamp_;
 
   try {
-    environment_->file().allocate(use.env().used_bytes());
+    environment_->file().allocate(env.used_bytes());
   } catch (const Error&) {
     // The commit stands. A short file only makes the next opening examine it at length.
   }

@@ -20,7 +20,7 @@ namespace stemdb::storage {
 class RecordWriter final : public RecordSource {
  public:
   /// Waits for any other writer.
-  explicit RecordWriter(const std::shared_ptr<Environment>& environment);
+  RecordWriter(const std::shared_ptr<Environment>& environment, const Patience& patience);
 
   /// Makes a store whose root holds nothing but a reference to `first`, as `root_for` encodes it.
   static void initialise(const PartialFile& file, ByteView first,

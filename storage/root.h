@@ -18,10 +18,11 @@ enum class ShelfKind : std::uint16_t {
   label_pages = 0,
   label_buckets = 1,
   nodes = 2,
-  node_index = 3,
+  scale_samples = 3,
   scripts = 4,
   episodes = 5,
   episode_index = 6,
+  dropped = 7,
 };
 
 struct ShelfId {

@@ -1,9 +1,6 @@
 #include "storage/suspect_file.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <utility>
 
 #include "storage/page_audit.h"
@@ -13,7 +10,7 @@ namespace stemdb::storage {
 namespace {
 
 // Those that can be read, the later first.
-std::vector<FileHeader> headers_of(const File& file) {
+std::vector<FileHeader> headers_of(ByteView file) {
   std::vector<FileHeader> headers;
   for (std::uint64_t size = 512; is_page_size(size) && headers.empty(); size *= 2) {
     const auto second = read_file_header(file, size);
@@ -28,17 +25,31 @@ std::vector<FileHeader> headers_of(const File& file) {
   return headers;
 }
 
+// A page starts with its own number, which gives its place only at the true size.
+std::uint64_t likeliest_page_size(ByteView file) {
+  std::uint64_t likeliest = 4096;
+  std::uint64_t most = 0;
+  for (std::uint64_t size = 512; is_page_size(size); size *= 2) {
+    std::uint64_t placed = 0;
+    for (std::uint64_t number = 2; number < file.size() / size; ++number) {
+      const ByteView page = file.subspan(number * size, size);
+      if (TreePage::starts_leaf(page, number) || overflow_pages(page, number) != 0) ++placed;
+    }
+    if (placed > most) likeliest = size;
+    most = std::max(most, placed);
+  }
+  return likeliest;
+}
+
 }  // namespace
 
 SuspectFile::SuspectFile(const std::filesystem::path& path, Reach reach)
     : file_(File::open(path)), reach_(reach) {
   const auto pinned = pin(path);
-  map();
-  const auto headers = pinned ? std::vector{*pinned} : headers_of(file_);
-  if (!headers.empty()) {
-    page_size_ = headers[0].page_size;
-    list(headers[0]);
-  }
+  map_ = pin_ ? pin_->bytes() : mapping_.emplace(file_).bytes();
+  const auto headers = pinned ? std::vector{*pinned} : headers_of(map_);
+  page_size_ = headers.empty() ? likeliest_page_size(map_) : headers[0].page_size;
+  if (!headers.empty()) list(headers[0]);
   const auto listed = listed_.find(seal_key);
   const auto seal = listed != listed_.end() ? decode_seal(listed->second.value) : std::nullopt;
   if (pinned && seal && seal->stamp == pinned->transaction) {
@@ -56,15 +67,7 @@ std::optional<FileHeader> SuspectFile::pin(const std::filesystem::path& path) {
     if (environment->file().id() != file_.id()) {
       throw Error(ErrorCode::busy, "'" + path.string() + "' was just replaced; try again");
     }
-    while (true) {
-      const auto& use = use_.emplace(environment, lmdb::Txn::Mode::read);
-      const std::uint64_t id = use.txn().id();
-      const auto header = read_file_header(file_, id % 2 * use.env().page_size());
-      // The header is overwritten only once readers are given a later commit.
-      if (Environment::Use{environment, lmdb::Txn::Mode::read}.txn().id() != id) continue;
-      expect(header && header->page_size == use.env().page_size(), "its header is unreadable");
-      return header;
-    }
+    return pin_.emplace(environment).header();
   } catch (const Error& error) {
     if (error.code() != ErrorCode::damaged && error.code() != ErrorCode::not_a_store) throw;
     causes_.emplace_back(error.what());
@@ -72,24 +75,9 @@ std::optional<FileHeader> SuspectFile::pin(const std::filesystem::path& path) {
   }
 }
 
-void SuspectFile::map() {
-  const std::size_t size = file_.size();
-  if (size == 0) return;
-  void* start = mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
-  if (start == MAP_FAILED) throw_system_error(errno, "map", file_.path());
-  mapping_ = {static_cast<const std::uint8_t*>(start), Unmap{size}};
-  map_ = {mapping_.get(), size};
-}
-
-void SuspectFile::Unmap::operator()(const std::uint8_t* start) const {
-  munmap(const_cast<std::uint8_t*>(start), size);
-}
-
 void SuspectFile::list(const FileHeader& header) {
-  const auto found = audit_pages(file_, header, [&](std::uint64_t key, Placed value) {
-    expect(value.offset + value.size <= map_.size(), "a page number is wrong");
-    listed_[key] = {map_.subspan(value.offset, value.size)};
-  });
+  const auto found = audit_pages(
+      map_, header, [&](std::uint64_t key, Placed value) { listed_[key] = {value.in(map_)}; });
   for (const std::string& cause : found) {
     if (std::ranges::count(causes_, cause) == 0) causes_.push_back(cause);
   }
@@ -102,7 +90,7 @@ void SuspectFile::find_best_seal() {
     if (seal && seal->stamp > seal_.stamp) seal_ = *seal;
   }
   if (seal_.stamp == 0) {
-    if (!use_) preflight(file_);  // Says best what the file is.
+    if (!pin_) preflight(file_);  // Says best what the file is.
     throw_damaged("no root record is intact");
   }
   if (causes_.empty()) causes_.push_back(damage_message("its root record cannot be reached"));
@@ -125,12 +113,10 @@ void SuspectFile::scan_page(std::uint64_t number) const {
     const std::size_t size = std::min(count * page_size_, rest.size() / 8 * 8);
     keep(rest.first(size).subspan(page_header_size));
   } else if (TreePage::starts_leaf(rest, number)) {
-    const TreePage page{file_, page_size_, number};
+    const TreePage page{map_, page_size_, number};
     for (std::size_t i = 0; i < page.size(); ++i) {
       unless_damaged([&] {
-        const Placed placed = page.value(i);
-        if (placed.offset + placed.size > map_.size()) return;
-        const ByteView value = map_.subspan(placed.offset, placed.size);
+        const ByteView value = page.value(i).in(map_);
         if (page.key(i) == seal_key) return stray_seals_.push_back(value);
         keep(value);
       });

@@ -37,17 +37,12 @@ class SuspectFile final : public SealedRecords {
   [[nodiscard]] std::vector<Ref> references_in(Ref damaged) const;
 
  private:
-  struct Unmap {
-    std::size_t size;
-    void operator()(const std::uint8_t* start) const;
-  };
   struct Listed {
     ByteView value;
     bool read = false;
   };
 
   std::optional<FileHeader> pin(const std::filesystem::path& path);
-  void map();
   void list(const FileHeader& header);
   void find_best_seal();
   void scan() const;
@@ -56,9 +51,9 @@ class SuspectFile final : public SealedRecords {
 
   File file_;
   Reach reach_;
-  std::optional<Environment::Use> use_;  // Keeps writers off the commit's pages.
-  std::uint64_t page_size_ = 4096;
-  std::unique_ptr<const std::uint8_t, Unmap> mapping_;
+  std::optional<Environment::Pin> pin_;  // Keeps writers off the commit's pages.
+  std::uint64_t page_size_ = 0;
+  std::optional<Mapping> mapping_;  // Without a pin.
   ByteView map_;
   Seal seal_;
   bool latest_ = true;

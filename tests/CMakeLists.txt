@@ -1,10 +1,12 @@
 find_package(doctest REQUIRED)
+# The reference tells local time by another library than stemdb does.
+find_library(STEMDB_CCTZ_LIBRARY cctz REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(stemdb_test_support STATIC ${support_sources})
 # It must be the first to include doctest.
 set_source_files_properties(support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(stemdb_test_support PUBLIC stemdb_internals doctest::doctest)
+target_link_libraries(stemdb_test_support PUBLIC stemdb_internals doctest::doctest ${STEMDB_CCTZ_LIBRARY})
 
 # Builds the calling folder's .cc files into the test program NAME_test, with any further libraries.
 function(stemdb_add_test name)

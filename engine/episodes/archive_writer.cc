@@ -112,6 +112,10 @@ void ArchiveWriter::remove_events(Removal& events) {
   if (draft_ != nullptr) events.apply(draft_->table_writer(TableId::events));
 }
 
+void ArchiveWriter::save(const DroppedTally& tally) {
+  if (draft_ != nullptr) tally.save(*draft_);
+}
+
 void ArchiveWriter::flush_if_large() {
   if (added_.size() + removed_.size() >= rows_per_batch) flush();
   draft_->checkpoint();

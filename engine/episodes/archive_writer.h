@@ -5,6 +5,7 @@
 
 #include "engine/draft.h"
 #include "engine/episodes/columns.h"
+#include "engine/episodes/dropped_tally.h"
 #include "storage/episode_shelf.h"
 
 namespace stemdb::engine::episodes {
@@ -45,6 +46,7 @@ class ArchiveWriter {
   std::size_t remove(storage::Episode& episode, const std::function<bool(const Mem&)>& goes);
   void erase(storage::Episode episode);
   void remove_events(Removal& events);
+  void save(const DroppedTally& tally);
 
   /// Must come last.
   void flush();

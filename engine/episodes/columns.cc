@@ -131,7 +131,7 @@ std::vector<Row> Columns::rows_of(const storage::Episode& episode) const {
   return found;
 }
 
-Interval reach_of(const EpisodeLayout& layout, const cctz::time_zone& zone, Interval interval) {
+Interval reach_of(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval) {
   require(interval.from <= interval.to, "the interval ends before it starts");
   if (layout.bound != Bound::day) return {};
   const auto day_of = [&](Time time) {

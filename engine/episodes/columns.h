@@ -66,6 +66,6 @@ class Columns {
 };
 
 /// The time in which the events of the episodes that start in the interval may lie.
-Interval reach_of(const EpisodeLayout& layout, const cctz::time_zone& zone, Interval interval);
+Interval reach_of(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval);
 
 }  // namespace stemdb::engine::episodes

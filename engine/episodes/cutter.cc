@@ -19,12 +19,11 @@ std::vector<LabelCode> pause_between(const Row& before, const Row& after) {
 
 }  // namespace
 
-Interval local_day(const cctz::time_zone& zone, Time time) {
-  const cctz::civil_day day{cctz::convert(std::chrono::floor<std::chrono::seconds>(time), zone)};
-  const Time next = cctz::convert(cctz::civil_second{day + 1}, zone);
+Interval local_day(const query::ZoneRules& zone, Time time) {
+  const auto day = zone.day_of(time);
+  const Time next = zone.start_of(day + std::chrono::days{1});
   // Where clocks go back across midnight, a date comes round twice.
-  return {std::min<Time>(time, cctz::convert(cctz::civil_second{day}, zone)),
-          std::max(time, next - Duration{1})};
+  return {std::min(time, zone.start_of(day)), std::max(time, next - Duration{1})};
 }
 
 bool Bounds::starts_episode(Time time, std::optional<Time> end, LabelCode bound) {

@@ -25,13 +25,13 @@ struct Row {
 };
 
 /// The local day that holds `time`, with its last microsecond as the end.
-Interval local_day(const cctz::time_zone& zone, Time time);
+Interval local_day(const query::ZoneRules& zone, Time time);
 
 /// Tells where one actor's episodes end.
 class Bounds {
  public:
-  Bounds(const EpisodeLayout& layout, const cctz::time_zone& zone)
-      : bound_(layout.bound), gap_(layout.gap), zone_(zone) {}
+  Bounds(const EpisodeLayout& layout, query::ZoneRules zone)
+      : bound_(layout.bound), gap_(layout.gap), zone_(std::move(zone)) {}
 
   /// Takes the actor's next event, and returns whether it starts an episode.
   bool starts_episode(Time time, std::optional<Time> end, LabelCode bound);
@@ -41,7 +41,7 @@ class Bounds {
  private:
   EpisodeLayout::Bound bound_;
   Duration gap_;
-  cctz::time_zone zone_;
+  query::ZoneRules zone_;
   bool started_ = false;
   Time deadline_{};
   LabelCode label_ = no_label;
@@ -72,7 +72,7 @@ using Parting = std::function<bool(const Row& before, const Row& after)>;
 class Cutter {
  public:
   /// `sink` receives each episode when the actor's next one starts, or at finish().
-  Cutter(const EpisodeLayout& layout, const cctz::time_zone& zone, Parting are_parted,
+  Cutter(const EpisodeLayout& layout, const query::ZoneRules& zone, Parting are_parted,
          std::function<void(const Cut&)> sink)
       : fresh_(layout, zone), are_parted_(std::move(are_parted)), sink_(std::move(sink)) {}
 

@@ -23,7 +23,12 @@ std::size_t stored_bytes(storage::Episode episode, const Columns& columns) {
 }  // namespace
 
 void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& episode) {
-  for (const Row& row : cut.rows) events_.add(row.position);
+  // A preview gives no ids, but its tally must be as large.
+  const EpisodeId id = episode.id != 0 ? episode.id : no_label - 1 - drop_.episodes;
+  for (const Row& row : cut.rows) {
+    events_.add(row.position);
+    episode_of_[row.position.id] = id;
+  }
   drop_.events += cut.rows.size();
   drop_.episode_bytes += stored_bytes(episode, columns_);
   ++drop_.episodes;
@@ -37,16 +42,21 @@ void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& ep
 
 void Dropper::flush() {
   if (events_.size() == 0) return;
-  note_columns();
+  note_events();
   seal_other_layouts();
   writer_.remove_events(events_);
   events_ = {};
+  episode_of_.clear();
 }
 
-void Dropper::note_columns() {
+void Dropper::note_events() {
+  const auto& actor = columns_.actor();
+  const auto actor_column = actor ? std::optional{actor->number()} : std::nullopt;
   scan_rows(archive_.source(), {events_.span()}, [&](const storage::Rows& rows) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
-      if (!events_.has(rows.ids[row])) continue;
+      const auto episode = episode_of_.find(rows.ids[row]);
+      if (episode == episode_of_.end()) continue;
+      tally_.add(rows, row, episode->second, actor_column);
       for (std::size_t column = 0; column < rows.columns.size(); ++column) {
         if (rows.columns[column].has(row)) filled_.insert(column);
       }
@@ -69,6 +79,8 @@ void Dropper::seal_other_layouts() {
 Consolidation::Drop Dropper::finish() {
   flush();
   if (drop_.events == 0) return drop_;
+  writer_.save(tally_);
+  drop_.episode_bytes += tally_.bytes() - std::min(tally_.bytes(), tally_bytes_);
   drop_.time_recalled = seconds_recalled_ / seconds_;
 
   const Info info = Snapshot{archive_.view()}.info();

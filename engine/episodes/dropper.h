@@ -2,6 +2,7 @@
 #pragma once
 
 #include <set>
+#include <unordered_map>
 
 #include "engine/episodes/archive.h"
 #include "engine/episodes/archive_writer.h"
@@ -12,7 +13,11 @@ namespace stemdb::engine::episodes {
 class Dropper {
  public:
   Dropper(Archive& archive, ArchiveWriter& writer, const Columns& columns)
-      : archive_(archive), writer_(writer), columns_(columns) {}
+      : archive_(archive),
+        writer_(writer),
+        columns_(columns),
+        tally_(archive),
+        tally_bytes_(tally_.bytes()) {}
 
   /// `episode` stands in for the events of `cut`, whose steps are `trace`.
   void add(const Cut& cut, const Trace& trace, const storage::Episode& episode);
@@ -20,13 +25,16 @@ class Dropper {
 
  private:
   void flush();
-  void note_columns();
+  void note_events();
   void seal_other_layouts();
 
   Archive& archive_;
   ArchiveWriter& writer_;
   const Columns& columns_;
+  DroppedTally tally_;
+  std::size_t tally_bytes_;  // Before this drop.
   Removal events_;
+  std::unordered_map<EventId, EpisodeId> episode_of_;  // For each of events_.
   std::set<std::size_t> filled_;  // The columns in which some dropped event had a value.
   double seconds_ = 0;
   double seconds_recalled_ = 0;

@@ -72,7 +72,8 @@ Erasure plan_erasure(const std::shared_ptr<const View>& view, const Deletion& de
       return true;
     });
     if (episode.events_dropped
-            ? deletion.selection && selects_whole(*deletion.selection, episode, columns)
+            ? deletion.tallied_whole.contains(episode.id) ||
+                  (deletion.selection && selects_whole(*deletion.selection, episode, columns))
             : rows.empty()) {
       plan.episodes.insert(episode.id);
       plan.mem_count += episode.mems.size();
@@ -106,6 +107,37 @@ void erase(Draft& draft, const Erasure& plan) {
     writer.update(episode);
   }
   writer.flush();
+}
+
+void add_mems_of(const std::shared_ptr<const View>& view, const CodesInUse& codes, Erasure& plan) {
+  if (codes.empty()) return;
+  Archive archive(view);
+  archive.episodes().for_each({}, [&](const Episode& episode, std::size_t /*bytes*/) {
+    if (plan.episodes.contains(episode.id)) return;
+    const Columns& columns = archive.script_of(episode).columns;
+    for (std::size_t i = 0; i < episode.mems.size(); ++i) {
+      const auto going = codes.find(columns.variable(episode.mems[i].variable).number());
+      if (going == codes.end() || !going->second.contains(episode.mems[i].code)) continue;
+      if (plan.mems[episode.id].insert(i).second) ++plan.mem_count;
+    }
+  });
+}
+
+void forget_actors(Draft& draft, const std::map<std::size_t, std::vector<LabelCode>>& erased) {
+  if (erased.empty()) return;
+  Archive archive(draft.start());
+  for (const ScriptVersion version : archive.versions()) {
+    const BoundScript& bound = archive.script(version);
+    const auto& actor = bound.columns.actor();
+    const auto codes = actor ? erased.find(actor->number()) : erased.end();
+    if (codes == erased.end()) continue;
+    Script script = bound.memory.script();
+    const auto is_erased = [&](const storage::Timetable& timetable) {
+      return std::ranges::binary_search(codes->second, timetable.actor);
+    };
+    if (std::erase_if(script.timetables, is_erased) == 0) continue;
+    draft.shelf({storage::ShelfKind::scripts}).put(version, storage::encode_script(script));
+  }
 }
 
 CodesInUse codes_in_episodes(const std::shared_ptr<const View>& view, const Erasure& plan) {

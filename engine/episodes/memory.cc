@@ -33,7 +33,7 @@ double information(const Chain& chain, const Trace& trace, bool with_goals) {
 
 }  // namespace
 
-Memory::Memory(Script script, const cctz::time_zone& zone)
+Memory::Memory(Script script, const query::ZoneRules& zone)
     : script_(std::move(script)), chain_(script_), vocabulary_(script_), clock_(zone) {}
 
 std::vector<std::uint32_t> Memory::guess_routines(const Trace& trace, bool timetabled) {

@@ -33,7 +33,7 @@ struct Supposition {
 /// For one thread at a time.
 class Memory {
  public:
-  Memory(Script script, const cctz::time_zone& zone);
+  Memory(Script script, const query::ZoneRules& zone);
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 

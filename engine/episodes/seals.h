@@ -35,7 +35,7 @@ class Seals {
   bool is_continuous(const Cut& cut);
 
   const Columns& columns_;
-  cctz::time_zone zone_;
+  query::ZoneRules zone_;
   Interval interval_;
   std::map<LabelCode, Sealed> actors_;
   std::uint64_t count_ = 0;

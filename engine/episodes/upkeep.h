@@ -27,6 +27,8 @@ struct Deletion {
   /// How the user chose the events, unless by id. Where events were dropped, mems are all that is
   /// left of them, so those that it selects go too; and so does an episode that it selects whole.
   std::optional<Selection> selection{};
+  std::set<EpisodeId>
+      tallied_whole{};  ///< The tally shows that it selects all their dropped events.
 };
 
 struct Erasure {
@@ -46,6 +48,13 @@ void erase(Draft& draft, const Erasure& plan);
 
 /// By column. A field's codes are node ids.
 using CodesInUse = std::map<std::size_t, std::set<storage::LabelCode>>;
+
+/// Adds to the plan every mem that has one of these labels or nodes.
+void add_mems_of(const std::shared_ptr<const View>& view, const CodesInUse& codes, Erasure& plan);
+
+/// Takes from every script the timetables of actors whose labels are erased, by column.
+void forget_actors(Draft& draft,
+                   const std::map<std::size_t, std::vector<storage::LabelCode>>& erased);
 
 /// Actors and mems, as they will be after `plan`. It covers the table of mems too.
 CodesInUse codes_in_episodes(const std::shared_ptr<const View>& view, const Erasure& plan = {});

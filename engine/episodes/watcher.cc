@@ -20,7 +20,7 @@ std::optional<std::string> label_in(const Event& event, const std::string& name)
 
 }  // namespace
 
-Watcher::Impl::Impl(const BoundScript& script, const cctz::time_zone& zone)
+Watcher::Impl::Impl(const BoundScript& script, const query::ZoneRules& zone)
     : script_(script.memory.script()), chain_(script_), zone_(zone), clock_(zone) {
   for (const auto& alphabet : script_.alphabets) {
     const LabelColumn& column = script.columns.variable(labels_.size());

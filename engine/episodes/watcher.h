@@ -16,7 +16,7 @@ namespace stemdb {
 class [[gnu::visibility("hidden")]] Watcher::Impl {
  public:
   /// Copies all that it needs.
-  Impl(const engine::episodes::BoundScript& script, const cctz::time_zone& zone);
+  Impl(const engine::episodes::BoundScript& script, const query::ZoneRules& zone);
 
   [[nodiscard]] const EpisodeLayout& layout() const { return script_.layout; }
   std::vector<Outlook> observe(const Event& event);
@@ -42,7 +42,7 @@ class [[gnu::visibility("hidden")]] Watcher::Impl {
 
   storage::Script script_;
   engine::episodes::Chain chain_;
-  cctz::time_zone zone_;
+  query::ZoneRules zone_;
   query::LocalClock clock_;
   std::vector<std::vector<Label>> labels_;  // By variable, then value.
   std::map<Label, storage::ValueId> symbols_;

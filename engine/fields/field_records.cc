@@ -25,6 +25,10 @@ FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout) {
   return header;
 }
 
+void put_first_header(storage::ShelfWriter& shelf, const Layout& layout) {
+  shelf.put(header_place, storage::encode(read_header(shelf, layout)));
+}
+
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
                NodePage& page) {
   storage::expect(read(shelf, place_of<NodePage>(number), page),

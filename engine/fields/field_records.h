@@ -33,6 +33,8 @@ constexpr std::uint64_t place_of(std::uint32_t page) {
 
 /// If the shelf is empty, that of a field without nodes, with the layout's scales.
 FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout);
+/// Makes the layout's scales those of a field that has no node yet.
+void put_first_header(storage::ShelfWriter& shelf, const Layout& layout);
 
 /// These throw damaged if the page is missing or does not fit the field.
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,

@@ -25,8 +25,9 @@ Slot numeric_slot(const Channel& channel) {
     slot.source = Source::direction;
     slot.scales.assign(parts, 2 / std::sqrt(static_cast<double>(parts)));
   } else {
+    slot.auto_scale = channel.has_auto_scale();
     for (std::size_t part = 0; part < parts; ++part) {
-      slot.scales.push_back(one_or_each(channel.scale, part));
+      slot.scales.push_back(channel.scale.empty() ? 1 : one_or_each(channel.scale, part));
     }
   }
   return slot;
@@ -52,9 +53,7 @@ Slot slot_for(const Schema& schema, const std::string& name) {
 void require_scales(const Schema& schema, const Field& field) {
   for (const std::string& name : field.channels) {
     const Channel* channel = schema.find_channel(name);
-    if (channel == nullptr || channel->kind == Kind::geo)
-      continue;  // Schema::validate() judges these.
-    if (channel->has_scale() && channel->scale.empty()) {
+    if (channel != nullptr && channel->has_auto_scale()) {
       refuse(
           "field '{}' needs a scale for channel '{}', which decides how large its nodes grow; give "
           "the channel one, such as the range of its values, or add the field once "
@@ -65,7 +64,6 @@ void require_scales(const Schema& schema, const Field& field) {
 }
 
 Layout::Layout(const Schema& schema, const Field& field) : name(field.name) {
-  require_scales(schema, field);
   for (std::uint32_t position = 0; position < field.channels.size(); ++position) {
     Slot& slot = slots.emplace_back(slot_for(schema, field.channels[position]));
     slot.name = field.channels[position];

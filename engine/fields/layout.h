@@ -29,6 +29,7 @@ struct Slot {
   std::uint32_t position = 0;    ///< Among the field's channels.
   std::size_t first_part = 0;    ///< Among the parts of all the field's channels.
   std::vector<double> scales{};  ///< One per part.
+  bool auto_scale = false;       ///< The schema states none.
   double vigilance = 0;
   double weight = 0;
   double alpha = 0;
@@ -38,7 +39,7 @@ struct Slot {
 };
 
 struct Layout {
-  /// Takes the schema's present scales. Throws invalid_argument if a channel has none.
+  /// Takes the schema's stated scales, and 1 for automatic ones: a field's header has its own.
   Layout(const Schema& schema, const Field& field);
 
   /// Null if the field has no such channel.
@@ -54,8 +55,8 @@ struct Layout {
   std::size_t parts = 0;
 };
 
-/// Throws invalid_argument if the field takes a channel whose scale is still open. Such a scale
-/// comes from the range of one write, so the nodes would depend on how events were batched.
+/// Throws invalid_argument if the field takes a channel whose scale `schema` leaves open. A
+/// field keeps the scale that it begins with, and its first event alone would give none.
 void require_scales(const Schema& schema, const Field& field);
 
 /// An event's value in one slot.

@@ -61,6 +61,14 @@ void record_nodes(Draft& draft, std::size_t column, IdRange ids, const std::vect
   });
 }
 
+// For the last field. An automatic scale has events behind it, so nodes are about to follow.
+void take_auto_scales(Draft& draft) {
+  const Schema& schema = draft.catalog().schema;
+  if (std::ranges::none_of(Layout{schema, schema.fields.back()}.slots, &Slot::auto_scale)) return;
+  const Layout layout{draft.with_scales_in_force(schema), schema.fields.back()};
+  put_first_header(draft.shelf(shelf_of(draft.catalog().field_columns.back())), layout);
+}
+
 }  // namespace
 
 struct Learning::OpenField {
@@ -102,6 +110,7 @@ void learn_from_stored_events(Draft& draft, std::size_t memory) {
   const storage::Catalog& catalog = draft.catalog();
   const storage::Table& table = draft.table(storage::TableId::events);
   const storage::Extent all = table.extent();
+  take_auto_scales(draft);
   Learner learner(draft, catalog.field_columns.size() - 1);
   InputReader inputs(draft.definition(), learner.layout());
   const std::uint64_t ids_per_pass = memory / sizeof(NodeId);

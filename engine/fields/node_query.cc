@@ -32,6 +32,15 @@ std::vector<double> scales_for(const Slot& slot, const Cue& cue) {
   return scales;
 }
 
+// As Match::scale has it.
+std::vector<double> shown_scale(const NodeTerm& term) {
+  if (term.weight == 0 || !std::holds_alternative<BoxTerm>(term.pattern)) return {};
+  if (term.slot->source == Source::time) return {term.scales[0] / Duration::period::den};
+  if (term.slot->source != Source::numbers) return {};
+  const bool shared = std::ranges::count(term.scales, term.scales[0]) == std::ssize(term.scales);
+  return shared ? std::vector{term.scales[0]} : term.scales;
+}
+
 // A term must want something, so for no nodes it wants one that cannot exist.
 Term naming(const FieldReader& field, const std::vector<NodeId>& nodes) {
   LabelTerm labels;
@@ -75,7 +84,8 @@ const Slot& NodeQuery::slot_for(const std::string& channel) const {
 void NodeQuery::add_term(const Slot& slot, NodeTerm::Pattern pattern, const Cue& cue) {
   terms_.push_back({&slot, std::move(pattern), scales_for(slot, cue),
                     setting_or(cue.weights, slot.name, slot.weight),
-                    setting_or(cue.vigilances, slot.name, 0.0)});
+                    setting_or(cue.vigilances, slot.name, 0.0),
+                    slot.auto_scale && !cue.scales.contains(slot.name)});
   total_weight_ += terms_.back().weight;
 }
 
@@ -105,7 +115,7 @@ std::vector<Match> NodeQuery::matches(const NodeRecord& node) const {
   for (const NodeTerm& term : terms_) {
     const Response response = respond(term, node);
     all.push_back({term.slot->name, term.weight > 0 ? response.choice : response.fit, term.weight,
-                   term.vigilance, has_seen(node, *term.slot)});
+                   term.vigilance, has_seen(node, *term.slot), shown_scale(term), term.fades});
   }
   return all;
 }

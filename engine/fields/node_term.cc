@@ -12,8 +12,10 @@ double choice_of(const Slot& slot, double overlap, double weights) {
   return overlap > 0 ? overlap / (slot.alpha + weights) : 0;
 }
 
-// A gap too small to show in 1 - gap still means that the two do not meet.
-double fit_of(double gap) { return gap == 0 ? 1 : std::clamp(1 - gap, 0.0, 1 - 0x1p-53); }
+// A gap too small to show in a fit still means that the two do not meet.
+constexpr double almost_one = 1 - 0x1p-53;
+
+double fit_of(double gap) { return gap == 0 ? 1 : std::clamp(1 - gap, 0.0, almost_one); }
 
 Response respond_to(const BoxTerm& box, const NodeTerm& term, const NodeRecord& node) {
   const double* bounds = bounds_of(node, *term.slot);
@@ -28,6 +30,11 @@ Response respond_to(const BoxTerm& box, const NodeTerm& term, const NodeRecord& 
     parts += 1;
     size += (high - low) / term.scales[part];
     gap += std::max({0.0, low - range->high, range->low - high}) / term.scales[part];
+  }
+  if (term.fades && size < parts) {
+    const double weights = parts - size;
+    return {choice_of(*term.slot, weights / (1 + gap / weights), weights),
+            gap == 0 ? 1 : std::min(1 / (1 + gap / parts), almost_one)};
   }
   return {choice_of(*term.slot, parts - size - gap, parts - size), fit_of(gap / parts)};
 }

@@ -27,6 +27,7 @@ struct NodeTerm {
   std::vector<double> scales{};
   double weight = 0;     ///< 0 for a filter.
   double vigilance = 0;  ///< The least fit. 1 for a filter.
+  bool fades = false;    ///< As an automatic scale does for events, without reaching 0.
 };
 
 struct Response {

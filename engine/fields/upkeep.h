@@ -32,6 +32,10 @@ struct AffectedNodes {
 class NodeLosses {
  public:
   void add(const storage::Catalog& catalog, const storage::Rows& rows, std::size_t row);
+  /// For members that were dropped on consolidation.
+  void add(std::size_t field, NodeId node, std::uint64_t members) {
+    deleted_[field][node] += members;
+  }
 
   /// Call it once the rows are out of the table. It lowers the counts, removes the nodes that reach
   /// 0, and gives the others the first and last time of their remaining members if those are all

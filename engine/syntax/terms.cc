@@ -142,7 +142,7 @@ Term parse_term(std::string_view text, const Schema& schema, Time present) {
   if (value == "*") return {name, PresenceTerm{}};
   if (labelled) return {name, label_in(value, unwanted)};
   if (value.empty()) refuse(text, "has no value");
-  if (name == "time") return {name, Zone{schema.zone}.parse_interval(value, present)};
+  if (name == "time") return {name, Zone{schema}.parse_interval(value, present)};
   if (built_in) return {name, clock_span_in(value)};
   if (channel->kind == Kind::bits) return {name, bits_in(value, *channel)};
   if (channel->kind == Kind::geo) return {name, circle_in(value)};
@@ -153,6 +153,7 @@ Term parse_term(std::string_view text, const Schema& schema, Time present) {
 
 std::vector<double> parse_scale(std::string_view channel, std::string_view text,
                                 const Schema& schema) {
+  if (text == "auto") return {};
   if (channel == "time") return {std::chrono::duration<double>{parse_duration(text)}.count()};
   if (channel == "time_of_day") refuse(channel, "has no scale");
   if (schema.channel(channel).kind == Kind::geo) return {parse_distance(text)};

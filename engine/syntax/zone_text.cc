@@ -12,7 +12,7 @@
 namespace stemdb {
 
 struct Zone::Rules {
-  cctz::time_zone zone;
+  query::ZoneRules zone;
   bool utc = false;
 };
 
@@ -77,24 +77,22 @@ chrono::year_month_day date_of(syntax::WrittenTime time, DateOrder order, std::s
   return date;
 }
 
-// A clock change may skip midnight, or repeat it.
-Time start_of(cctz::civil_day day, const cctz::time_zone& zone) {
-  return cctz::convert(cctz::civil_second{day}, zone);
-}
-
-template <typename Period>
-Interval whole(Period period, const cctz::time_zone& zone) {
-  return {start_of(cctz::civil_day{period}, zone),
-          start_of(cctz::civil_day{period + 1}, zone) - Duration{1}};
+Interval whole(chrono::local_days first, chrono::local_days next, const query::ZoneRules& zone) {
+  return {zone.start_of(first), zone.start_of(next) - Duration{1}};
 }
 
 }  // namespace
 
-Zone::Zone(const std::string& name)
-    : rules_(std::make_shared<Rules>(Rules{query::load_zone(name), name == "UTC"})) {}
+Zone::Zone(const std::string& name) : Zone(Schema{.zone = name}) { rules_->zone.expect_known(); }
+
+Zone::Zone(const Schema& schema)
+    : rules_(std::make_shared<Rules>(Rules{query::ZoneRules{schema.zone}, schema.zone == "UTC"})) {}
+
+bool Zone::is_known() const { return rules_->zone.is_known(); }
 
 std::string Zone::format(Time time) const {
-  chrono::seconds offset{rules_->utc ? 0 : rules_->zone.lookup(time).offset};
+  chrono::seconds offset =
+      rules_->utc || !is_known() ? chrono::seconds{} : rules_->zone.offset_at(time);
   // RFC 3339 has no seconds in an offset, as local mean times had, and no year 0 or 10000.
   if (offset.count() % 60 != 0 || time + offset < earliest_time || time + offset > latest_time) {
     offset = {};
@@ -131,29 +129,36 @@ Time Zone::parse_time(std::string_view text, const TimeConventions& conventions)
   if (written->shape.offset || rules_->utc) return within_years(local - written->offset, text);
 
   const auto second = chrono::floor<chrono::seconds>(local);
-  const auto civil = cctz::civil_second{} + second.time_since_epoch().count();
+  const chrono::local_seconds civil{second.time_since_epoch()};
   if (!written->shape.clock)
-    return within_years(start_of(cctz::civil_day{civil}, rules_->zone), text);
-  const auto found = rules_->zone.lookup(civil);
+    return within_years(rules_->zone.start_of(chrono::floor<chrono::days>(civil)), text);
+  const auto found = rules_->zone.instants_of(civil);
   using ClockChange = TimeConventions::ClockChange;
-  if (found.pre != found.post && conventions.clock_change == ClockChange::refuse) {
-    const bool skipped = found.kind == cctz::time_zone::civil_lookup::SKIPPED;
+  if (found.before != found.after && conventions.clock_change == ClockChange::refuse) {
     throw AmbiguousTime(
         AmbiguousTime::Cause::clock_change,
         complaint(text, fmt::format("is {} by a clock change in {}",
-                                    skipped ? "skipped" : "repeated", rules_->zone.name())));
+                                    found.skipped ? "skipped" : "repeated", rules_->zone.name())));
   }
   const Time chosen = conventions.clock_change == ClockChange::later
-                          ? std::max(found.pre, found.post)
-                          : std::min(found.pre, found.post);
+                          ? std::max(found.before, found.after)
+                          : std::min(found.before, found.after);
   return within_years(chosen + (local - second), text);
 }
 
 Interval Zone::parse_period(std::string_view text, Time present) const {
-  const cctz::time_zone& zone = rules_->zone;
-  const auto day_of = [&](Time time) { return cctz::civil_day{zone.lookup(time).cs}; };
-  if (text == "today") return whole(day_of(present), zone);
-  if (text == "yesterday") return whole(day_of(present) - 1, zone);
+  const query::ZoneRules& zone = rules_->zone;
+  const auto whole_day = [&](chrono::local_days day) {
+    return whole(day, day + chrono::days{1}, zone);
+  };
+  const auto whole_months = [&](const std::string& inside, int count) {
+    const chrono::year_month_day date{zone.day_of(parse_time(inside))};
+    const auto first = date.year() / date.month() / 1;
+    return whole(chrono::local_days{first}, chrono::local_days{first + chrono::months{count}},
+                 zone);
+  };
+  if (text == "today") return whole_day(zone.day_of(present));
+  if (text == "yesterday") return whole_day(zone.day_of(present) - chrono::days{1});
   if (text == "now") return {present, present};
   if (text.starts_with("now-") || text.starts_with("now+")) {
     const Time time =
@@ -161,15 +166,15 @@ Interval Zone::parse_period(std::string_view text, Time present) const {
     return {time, time};
   }
   if (text.size() == 4 && all_digits(text)) {
-    return whole(cctz::civil_year{day_of(parse_time(std::string{text} + "-07-01"))}, zone);
+    return whole_months(std::string{text} + "-01-15", 12);
   }
   if (text.size() == 7 && text[4] == '-' && all_digits(text.substr(0, 4)) &&
       all_digits(text.substr(5))) {
-    return whole(cctz::civil_month{day_of(parse_time(std::string{text} + "-15"))}, zone);
+    return whole_months(std::string{text} + "-15", 1);
   }
   const Time time = parse_time(text);
   const TimeShape shape = shape_of_time(text);
-  return shape.date && !shape.clock ? whole(day_of(time), zone) : Interval{time, time};
+  return shape.date && !shape.clock ? whole_day(zone.day_of(time)) : Interval{time, time};
 }
 
 Interval Zone::parse_interval(std::string_view text, Time present) const {

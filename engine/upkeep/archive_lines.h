@@ -1,6 +1,7 @@
 // The lines of an archive as plain data, and their JSON. docs/archive.md is the format.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "stemdb/schema.h"
+#include "storage/dropped_records.h"
 #include "storage/episode_records.h"
 #include "storage/node_records.h"
 
@@ -57,13 +59,21 @@ struct MemLine {
   Event event{};
 };
 
+/// A storage::DroppedGroup, with names for columns.
+struct DroppedLine {
+  std::optional<std::string> channel{};  ///< Or a field. Empty if `code` is an episode's id.
+  storage::DroppedGroup group{};         ///< Without its columns and `shared`.
+  std::map<std::string, std::vector<storage::LabelCode>> shared{};
+};
+
 struct EndLine {
   std::optional<std::string> checksum{};
 };
 
 /// In the order in which they come, except that each field is followed by its nodes.
-using Line = std::variant<StartLine, StoreLine, PropertyLine, LabelsLine, FieldLine, NodeLine,
-                          EventLine, MemLine, storage::Script, storage::Episode, EndLine>;
+using Line =
+    std::variant<StartLine, StoreLine, PropertyLine, LabelsLine, FieldLine, NodeLine, EventLine,
+                 MemLine, storage::Script, storage::Episode, DroppedLine, EndLine>;
 
 /// Without a line ending. Both throw invalid_argument, also for a line past the limits.
 std::string format_line(Line line);

@@ -10,8 +10,8 @@ namespace stemdb::engine::upkeep {
 
 /// By the alternatives of Line.
 inline constexpr std::array<std::string_view, std::variant_size_v<Line>> line_names{
-    "stemdb_archive", "store", "property", "labels",  "field", "node",
-    "event",          "mem",   "script",   "episode", "end"};
+    "stemdb_archive", "store", "property", "labels",  "field",   "node",
+    "event",          "mem",   "script",   "episode", "dropped", "end"};
 
 constexpr auto names_of(Kind /*tag*/) {
   return std::array{"symbol", "set", "number", "vector", "bits", "text", "geo"};
@@ -111,6 +111,11 @@ void members(storage::Episode& x, auto& member) {
         ("by_clock", x.by_clock)("guessed_goals", x.guessed_goals)("exact", x.exact)
         ("pinned", x.pinned)("events_dropped", x.events_dropped)("mems", x.mems)
         ("anchors", x.anchors);
+}
+void members(DroppedLine& x, auto& member) {
+  member("channel", x.channel)("code", x.group.subject.code)("actor", x.group.actor)
+        ("events", x.group.events)("first", x.group.first)("last", x.group.last)
+        ("shared", x.shared)("exact", x.group.exact);
 }
 // clang-format on
 

@@ -1,10 +1,12 @@
 // Checks a whole store, part by part.
 #include <fmt/core.h>
 
+#include "engine/episodes/dropped_tally.h"
 #include "engine/episodes/upkeep.h"
 #include "engine/fields/upkeep.h"
 #include "engine/upkeep/commit_view.h"
 #include "engine/upkeep/table_check.h"
+#include "storage/scale_sample.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -16,6 +18,15 @@ void check_label_index(const query::Source& source, std::size_t column,
     storage::expect(!intact[code] || dictionary.find(dictionary.text(code)) == code,
                     "a label cannot be found by its text");
   }
+}
+
+void check_scale_samples(const query::Source& source) {
+  const storage::Shelf samples = source.shelf({storage::ShelfKind::scale_samples});
+  samples.for_each([&](std::uint64_t column, storage::Ref ref) {
+    storage::expect(column < source.catalog.layout.size(), "a sample belongs to no channel");
+    static_cast<void>(
+        storage::ScaleSample{source.catalog.layout[column].dimensions, source.records.get(ref)});
+  });
 }
 
 // Each part has read what it needs. This finds damage to what is left, such as erased labels'
@@ -44,6 +55,10 @@ void check_parts(const std::shared_ptr<const View>& view, FaultList& faults) {
                    [&] { fields::verify_field(view, field.name); });
   }
   for (auto& [what, span] : episodes::check(view)) faults.add({std::move(what), span});
+  faults.attempt({"the tally of dropped events"}, [&] {
+    episodes::for_each_dropped(source, [](const storage::DroppedGroup& /*group*/) {});
+  });
+  faults.attempt({"automatic scales"}, [&] { check_scale_samples(source); });
   if (faults.faults().empty()) faults.attempt({"records"}, [&] { check_shelves(source); });
 }
 

@@ -1,6 +1,7 @@
 // Plans a deletion on a snapshot, which is its preview, and carries that plan out.
 #include "engine/fields/field_reader.h"
 #include "engine/fields/learner.h"
+#include "engine/refusal.h"
 #include "engine/transaction.h"
 #include "engine/upkeep/commit_view.h"
 #include "engine/upkeep/label_fates.h"
@@ -13,25 +14,36 @@ using CodesBySlot = std::map<std::size_t, const std::vector<storage::LabelCode>*
 class Plan {
  public:
   Plan(const std::shared_ptr<const View>& view, const Deletion& deletion)
-      : doomed_(view->source(), deletion) {
+      : doomed_(view->source(), deletion), dropped_(view, deletion) {
     const storage::Extent& extent = doomed_.extent;
     Interval starts{latest_time, earliest_time};
     if (extent.rows != 0) {
       starts = {storage::time_at(extent.min_time), storage::time_at(extent.max_time)};
       report_.span = Interval{starts.from, storage::time_at(extent.max_end)};
     }
-    erasure_ = episodes::plan_erasure(
-        view, {starts, [&](EventId id) { return doomed_.ids.contains(id); }, deletion.selection});
+    erasure_ =
+        episodes::plan_erasure(view, {starts, [&](EventId id) { return doomed_.ids.contains(id); },
+                                      deletion.selection, dropped_.selected_episodes()});
     const Census survivors{view->source(), doomed_};
-    const episodes::CodesInUse in_episodes = episodes::codes_in_episodes(view, erasure_);
-    nodes_ = decide_node_fates(view, deletion, doomed_, survivors, in_episodes);
-    labels_ = decide_label_fates(view, deletion, doomed_, survivors, erasure_, in_episodes, nodes_);
+    dropped_.decide(erasure_, doomed_, survivors);
+    const Support support{doomed_, survivors, dropped_};
+    episodes::add_mems_of(view, support.orphans(), erasure_);
+    labels_ =
+        decide_label_fates(view->source(), support, episodes::codes_in_episodes(view, erasure_));
+    // Labels that nothing has needed since their events were dropped go with any deletion, but one
+    // that takes nothing must change nothing.
+    if (extent.rows == 0 && erasure_.episodes.empty() && erasure_.mems.empty() &&
+        dropped_.going().empty() && !names_erased_label(view->source(), deletion)) {
+      labels_.erased.clear();
+    }
 
     report_.events = extent.rows;
+    report_.tallies = dropped_.groups_going();
     report_.episodes = erasure_.episodes.size();
     report_.mems = erasure_.mem_count;
     report_labels(view->source());
-    for (std::size_t field = 0; field < nodes_.size(); ++field) report_nodes(view, field);
+    for (std::size_t field = 0; field < view->schema().fields.size(); ++field)
+      plan_nodes(view, field, support);
     if (!report_.empty()) report_.scripts = erasure_.scripts;
   }
 
@@ -40,9 +52,10 @@ class Plan {
   /// The draft builds on the plan's commit.
   void carry_out(Draft& draft) const {
     episodes::erase(draft, erasure_);
-    doomed_.remove(draft);
-    for (std::size_t field = 0; field < nodes_.size(); ++field) {
-      remove_dropped_members(draft, field);
+    episodes::forget_actors(draft, labels_.erased);
+    dropped_.save(draft);
+    doomed_.remove(draft, dropped_members_);
+    for (std::size_t field = 0; field < draft.catalog().field_columns.size(); ++field) {
       forget_labels(draft, field);
     }
     for (const auto& [column, codes] : labels_.erased) {
@@ -52,6 +65,22 @@ class Plan {
   }
 
  private:
+  [[nodiscard]] bool names_erased_label(const query::Source& source,
+                                        const Deletion& deletion) const {
+    const auto names_one = [&](const Term& term) {
+      const auto* labels = std::get_if<LabelTerm>(&term.pattern);
+      const auto erased = labels_.erased.find(source.catalog.column_of(term.channel).value_or(0));
+      return labels != nullptr && erased != labels_.erased.end() &&
+             std::ranges::any_of(labels->wanted, [&](const std::string& label) {
+               const auto code = source.dictionary(erased->first).find(label);
+               return code && std::ranges::binary_search(erased->second, *code);
+             });
+    };
+    return deletion.selection &&
+           (std::ranges::any_of(deletion.selection->where.terms, names_one) ||
+            std::ranges::any_of(deletion.selection->where.filters, names_one));
+  }
+
   void report_labels(const query::Source& source) {
     for_each_label_channel(source.catalog, [&](const Channel& channel, std::size_t column) {
       if (const auto erased = labels_.erased.find(column); erased != labels_.erased.end()) {
@@ -63,8 +92,9 @@ class Plan {
     });
   }
 
-  void report_nodes(const std::shared_ptr<const View>& view, std::size_t field) {
-    const FieldFates& fates = nodes_[field];
+  void plan_nodes(const std::shared_ptr<const View>& view, std::size_t field,
+                  const Support& support) {
+    const auto column = static_cast<std::uint32_t>(view->catalog().field_columns[field]);
     const std::string& name = view->schema().fields[field].name;
     const auto erased = erased_labels(view->catalog(), field);
     const auto is_erased = [&](const storage::NodeLabel& label) {
@@ -72,9 +102,15 @@ class Plan {
              std::ranges::binary_search(*erased.at(label.channel), label.code);
     };
     fields::FieldReader{view, name}.for_each(0, [&](NodeId id, const storage::NodeRecord& node) {
-      if (fates.removed.contains(id)) {
+      const std::uint64_t deleted = doomed_.count(column, id);
+      const std::uint64_t not_stored = node.events - deleted - support.survivors.count(column, id);
+      const auto going = dropped_.going().find({column, id});
+      const std::uint64_t dropped =
+          going == dropped_.going().end() ? 0 : std::min(going->second, not_stored);
+      if (dropped != 0) dropped_members_.add(field, id, dropped);
+      if (deleted + dropped == node.events) {
         report_.nodes[name].removed.push_back(id);
-      } else if (fates.surviving.contains(id) || std::ranges::any_of(node.labels, is_erased)) {
+      } else if (support.is_concerned(column, id) || std::ranges::any_of(node.labels, is_erased)) {
         report_.nodes[name].surviving.push_back(id);
       }
       return true;
@@ -92,18 +128,6 @@ class Plan {
     return erased;
   }
 
-  void remove_dropped_members(Draft& draft, std::size_t field) const {
-    std::map<NodeId, fields::Recount> recounts;
-    for (const auto& [id, dropped] : nodes_[field].removed) {
-      if (dropped != 0) recounts[id].deleted = dropped;
-    }
-    if (recounts.empty()) return;
-    fields::Learner learner{draft, field};
-    learner.recount(recounts);
-    learner.flush();
-    draft.checkpoint();
-  }
-
   // A node can outlive a label: its other members lacked the channel, or the label only faded.
   void forget_labels(Draft& draft, std::size_t field) const {
     const CodesBySlot erased = erased_labels(draft.catalog(), field);
@@ -118,8 +142,9 @@ class Plan {
   }
 
   DoomedEvents doomed_;
+  DroppedFates dropped_;
   episodes::Erasure erasure_;
-  std::vector<FieldFates> nodes_;
+  fields::NodeLosses dropped_members_;
   LabelFates labels_;
   Deleted report_;
 };
@@ -131,6 +156,9 @@ namespace stemdb {
 
 Deleted delete_events(Store& store, const Deletion& deletion) {
   using engine::upkeep::Plan;
+  if (!deletion.ids.empty() && deletion.selection) {
+    engine::refuse("choose events by ids or by a selection, but not both");
+  }
   if (deletion.preview) return Plan{store.view(), deletion}.report();
   Writer writer = store.write();
   const Plan plan{writer.transaction().draft().start(), deletion};

@@ -14,7 +14,7 @@ using storage::NodePage;
 using storage::ShelfKind;
 using storage::unless_damaged;
 
-// If its header is lost, the field has the schema's scales, and as many pages as can be found.
+// If its header is lost, the field has the scales now in force, and as many pages as can be found.
 storage::FieldHeader header_of(const storage::Shelf& shelf, const fields::Layout& layout,
                                FaultList& losses) {
   storage::FieldHeader header{.scales = layout.scales()};
@@ -56,7 +56,11 @@ bool salvage_episode(storage::Episode episode, episodes::Archive& archive,
 std::vector<bool> salvage_nodes(const query::Source& source, std::size_t field,
                                 const IntactLabels& labels, Draft& draft, FaultList& losses) {
   const storage::Catalog& catalog = source.catalog;
-  const fields::Layout layout{catalog.schema, catalog.schema.fields[field]};
+  Schema scaled = catalog.schema;
+  unless_damaged([&] {
+    scaled = with_sampled_scales(scaled, catalog, source.shelf({ShelfKind::scale_samples}));
+  });
+  const fields::Layout layout{scaled, catalog.schema.fields[field]};
   const storage::Shelf shelf = source.shelf(fields::shelf_of(catalog.field_columns[field]));
   const storage::FieldHeader header = header_of(shelf, layout, losses);
   NodeCopier copier{draft, field, header.scales};
@@ -114,6 +118,12 @@ void salvage_episodes(const std::shared_ptr<const View>& view, const IntactLabel
     }
   }
   writer.flush();
+
+  // Part of a tally would pass for all of it.
+  episodes::DroppedTally tally;
+  const auto keep = [&](storage::DroppedGroup group) { tally.add(std::move(group)); };
+  if (unless_damaged([&] { episodes::for_each_dropped(source, keep); })) return tally.save(draft);
+  losses.add({"the tally of dropped events, so a deletion will remove less of what they left"});
 }
 
 }  // namespace stemdb::engine::upkeep

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/fields/upkeep.h"
 #include "query/row_cursor.h"
 #include "storage/table_reader.h"
 
@@ -43,12 +42,11 @@ std::uint64_t DoomedEvents::count(std::size_t column, storage::LabelCode code) c
   return counts != codes.end() && counts->second.contains(code) ? counts->second.at(code) : 0;
 }
 
-void DoomedEvents::remove(Draft& draft) const {
+void DoomedEvents::remove(Draft& draft, fields::NodeLosses losses) const {
   const auto concerns = [&](const storage::Extent& part) {
     return part.min_time <= extent.max_time && extent.min_time <= part.max_time &&
            ids.may_meet(part.min_id, part.max_id);
   };
-  fields::NodeLosses losses;
   draft.table_writer(storage::TableId::events).edit(concerns, [&](storage::Rows& rows) {
     std::vector<std::uint32_t> kept;
     for (std::uint32_t row = 0; row < rows.size(); ++row) {

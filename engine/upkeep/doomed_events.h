@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/draft.h"
+#include "engine/fields/upkeep.h"
 #include "engine/upkeep/id_set.h"
 #include "stemdb/upkeep.h"
 
@@ -13,8 +14,8 @@ struct DoomedEvents {
   /// Throws not_found for an id that is not there.
   DoomedEvents(const query::Source& source, const Deletion& deletion);
 
-  /// Takes them out of the table, and out of their nodes' counts.
-  void remove(Draft& draft) const;
+  /// Takes them out of the table, and out of their nodes' counts along with `losses`.
+  void remove(Draft& draft, fields::NodeLosses losses) const;
 
   /// How many of them have that label or node.
   [[nodiscard]] std::uint64_t count(std::size_t column, storage::LabelCode code) const;

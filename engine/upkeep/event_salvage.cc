@@ -24,14 +24,8 @@ class EventSalvage {
         survive_(survive),
         draft_(draft),
         losses_(losses),
-        names_(source.catalog.layout.size()),
-        batch_(names_.size()) {
-    const auto name = [&](const auto& parts, const std::vector<std::size_t>& columns) {
-      for (std::size_t i = 0; i < parts.size(); ++i) names_[columns[i]] = parts[i].name;
-    };
-    name(source.catalog.schema.channels, source.catalog.channel_columns);
-    name(source.catalog.schema.fields, source.catalog.field_columns);
-  }
+        names_(source.catalog.column_names()),
+        batch_(names_.size()) {}
 
   void run() {
     draft_.table(storage::TableId::events).next_id = source_.table.next_id;

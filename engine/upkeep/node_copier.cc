@@ -36,7 +36,7 @@ NodeCopier::NodeCopier(Draft& draft, std::size_t field, std::span<const double> 
 
 void NodeCopier::start() {
   auto& shelf = draft_.shelf(fields::shelf_of(draft_.catalog().field_columns[field_]));
-  shelf.put(fields::header_place, storage::encode(fields::read_header(shelf, layout_)));
+  fields::put_first_header(shelf, layout_);
   learner_.emplace(draft_, field_);
 }
 

@@ -60,6 +60,8 @@ void Restorer::add(Line line) {
     add_script(*script);
   } else if (const auto* episode = std::get_if<storage::Episode>(&line)) {
     add_episode(*episode);
+  } else if (auto* dropped = std::get_if<DroppedLine>(&line)) {
+    add_dropped(std::move(*dropped));
   } else {
     refuse("another archive starts here, before the first has ended");
   }
@@ -69,6 +71,7 @@ void Restorer::add(Line line) {
 void Restorer::finish() {
   finish_section();
   episodes_.flush();
+  dropped_.save(draft_);
   draft_.set_properties(properties_);
 }
 
@@ -151,6 +154,22 @@ void Restorer::add_script(const storage::Script& script) {
 void Restorer::add_episode(const storage::Episode& episode) {
   expect_new_id(draft_.shelf({ShelfKind::episodes}), episode.id, "episode");
   episodes_.put(episode);
+}
+
+void Restorer::add_dropped(DroppedLine line) {
+  const auto column_of = [&](const std::string& name) {
+    const auto column = draft_.catalog().column_of(name);
+    if (!column || draft_.catalog().layout[*column].shape != storage::Shape::labels) {
+      refuse("'{}' has no labels", name);
+    }
+    return static_cast<std::uint32_t>(*column);
+  };
+  line.group.subject.column = line.channel ? column_of(*line.channel) : storage::episode_column;
+  for (const auto& [name, codes] : line.shared) {
+    for (const auto code : codes) line.group.shared.push_back({column_of(name), code});
+  }
+  std::ranges::sort(line.group.shared);
+  dropped_.add(std::move(line.group));
 }
 
 }  // namespace stemdb::engine::upkeep

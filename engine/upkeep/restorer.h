@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "engine/episodes/dropped_tally.h"
 #include "engine/upkeep/archive_lines.h"
 #include "engine/upkeep/node_copier.h"
 #include "storage/episode_shelf.h"
@@ -29,6 +30,7 @@ class Restorer {
   void add_row(storage::TableId table, const Event& event);
   void add_script(const storage::Script& script);
   void add_episode(const storage::Episode& episode);
+  void add_dropped(DroppedLine line);
   void finish_section();
   void flush_rows();
 
@@ -41,6 +43,7 @@ class Restorer {
   storage::TableId table_ = storage::TableId::events;
   storage::Rows rows_;  // For table_.
   storage::EpisodeShelfWriter episodes_;
+  episodes::DroppedTally dropped_;
 };
 
 }  // namespace stemdb::engine::upkeep

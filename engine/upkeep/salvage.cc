@@ -71,9 +71,12 @@ Findings salvage(const std::filesystem::path& store, const std::filesystem::path
   NewStore made{target, view->catalog()};
   copy_intact(*file, view, made.draft(), losses);
   const Contents contents = made.commit();
+  const bool had_events = !file->is_latest() || view->source().table.extent().rows != 0;
   // An empty store must not pass for a rescue.
-  if (!file->is_latest() && contents == Contents{}) {
-    storage::throw_damaged("its latest root is lost, and nothing is left of earlier commits");
+  if (had_events && contents.events == 0 && contents.episodes == 0) {
+    storage::throw_damaged(file->is_latest()
+                               ? "none of its events can be found"
+                               : "its latest root is lost, and nothing is left of earlier commits");
   }
   made.file().copy_permissions(file->file());
   made.publish();

@@ -1,5 +1,6 @@
 // Writes a commit as the lines of an archive. Indexes are left out: restore builds them again.
 #include "engine/cursor.h"
+#include "engine/episodes/dropped_tally.h"
 #include "engine/fields/field_reader.h"
 #include "engine/upkeep/archive_lines.h"
 #include "engine/upkeep/commit_view.h"
@@ -43,6 +44,23 @@ void emit_rows(std::shared_ptr<const View> view, const Emit& emit) {
   for (Event event; cursor.next(event);) emit(RowLine{event});
 }
 
+// In the schema's order, which unlike that of the columns is the same in a restored store.
+void emit_dropped(const query::Source& source, const Emit& emit) {
+  const std::vector<std::string> names = source.catalog.column_names();
+  const auto emit_column = [&](std::size_t column) {
+    episodes::for_each_dropped(source, column, [&](storage::DroppedGroup group) {
+      DroppedLine line;
+      if (column != storage::episode_column) line.channel = names[column];
+      for (const auto& label : group.shared) line.shared[names[label.column]].push_back(label.code);
+      line.group = std::move(group);
+      emit(std::move(line));
+    });
+  };
+  std::ranges::for_each(source.catalog.channel_columns, emit_column);
+  std::ranges::for_each(source.catalog.field_columns, emit_column);
+  emit_column(storage::episode_column);
+}
+
 void emit_store(const std::shared_ptr<const View>& view, const Emit& emit) {
   const query::Source& source = view->source();
   const storage::Root& root = source.root;
@@ -66,6 +84,7 @@ void emit_store(const std::shared_ptr<const View>& view, const Emit& emit) {
   source.shelf({ShelfKind::episodes}).for_each([&](std::uint64_t /*id*/, storage::Ref ref) {
     emit(storage::decode_episode(source.records.get(ref)));
   });
+  emit_dropped(source, emit);
 }
 
 }  // namespace

@@ -128,6 +128,9 @@ struct Match {
   double weight = 0;     ///< 0 for a filter.
   double vigilance = 0;  ///< 1 for a filter.
   bool present = true;   ///< False if the event lacks the channel.
+  /// The scale in force: one value or one per part, and none for a filter or a kind without one.
+  std::vector<double> scale{};
+  bool auto_scale = false;  ///< Nobody stated it.
 };
 
 struct Hit {

@@ -12,7 +12,7 @@ enum class ErrorCode {
   invalid_argument,    ///< A value, cue or schema breaks a rule or a limit.
   not_found,           ///< No such store, channel, field or event.
   not_a_store,         ///< The path holds something else.
-  unsupported_format,  ///< A later release wrote the store.
+  unsupported_format,  ///< A later release wrote the store, or LMDB is of the wrong version.
   damaged,             ///< A checksum or a structural check failed.
   read_only,           ///< A write to a store that cannot be written.
   busy,                ///< Another handle or process stands in the way.

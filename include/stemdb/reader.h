@@ -27,6 +27,9 @@ struct ChannelInfo {
   std::uint64_t events = 0;  ///< That have a value.
   std::uint64_t bytes = 0;   ///< In blocks; the text of labels is not counted.
   std::uint64_t labels = 0;
+  /// The scale in force: one value or one per part, and none for a kind without one.
+  std::vector<double> scale{};
+  bool auto_scale = false;  ///< Nobody stated it.
 };
 
 struct Info {

@@ -29,8 +29,8 @@ struct STEMDB_API Channel {
   Metric metric = Metric::distance;
 
   /// The distance at which a number or vector stops matching (one value, or one per part), or at
-  /// which a geo channel matches by half (metres, 1000 by default). If empty, the first write
-  /// that holds the channel fixes it at the range of its values, or at 1 if they do not vary.
+  /// which a geo channel matches by half (metres, 1000 by default). A number or vector without one
+  /// has an automatic scale, which follows the stored values: see docs/score.md.
   std::vector<double> scale{};
 
   /// For importers: the file columns that hold the value, and what separates a set's labels.
@@ -50,6 +50,10 @@ struct STEMDB_API Channel {
   [[nodiscard]] bool has_scale() const {
     return kind == Kind::number || kind == Kind::geo ||
            (kind == Kind::vector && metric == Metric::distance);
+  }
+
+  [[nodiscard]] bool has_auto_scale() const {
+    return has_scale() && kind != Kind::geo && scale.empty();
   }
 
   bool operator==(const Channel&) const = default;
@@ -93,6 +97,12 @@ struct STEMDB_API Schema {
 
   /// Throws not_found, suggesting the nearest name, if there is none.
   [[nodiscard]] const Channel& channel(std::string_view name) const;
+
+  /// It has no channel, field or zone. Until a store with such a schema has had an event, it takes
+  /// the zone and the settings of time from the first schema that extends it.
+  [[nodiscard]] bool is_blank() const {
+    return channels.empty() && fields.empty() && zone == "UTC";
+  }
 
   /// Throws invalid_argument for the first rule or limit that the schema breaks.
   void validate() const;

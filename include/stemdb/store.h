@@ -2,11 +2,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "stemdb/error.h"
 #include "stemdb/export.h"
 #include "stemdb/reader.h"
 #include "stemdb/writer.h"
@@ -25,6 +28,12 @@ struct Options {
   std::string kernel{};
   /// False makes recall scan every block. The answers are the same; it serves measurement.
   bool prune = true;
+  /// How long a write waits for another writer before it throws busy. Empty means for ever. Opening
+  /// waits as long for a compaction, but a second at least.
+  std::optional<Duration> timeout{};
+  /// Called about ten times a second during such a wait, on the thread that waits. What it throws
+  /// ends the wait.
+  std::function<void(Duration waited)> on_wait{};
 };
 
 /// The instruction sets that this CPU can scan with, widest first: "avx512", "avx2", "sse2",
@@ -54,7 +63,8 @@ class STEMDB_API Store final : public Reader {
   void add_channel(const Channel& channel);
   void add_field(const Field& field);
 
-  /// Waits for any other writer. Throws busy if this thread already has one.
+  /// Waits for any other writer, up to Options::timeout. Throws busy if this thread already has
+  /// one.
   [[nodiscard]] Writer write();
   [[nodiscard]] Snapshot snapshot() const { return Snapshot{view()}; }
 

@@ -73,7 +73,14 @@ STEMDB_API TimeShape shape_of_time(std::string_view text);
 /// Reads and writes times in an IANA zone. Cheap to copy, and safe to share between threads.
 class STEMDB_API Zone {
  public:
+  /// Throws invalid_argument unless this machine has the zone.
   explicit Zone(const std::string& name = "UTC");
+  /// A store's zone. If this machine lacks it, times are written in UTC, and reading a local time
+  /// throws not_found.
+  explicit Zone(const Schema& schema);
+
+  /// Whether this machine has the zone.
+  [[nodiscard]] bool is_known() const;
 
   /// RFC 3339, with the zone's offset and as many decimals as it needs.
   [[nodiscard]] std::string format(Time time) const;
@@ -99,7 +106,7 @@ class STEMDB_API Zone {
 STEMDB_API Term parse_term(std::string_view text, const Schema& schema, Time present = now());
 
 /// A value for Cue::scale or Writer::set_scale: a duration for `time`, a distance for a geo
-/// channel, and otherwise numbers separated by commas.
+/// channel, and otherwise numbers separated by commas. "auto" gives none.
 STEMDB_API std::vector<double> parse_scale(std::string_view channel, std::string_view text,
                                            const Schema& schema);
 

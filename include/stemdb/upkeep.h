@@ -79,7 +79,8 @@ STEMDB_API void write_archive(const std::filesystem::path& store,
 /// malformed, incomplete or altered.
 STEMDB_API Contents restore(std::istream& archive, const std::filesystem::path& target);
 
-/// The events with these ids, and those that the selection yields. The default deletes nothing.
+/// The events with these ids, or those that the selection yields, but not both. The default deletes
+/// nothing.
 struct Deletion {
   std::vector<EventId> ids{};
   /// Also reaches the mems, episodes and nodes that stand in for events dropped on consolidation.
@@ -104,13 +105,15 @@ struct Deleted {
 
   /// These learned from the time in question. They stay, and reflect it in their probabilities.
   std::vector<ScriptVersion> scripts{};
-  /// By channel, labels that no event has any more, but that stay because they may describe events
-  /// that were dropped on consolidation.
+  /// By channel, labels that no stored event has any more, but that stay because other events that
+  /// were dropped on consolidation have them, or may have.
   std::map<std::string, Labels> kept_labels{};
+  /// How many records go that told which labels and nodes dropped events had.
+  std::uint64_t tallies = 0;
 
   /// Whether nothing is removed.
   [[nodiscard]] bool empty() const {
-    return events == 0 && episodes == 0 && mems == 0 && labels.empty() &&
+    return events == 0 && episodes == 0 && mems == 0 && tallies == 0 && labels.empty() &&
            std::all_of(nodes.begin(), nodes.end(),
                        [](const auto& field) { return field.second.removed.empty(); });
   }

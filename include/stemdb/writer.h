@@ -51,14 +51,14 @@ class STEMDB_API Writer {
   EventId append(const Batch& batch);
 
   void add_channel(const Channel& channel);
-  /// The field first learns from the events already there, in id order. Scales of its channels that
-  /// are still open are fixed at the range appended so far, and it is refused if such a channel has
-  /// had no value.
+  /// The field first learns from the events already there, in id order. It keeps automatic scales
+  /// as they stand now, and is refused if no event has such a channel.
   void add_field(const Field& field);
   /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
-  /// defined differently. Scales that are already fixed stay as they are.
+  /// defined differently. Scales that are already stated stay as they are.
   void extend(const Schema& wanted);
-  /// One value or one per part. Seconds for `time`.
+  /// One value or one per part. Seconds for `time`. None gives the default again, which
+  /// for a number or vector is the automatic scale.
   void set_scale(std::string_view channel, std::vector<double> scale);
 
   /// A small UTF-8 note that commits with the events, such as how far a log has been read. No

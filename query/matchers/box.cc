@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
@@ -30,12 +31,13 @@ struct Part {
 };
 
 /// A part's distance from a row, in scales, is at least `outside`, plus `slope` times the distance
-/// of the row's code from [low, high]. Both ends lie among the codes.
+/// of the row's code from [low, high], which adds at most `inside`. Both ends lie among the codes.
 struct Projection {
   double low = 0;
   double high = 0;
   double slope = 0;
   double outside = 0;
+  double inside = 0;
 };
 
 Projection project(const Part& part, const storage::Grid& grid, double max_code) {
@@ -47,8 +49,28 @@ Projection project(const Part& part, const storage::Grid& grid, double max_code)
   }
   // Far steeper than it takes for any distance to reach a similarity of 0.
   const double slope = std::min(grid.step / part.scale, 1e12);
-  return {std::clamp(low, 0.0, max_code), std::clamp(high, 0.0, max_code), slope,
-          std::max({low - max_code, -high, 0.0}) * slope};
+  Projection on{std::clamp(low, 0.0, max_code), std::clamp(high, 0.0, max_code), slope,
+                std::max({low - max_code, -high, 0.0}) * slope};
+  on.inside = std::max(on.low, max_code - on.high) * slope;
+  return on;
+}
+
+/// The greatest mean distance at which a row that is still in the running can stay there, if its
+/// similarity is 1 / (1 + distance).
+double bearable_distance(const Pass& pass, std::uint16_t least_loss) {
+  constexpr double margin = 2;
+  double shortfall = (pass.tolerated + margin) / full_shortfall;
+  if (pass.share != 0)
+    shortfall = std::min(shortfall, (pass.limit - least_loss + margin) / pass.share);
+  return shortfall < 1 ? shortfall / (1 - shortfall) : HUGE_VAL;
+}
+
+std::uint16_t least_loss(const Pass& pass, const Workspace& space) {
+  std::uint16_t least = pass.limit;
+  for (ChunkMask rest = pass.chunks; rest != 0 && least != 0; rest &= rest - 1) {
+    least = std::min(least, space.kernels.least(pass.losses + std::countr_zero(rest) * chunk_rows));
+  }
+  return least;
 }
 
 class BoxMatcher final : public ColumnMatcher {
@@ -57,14 +79,31 @@ class BoxMatcher final : public ColumnMatcher {
       : ColumnMatcher(target.source, target.column),
         parts_(std::move(parts)),
         count_(static_cast<double>(parts_.size())),
-        wide_(target.source.catalog.layout[target.column].shape == storage::Shape::wide) {}
+        wide_(target.source.catalog.layout[target.column].shape == storage::Shape::wide),
+        fades_(target.auto_scale) {}
 
   [[nodiscard]] std::size_t cost() const override {
     return 2 + (wide_ ? dimensions() : parts_.size());
   }
 
  private:
-  [[nodiscard]] double at_distance(double sum) const { return std::max(0.0, 1 - sum / count_); }
+  [[nodiscard]] double at_distance(double sum) const {
+    if (fades_) return 1 / (1 + std::min(sum / count_, std::numeric_limits<double>::max()));
+    return std::max(0.0, 1 - sum / count_);
+  }
+
+  // A scan charges in proportion to distance: this is by how much the similarity falls, at least,
+  // for each scale of mean distance beyond `outside`. The fading similarity is convex, so its chord
+  // lies above it up to the furthest row. The chord may end sooner, where rows drop out anyway, and
+  // is then the tighter.
+  [[nodiscard]] double fall(double outside, double inside, const Pass& pass,
+                            const Workspace& space) const {
+    if (!fades_) return 1;
+    const double nearest = outside / count_;
+    const double furthest =
+        std::min((outside + inside) / count_, bearable_distance(pass, least_loss(pass, space)));
+    return 1 / (1 + nearest) / (1 + std::max(nearest, furthest));
+  }
 
   [[nodiscard]] double of_cell(storage::ByteView cell) const override {
     const auto values = storage::view_as<double>(cell);
@@ -93,24 +132,34 @@ class BoxMatcher final : public ColumnMatcher {
 
   ChunkMask scan_axes(const storage::BlockColumn& values, Pass pass, Workspace& space) const {
     std::array<AxisTest, storage::max_narrow_dimensions> tests;
+    std::array<double, storage::max_narrow_dimensions> slopes;
     std::size_t count = 0;
     double outside = 0;
+    double inside = 0;
     for (const Part& part : parts_) {
       const storage::Strip strip = storage::scannable_axis(values, dimensions(), part.axis);
       const Projection on = project(part, storage::Grid::of(strip), strip.max_code);
       outside += on.outside;
+      inside += on.inside;
       if (on.slope == 0 || strip.max_code == 0) continue;
       // Spreading the codes over 16 bits places the cue between two of them.
       const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(strip.max_code));
-      const double slope = std::min(on.slope / spread / count_ * discount, 1.0) * full_shortfall;
-      const auto whole = static_cast<std::uint16_t>(slope);
+      slopes[count] = on.slope / spread;
       tests[count++] = {codes_of(strip),
                         spread,
                         static_cast<std::uint16_t>(on.low * spread),
                         static_cast<std::uint16_t>(std::ceil(on.high * spread)),
-                        whole,
-                        static_cast<std::uint16_t>((slope - whole) * 65536),
-                        static_cast<std::uint16_t>(whole == 0 ? 0 : full_shortfall / whole)};
+                        0,
+                        0,
+                        0};
+    }
+    const double per_part = fall(outside, inside, pass, space) / count_ * discount;
+    for (std::size_t i = 0; i < count; ++i) {
+      AxisTest& test = tests[i];
+      const double slope = std::min(slopes[i] * per_part, 1.0) * full_shortfall;
+      test.whole = static_cast<std::uint16_t>(slope);
+      test.fraction = static_cast<std::uint16_t>((slope - test.whole) * 65536);
+      test.reach = test.whole == 0 ? 0 : full_shortfall / test.whole;
     }
     pass.base = shortfall_of(at_distance(outside * discount));
     return count == 0 ? charge_base(pass, space) : space.kernels.axes(pass, tests.data(), count);
@@ -121,21 +170,31 @@ class BoxMatcher final : public ColumnMatcher {
     if (!sketch) return charge_base(pass, space);
     LinearBound bound{1, std::vector<double>(dimensions()), std::vector<std::uint8_t>(dimensions()),
                       std::vector<std::uint8_t>(dimensions())};
-    const double per_part = discount / count_;
+    double outside = 0;
+    double inside = 0;
     for (const Part& part : parts_) {
       const Projection on =
           project(part, {sketch->origins[part.axis], sketch->steps[part.axis], 1}, 255);
-      bound.offset -= on.outside * per_part;
-      bound.weights[part.axis] = -std::min(on.slope * per_part, 2.0);
+      outside += on.outside;
+      inside += on.inside;
+      bound.weights[part.axis] = on.slope;
       bound.low[part.axis] = static_cast<std::uint8_t>(on.low);
       bound.high[part.axis] = static_cast<std::uint8_t>(std::ceil(on.high));
     }
+    bound.offset = at_distance(outside * discount);
+    if (bound.offset == 0) {
+      pass.base = full_shortfall;
+      return charge_base(pass, space);
+    }
+    const double per_part = fall(outside, inside, pass, space) / count_ * discount;
+    for (double& weight : bound.weights) weight = -std::min(weight * per_part, 2.0);
     return scan_wide(values, *sketch, std::move(bound), pass, space);
   }
 
   std::vector<Part> parts_;
   double count_;
   bool wide_;
+  bool fades_;  // The similarity never reaches 0.
 };
 
 }  // namespace

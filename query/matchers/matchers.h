@@ -19,6 +19,7 @@ struct Target {
   const Channel& channel;
   std::size_t column;
   std::span<const double> scale;  ///< One value, or one per part.
+  bool auto_scale = false;
 };
 
 MatcherPtr match_labels(const Target& target, const LabelTerm& term);

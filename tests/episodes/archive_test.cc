@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Month, "dropping events does what its preview says, and mems o
   }
 }
 
-TEST_CASE_FIXTURE(Month, "the space that a drop reports includes the table of mems") {
+TEST_CASE_FIXTURE(Month, "the space that a drop reports includes the table of mems and the tally") {
   ConsolidateOptions options{.interval = days(1, 10), .drop_events = true, .preview = true};
   const std::uint64_t promised = episodes.consolidate(options).drop.episode_bytes;
   options.preview = false;
@@ -88,6 +88,13 @@ TEST_CASE_FIXTURE(Month, "the space that a drop reports includes the table of me
   double stored = 0;
   for (const EpisodeInfo& info : episodes.list()) stored += info.bytes;
   for (const ChannelInfo& channel : episodes.mems().info().channels) stored += channel.bytes;
+  const auto view = store.view();
+  for (const auto& [id, root] : view->source().root.shelves) {
+    if (id.kind != storage::ShelfKind::dropped) continue;
+    view->source().shelf(id).for_each([&](std::uint64_t /*page*/, storage::Ref ref) {
+      stored += view->records().get(ref).head().size();
+    });
+  }
   CHECK(promised == doctest::Approx(stored).epsilon(0.08));
 }
 

@@ -169,7 +169,8 @@ TEST_CASE("a field is refused until its channels have scales or values") {
   writer.add_field(open_scale.fields[0]);
   writer.append(Event{Time{}}.set("x", 1000));
   writer.commit();
-  CHECK(store.schema().channel("x").scale == Vector{100});
+  CHECK(store.schema().channel("x").scale.empty());
+  CHECK(Nodes(store, "f").recall(Cue{}.near("x", 0)).at(0).matches.at(0).scale == Vector{100});
   CHECK(Nodes(Store::open(path, open_scale), "f").size() == 3);
 }
 

@@ -1,5 +1,5 @@
 // Replaces part of an archive that holds every kind of line, and restores it. The input is an
-// offset in two bytes, a count of bytes to remove, and the text to put there.
+// offset in three bytes, a count of bytes to remove, and the text to put there.
 #include <sstream>
 
 #include "stemdb/error.h"
@@ -31,10 +31,10 @@ std::string short_archive(const std::filesystem::path& path) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const testing::Scratch scratch;
   static const std::string archive = short_archive(scratch / "source.stem");
-  if (size < 3) return 0;
-  std::istringstream input{
-      std::string{archive}.replace((data[0] << 8 | data[1]) % archive.size(), data[2] % 32,
-                                   reinterpret_cast<const char*>(data + 3), size - 3)};
+  if (size < 4) return 0;
+  std::istringstream input{std::string{archive}.replace(
+      (data[0] << 16 | data[1] << 8 | data[2]) % archive.size(), data[3] % 32,
+      reinterpret_cast<const char*>(data + 4), size - 4)};
   try {
     restore(input, scratch / "s.stem");
   } catch (const Error& error) {

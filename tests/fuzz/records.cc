@@ -5,10 +5,12 @@
 #include "engine/episodes/upkeep.h"
 #include "engine/fields/upkeep.h"
 #include "engine/upkeep/commit_view.h"
+#include "engine/upkeep/dropped_fates.h"
 #include "engine/upkeep/fault_list.h"
 #include "records_generated.h"
 #include "storage/checksum.h"
 #include "storage/flat.h"
+#include "storage/mapping.h"
 #include "storage/page_audit.h"
 #include "tests/support/household.h"
 #include "tests/support/scratch.h"
@@ -23,12 +25,18 @@ using Values = std::map<std::uint64_t, Bytes>;
 Values household_values() {
   const testing::Scratch scratch;
   testing::make_household(scratch / "s.stem", 4100);
+  {
+    Writer writer = Store::open(scratch / "s.stem").write();
+    writer.set_scale("power", {});
+    writer.commit();
+  }
   compact(scratch / "s.stem");
-  const File file = File::open(scratch / "s.stem");
+  const Mapping mapping{File::open(scratch / "s.stem")};
+  const ByteView file = mapping.bytes();
   Values values;
   // A compacted store of this size has had two commits.
   audit_pages(file, read_file_header(file, 0).value_or(FileHeader{}),
-              [&](std::uint64_t key, Placed value) { values[key] = read_value(file, value); });
+              [&](std::uint64_t key, Placed value) { values[key] = copy_of(value.in(file)); });
   return values;
 }
 
@@ -98,5 +106,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     faults.attempt({}, [&] { engine::fields::verify_field(view, field.name); });
   }
   engine::episodes::check(view);
+  faults.attempt({}, [&] {
+    const Deletion everything{.selection = Selection{}};
+    static_cast<void>(engine::upkeep::DroppedFates{view, everything}.selected_episodes());
+  });
   return 0;
 }

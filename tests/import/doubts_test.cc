@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(Importing, "a schema that differs from the store's") {
   write("kind.toml", "[channels.n]\nkind = 'symbol'\n");
   write("scale.toml", "[channels.n]\nkind = 'number'\nscale = 9\n[fields.g]\nchannels = ['n']\n");
   write("field.toml", "[fields.g]\nchannels = ['n']\nvigilance = 0.123\n");
-  succeed("stemdb import s f");
+  succeed("stemdb import s f; stemdb schema s --scale n=1");
   const std::string again = "stemdb import s f --again --schema ";
   refuses(again + "kind.toml --dry-run", "the store has 'n' as a number");
   CHECK(contains(succeed(again + "scale.toml --dry-run"), "scale = 1\n"));

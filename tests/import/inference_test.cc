@@ -71,7 +71,7 @@ TEST_CASE_FIXTURE(Inferring, "a new field learns with the scales of the whole im
   write("s.toml", "[channels.n]\nkind = \"number\"\n[fields.level]\nchannels = [\"n\"]\n");
   CHECK(kinds_of("time,n\n" + many("2021-01-01,0\n") + "2021-01-01,500\n", "--schema s.toml") ==
         "n:number");
-  CHECK(contains(succeed("stemdb schema s"), "scale = 500\n"));
+  CHECK(contains(succeed("stemdb recall s --in level n=0 --explain"), "(scale 500 auto)"));
 }
 
 TEST_CASE_FIXTURE(Inferring, "the last row of a long file still counts") {

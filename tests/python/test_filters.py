@@ -39,7 +39,15 @@ def test_deleting_by_ids_and_a_filter_is_refused(six, given, chosen):
     assert len(six) == 6
 
 
-@pytest.mark.parametrize("missing", [None, *MISSING], ids=repr)
+def test_none_leaves_a_period_or_a_filter_out_but_no_id_or_value(six):
+    for arguments in [{"ids": None, "where": {"room": "b"}}, {"where": {"room": None}}]:
+        with pytest.raises(REFUSED):
+            six.delete(**arguments)
+    assert six.delete([1], during=None, where=None).events == 1
+    assert six.delete(during=None, where={"room": "b"}).events == 1
+
+
+@pytest.mark.parametrize("missing", MISSING, ids=repr)
 def test_a_missing_argument_deletes_nothing(six, missing):
     for arguments in [
         {"ids": missing},

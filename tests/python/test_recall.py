@@ -132,3 +132,15 @@ def test_threads_share_a_writer(store):
         for thread in threads:
             thread.join()
     assert sorted(store.columns()["speed"]) == sorted([*range(500)] * 4)
+
+
+def test_the_scale_in_force_is_shown_and_can_be_freed(store):
+    store.extend({"speed": speed} for speed in (0, 40))
+    assert store.recall(speed=500) == []
+    with store.write() as writer:
+        writer.set_scale("speed", "auto")
+    hits = store.recall(speed=500)
+    assert [hit.event["speed"] for hit in hits] == [40, 0]
+    (speed,) = (channel for channel in store.info().channels if channel.name == "speed")
+    for shown in (speed, hits[0].matches[0]):
+        assert (shown.scale, shown.auto_scale) == ([40], True)

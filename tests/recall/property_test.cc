@@ -29,6 +29,7 @@ struct World {
       stores.push_back(Store::open(path, {.kernel = kernel}));
     stores.push_back(Store::open(path, {.threads = 2, .prune = false}));
     schema = stores[0].schema();
+    scales = reference_scales(schema, events);
   }
 
   Scratch scratch;
@@ -37,11 +38,12 @@ struct World {
   std::vector<Event> events;
   std::vector<Store> stores;
   Schema schema;
+  AutoScales scales;
 };
 
 void check_recall(World& world) {
   const Cue cue = world.random.cue(world.events);
-  const auto expected = reference_recall(world.schema, world.events, cue);
+  const auto expected = reference_recall(world.schema, world.events, cue, world.scales);
   for (const Store& store : world.stores) {
     const std::vector<Hit> hits = store.recall(cue);
     CAPTURE(&store - world.stores.data());

@@ -50,6 +50,17 @@ TEST_CASE_FIXTURE(HouseholdCli, "a salvage that finds only the empty first commi
   CHECK_FALSE(std::filesystem::exists(path("r.stem")));
 }
 
+TEST_CASE_FIXTURE(HouseholdCli, "a salvage that finds the root but no event fails") {
+  succeed(
+      "stemdb import one.stem - "
+      "<<END\ntime,note\n2021-01-01,a\n2021-01-01T00:04:16Z,b\n2021-01-01T00:00:01Z,c\nEND");
+  std::string bytes = read("one.stem");
+  const auto times = bytes.find(std::string{"\0\0\1\0\0\1\0\0", 8});  // 0, 1 and 256 seconds.
+  bytes.at(times) ^= 1;
+  write("one.stem", bytes);
+  refuses("stemdb check one.stem --salvage r.stem", "none of its events can be found");
+}
+
 TEST_CASE_FIXTURE(HouseholdCli, "check lists the time that is affected, and exits with 1") {
   compact(path("s.stem"));
   std::string bytes = read("s.stem");
@@ -67,7 +78,7 @@ TEST_CASE_FIXTURE(Cli, "a store that is truncated while it is read ends in a mes
   const Outcome outcome = shell(
       "{ stemdb dump s.stem --format jsonl; echo status $? >&2; } |"
       "{ read first; truncate -s 0 s.stem; cat >/dev/null; }");
-  CHECK_MESSAGE(contains(outcome.err, "stopped by a fault"), outcome.err);
+  CHECK_MESSAGE(contains(outcome.err, "cut short while open"), outcome.err);
   CHECK(contains(outcome.err, "status 1\n"));
 }
 

@@ -116,12 +116,11 @@ TEST_CASE_FIXTURE(Cli, "a damaged file gives the right answer or an error") {
       Outcome outcome = shell("exec stemdb " + command);
       INFO(command, ": ", outcome.err);
       REQUIRE((outcome.status == 0 || (outcome.status == 1 && !outcome.err.empty())));
-      if (contains(outcome.err, "stopped by a fault")) ++tally["fault in " + command.substr(0, 6)];
+      REQUIRE_FALSE(contains(outcome.err, "cannot be read"));
       return outcome;
     };
 
     const Outcome checked = run_guarded("check s.stem");
-    REQUIRE_FALSE(contains(checked.err, "stopped by a fault"));
     ++tally[checked.status == 0 ? "harmless" : "found by check"];
     if (checked.status == 0) REQUIRE(picture_of(path("s.stem")) == picture);
     for (std::size_t i = 0; i < answers.size(); ++i) {

@@ -100,52 +100,6 @@ TEST_CASE_FIXTURE(Household, "deleting everything leaves no node or label of dro
   require_sound(path);
 }
 
-// One visit on each of two days, both consolidated and dropped, in one node or two.
-Store dropped_visits(const std::filesystem::path& path, const std::string& second_room) {
-  Schema schema;
-  schema.add(Channel::symbol("doing")).add(Channel::symbol("room"));
-  Store store = Store::open(path, schema.add(Field{.name = "f", .channels = {"room"}}));
-  store.append(Event{household_day(0) + 8h}.set("doing", "visit").set("room", "secret"));
-  store.append(Event{household_day(1) + 8h}.set("doing", "visit").set("room", second_room));
-  Episodes episodes{store};
-  episodes.learn({.observed = "doing"}, {.max_states = 1});
-  episodes.consolidate({.drop_events = true});
-  REQUIRE(store.size() == 0);
-  return store;
-}
-
-TEST_CASE_FIXTURE(Household, "a node of dropped events goes with all of its time") {
-  const Interval day{household_day(0), household_day(1) - 1s};
-  Selection by_term;
-  by_term.where.add(Term{.channel = "time", .pattern = day});
-  int made = 0;
-  for (const Selection& selection : {Selection{day}, by_term}) {
-    const auto file = scratch / (std::to_string(++made) + ".stem");
-    Store store = dropped_visits(file, "hall");
-    const Deleted deleted = delete_events(store, {.selection = selection});
-    CHECK(deleted.episodes == 1);
-    CHECK(deleted.nodes.at("f") == Deleted::FieldNodes{.removed = {0}});
-    CHECK_FALSE(contains(archive_of(file), "secret"));
-    CHECK(store.has_label("room", "hall"));
-    require_sound(file);
-  }
-}
-
-TEST_CASE_FIXTURE(Household, "a node of dropped events that stays is named") {
-  Store store = dropped_visits(other, "secret");
-  const Deleted::FieldNodes stays{.surviving = {0}};
-  const Selection first_day{{household_day(0), household_day(1) - 1s}};
-  CHECK(delete_events(store, {.selection = first_day}).nodes.at("f") == stays);
-  CHECK(delete_events(store, all_with("room", "secret")).nodes.at("f") == stays);
-  CHECK(delete_events(store, {.selection = Selection{{household_day(1), latest_time}}}).episodes ==
-        1);
-
-  // Nothing but the node is left to delete.
-  CHECK(delete_events(store, {.selection = Selection{}}).nodes.at("f").removed.size() == 1);
-  require_sound(other);
-  CHECK(check(other).contents == Contents{.scripts = 1});
-}
-
 TEST_CASE_FIXTURE(Household, "a node that survives gives up a label that only deleted events had") {
   Schema schema;
   schema.add(Channel::symbol("who")).add(Channel::number("x", {1}));
@@ -166,6 +120,9 @@ TEST_CASE_FIXTURE(Household, "a preview, an empty deletion and an unknown id cha
   CHECK(delete_events(store, all_with("person", "nobody")).empty());
   check_refused(ErrorCode::not_found, "id 9999", [&] {
     delete_events(store, {.ids = {60, 9999}});
+  });
+  check_refused(ErrorCode::invalid_argument, "not both", [&] {
+    delete_events(store, {{60}, all_with("person", "bob").selection});
   });
   CHECK(read_file(path) == household_bytes());
 }

@@ -46,8 +46,8 @@ TEST_CASE_FIXTURE(Household, "what is not a store is refused, and left as it is"
 
 TEST_CASE_FIXTURE(Household, "a newer format is refused by name") {
   {
-    const storage::lmdb::Env env{path, {.locking = false}};
-    storage::lmdb::Txn txn{env, storage::lmdb::Txn::Mode::write};
+    storage::lmdb::Env env{storage::File::open(path), {.locking = false}};
+    storage::lmdb::Txn txn{env};
     storage::Bytes seal = storage::encode_seal({.stamp = txn.id()});
     seal.at(12) = 2;
     const std::uint64_t sum = storage::checksum(storage::ByteView{seal}.subspan(8));

@@ -176,7 +176,7 @@ TEST_CASE_FIXTURE(Damaged, "check finds what has a valid checksum and is still w
 TEST_CASE_FIXTURE(Household, "no write trusts a list of unused pages that names a live one") {
   std::string bytes = read_file(path);
   {
-    const auto file = storage::File::open(path);
+    const storage::ByteView file = storage::bytes_of(bytes);
     const auto first = storage::read_file_header(file, 0).value();
     const auto second = storage::read_file_header(file, first.page_size).value();
     const auto& header = first.transaction > second.transaction ? first : second;

@@ -4,43 +4,12 @@
 #include <deque>
 
 #include "tests/reliability/child.h"
-#include "tests/reliability/soundness.h"
+#include "tests/reliability/ledger.h"
 
 namespace stemdb::testing {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Each commit adds ten events that carry their own ids, and records the count.
-struct Ledger {
-  Ledger() { Store::open(path, Schema{}.add(Channel::number("n", {1})).add(Channel::text("pad"))); }
-
-  static void add_ten(Store& store, std::size_t padding = 0) {
-    Writer writer = store.write();
-    int count = std::stoi(writer.property("count").value_or("0"));
-    for (int i = 0; i < 10; ++i) {
-      ++count;
-      writer.append(Event{Time{Duration{count * 7919 % 1000}}}
-                        .set("n", count)
-                        .set("pad", std::string(padding, 'p')));
-    }
-    writer.set_property("count", std::to_string(count));
-    writer.commit();
-  }
-
-  static bool adds_up(const Snapshot& snapshot) {
-    std::uint64_t count = 0;
-    for (const Event& event : snapshot.select()) {
-      if (event.number("n") != static_cast<double>(event.id)) return false;
-      ++count;
-    }
-    return count % 10 == 0 &&
-           (count == 0 || snapshot.properties().at("count") == std::to_string(count));
-  }
-
-  Scratch scratch;
-  fs::path path = scratch / "s.stem";
-};
 
 TEST_CASE_FIXTURE(Ledger,
                   "eight readers, a check and a backup see whole commits as the file grows") {
@@ -152,15 +121,19 @@ TEST_CASE_FIXTURE(Ledger, "a killed reader stops pinning pages, and stops holdin
   CHECK(compact(path).bytes_after < 200'000);
 }
 
-TEST_CASE_FIXTURE(Ledger, "a handle refuses to be used across fork") {
-  const Store store = Store::open(path);
-  CHECK(Child{[&](const Child::Tell&) {
-          try {
-            return store.size() == 1;
-          } catch (const Error& error) {
-            return error.code() == ErrorCode::invalid_argument;
-          }
-        }}.wait() == 0);
+TEST_CASE_FIXTURE(Ledger, "a handle or a snapshot refuses to be used across fork") {
+  Store store = Store::open(path);
+  add_ten(store);
+  const Snapshot snapshot = store.snapshot();
+  for (const Reader* reader : std::array<const Reader*, 2>{&store, &snapshot}) {
+    CHECK(Child{[&](const Child::Tell&) {
+            try {
+              return !reader->get(1);
+            } catch (const Error& error) {
+              return error.code() == ErrorCode::invalid_argument;
+            }
+          }}.wait() == 0);
+  }
 }
 
 }  // namespace

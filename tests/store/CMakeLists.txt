@@ -1,4 +1,5 @@
 stemdb_add_test(store)
+set_source_files_properties(manual_test.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The C++ blocks of docs/api.md, in order, are the body of one test.
 set(page ${PROJECT_SOURCE_DIR}/docs/api.md)

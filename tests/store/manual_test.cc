@@ -1,4 +1,4 @@
-// Runs the code in docs/api.md.
+// Runs the code in docs/api.md, which must need no other header of the library.
 #include <doctest/doctest.h>
 
 #include "stemdb/store.h"

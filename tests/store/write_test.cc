@@ -1,4 +1,4 @@
-// What writes promise: isolation, exact values, scales, and growth of the schema.
+// What writes promise: isolation, exact values, and growth of the schema.
 #include <bit>
 #include <limits>
 
@@ -56,23 +56,6 @@ TEST_CASE_FIXTURE(WithStore, "numbers and times come back bit for bit") {
     CHECK(events[i].time == earliest_time);
   }
   CHECK(store.recall(Cue{}.near("speed", Limits::max()))[0].event.id == 5);
-}
-
-TEST_CASE_FIXTURE(WithStore, "the first write fixes an open scale, until it is set") {
-  const auto scale = [&] { return store.schema().channel("speed").scale; };
-  store.append(Event{Time{}});
-  CHECK(scale().empty());
-  store.append(std::vector{Event{Time{}}.set("speed", 2.0), Event{Time{}}.set("speed", 10.0)});
-  store.append(Event{Time{}}.set("speed", 99.0));
-  CHECK(scale() == Vector{8});
-  CHECK(store.recall(Cue{}.near("speed", 4))[0].score == 0.75);
-
-  Writer writer = store.write();
-  writer.set_scale("speed", {4});
-  writer.set_scale("time", {60});
-  writer.commit();
-  CHECK(store.recall(Cue{}.near("speed", 4))[0].score == 0.5);
-  CHECK(store.recall(Cue{}.at(Time{3min}))[0].score == 0.25);
 }
 
 TEST_CASE_FIXTURE(WithStore, "events from before a channel lack it") {

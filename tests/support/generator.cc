@@ -20,6 +20,8 @@ Generator::Generator(std::uint64_t seed) : random_(seed) {
       .add(Channel::bits("flags", one_of<std::size_t>({3, 16, 37})))
       .add(Channel::geo("location"))
       .add(Channel::text("note"));
+  if (seed % 2 == 0) schema_.channels[3].scale.clear();
+  if (seed % 3 == 0) schema_.channels[4].scale = {seed % 2 == 0 ? 150.0 : 2.0};
   if (chance(0.5)) schema_.channels[3].precision = Precision::float32;
   if (chance(0.5)) schema_.channels[5].precision = Precision::float64;
   for (std::size_t i = 0; i < schema_.channels.size(); ++i) {

@@ -142,8 +142,9 @@ void make_household(const std::filesystem::path& path, int ticks) {
 
 std::string picture_of(const Store& store) {
   std::string text;
-  for (const Channel& channel : store.schema().channels) {
-    text += fmt::format("channel {} {}\n", channel.name, Text{}(channel.scale));
+  for (const ChannelInfo& channel : store.info().channels) {
+    text +=
+        fmt::format("channel {} {} {}\n", channel.name, Text{}(channel.scale), channel.auto_scale);
   }
   for (const auto& [key, value] : store.properties()) text += key + "=" + value + "\n";
   for (const Event& event : store.select()) {

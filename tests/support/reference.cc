@@ -1,8 +1,11 @@
 #include "tests/support/reference.h"
 
 #include <cctz/time_zone.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <set>
@@ -49,7 +52,8 @@ Fit fit_labels(const LabelTerm& term, const Labels& own, bool set) {
   return plain(satisfied / static_cast<double>(wanted.size() + unwanted.size()));
 }
 
-Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, const Vector& scale) {
+Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, const Vector& scale,
+            bool fades) {
   const auto rounded = [&](double value) {
     return channel.precision == Precision::float32 ? static_cast<double>(static_cast<float>(value))
                                                    : value;
@@ -72,6 +76,7 @@ Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, cons
     cue_squared += low * low;
     own_squared += own[i] * own[i];
   }
+  if (fades) return {1 / (1 + std::min(sum / parts, std::numeric_limits<double>::max())), inside};
   if (channel.metric == Metric::distance) return {std::max(0.0, 1 - sum / parts), inside};
   return plain(own_squared == 0 ? 0
                                 : std::clamp(dot / std::sqrt(cue_squared * own_squared), 0.0, 1.0));
@@ -107,7 +112,8 @@ Labels labels_of(const Event& event, const std::string& name) {
                                                : Labels{std::get<std::string>(value)};
 }
 
-Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale = {}) {
+Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale = {},
+        double auto_scale = 1) {
   const std::string& name = term.channel;
   if (const auto* interval = std::get_if<Interval>(&term.pattern)) {
     const auto gap = static_cast<double>(gap_between(*interval, event).count());
@@ -125,11 +131,12 @@ Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale
     return fit_labels(*labels, labels_of(event, name),
                       channel != nullptr && channel->kind == Kind::set);
   }
-  if (scale.empty()) scale = channel->scale;
+  const bool fades = scale.empty() && channel->has_auto_scale();
+  if (scale.empty()) scale = fades ? Vector{auto_scale} : channel->scale;
   if (const auto* box = std::get_if<BoxTerm>(&term.pattern)) {
     return fit_box(*box,
                    channel->kind == Kind::number ? Vector{event.number(name)} : event.vector(name),
-                   *channel, scale);
+                   *channel, scale, fades);
   }
   if (const auto* bits = std::get_if<BitsTerm>(&term.pattern))
     return fit_bits(*bits, event.bits(name));
@@ -160,7 +167,48 @@ auto setting(const Map& map, const std::string& name, typename Map::mapped_type 
   return map.contains(name) ? map.at(name) : otherwise;
 }
 
+double spread_of(const Vector& sorted) {
+  const auto n = static_cast<double>(sorted.size());
+  const double left_out = std::max(std::floor(n / 20), std::min(std::floor(n / 4), 4.0));
+  const auto at = [&](double place) { return sorted.at(static_cast<std::size_t>(place)); };
+  return n < 2 ? 0 : (at(n - 1 - left_out) - at(left_out)) * (n - 1) / (n - 1 - 2 * left_out);
+}
+
+double scale_of_sample(const std::map<std::uint64_t, Vector>& sample) {
+  double of_all = 0;
+  double of_distinct = 0;
+  for (std::size_t part = 0; part < sample.begin()->second.size(); ++part) {
+    std::multiset<double> all;
+    for (const auto& [hash, value] : sample) all.insert(value[part]);
+    const std::set<double> distinct(all.begin(), all.end());
+    of_all = std::max(of_all, spread_of({all.begin(), all.end()}));
+    of_distinct = std::max(of_distinct, spread_of({distinct.begin(), distinct.end()}));
+  }
+  return of_all > 0 ? of_all : of_distinct > 0 ? of_distinct : 1;
+}
+
 }  // namespace
+
+AutoScales reference_scales(const Schema& schema, const std::vector<Event>& events) {
+  AutoScales scales;
+  for (const Channel& channel : schema.channels) {
+    if (!channel.has_auto_scale()) continue;
+    const std::size_t size = std::clamp<std::size_t>(16'384 / channel.dimensions, 32, 512);
+    std::map<std::uint64_t, Vector> sample;
+    for (const Event& event : events) {
+      if (!event.has(channel.name)) continue;
+      const Vector value = channel.kind == Kind::number ? Vector{event.number(channel.name)}
+                                                        : event.vector(channel.name);
+      const std::array<std::uint64_t, 2> words{
+          static_cast<std::uint64_t>(event.time.time_since_epoch().count()),
+          XXH3_64bits(value.data(), value.size() * sizeof(double))};
+      sample[XXH3_64bits(words.data(), sizeof words)] = value;
+      if (sample.size() > size) sample.erase(std::prev(sample.end()));
+    }
+    if (!sample.empty()) scales[channel.name] = scale_of_sample(sample);
+  }
+  return scales;
+}
 
 std::vector<Scored> scores_of(const std::vector<Hit>& hits) {
   std::vector<Scored> scores;
@@ -170,7 +218,7 @@ std::vector<Scored> scores_of(const std::vector<Hit>& hits) {
 }
 
 std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Event>& events,
-                                     const Cue& cue) {
+                                     const Cue& cue, const AutoScales& scales) {
   const std::vector<const Term*> terms = in_summing_order(schema, cue);
   const Interval* cued_time = terms.empty() ? nullptr : std::get_if<Interval>(&terms[0]->pattern);
   std::vector<std::tuple<double, Duration, Time, EventId, const Event*>> ranked;
@@ -179,8 +227,9 @@ std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Eve
     double sum = 0;
     double weights = 0;
     for (const Term* term : terms) {
-      const double similarity =
-          fit(schema, *term, event, setting(cue.scales, term->channel, {})).similarity;
+      const double similarity = fit(schema, *term, event, setting(cue.scales, term->channel, {}),
+                                    setting(scales, term->channel, 1))
+                                    .similarity;
       qualifies = qualifies && similarity >= setting(cue.vigilances, term->channel, 0);
       sum += setting(cue.weights, term->channel, 1) * similarity;
       weights += setting(cue.weights, term->channel, 1);

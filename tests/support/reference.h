@@ -1,6 +1,7 @@
 // What a store must answer, by plain loops over every event. It shares no code with the library.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "stemdb/cue.h"
@@ -18,9 +19,17 @@ struct Scored {
 
 std::vector<Scored> scores_of(const std::vector<Hit>& hits);
 
-/// `events` have their ids, and `schema` its scales as the store fixed them.
+/// The automatic scales that have events behind them, by channel.
+using AutoScales = std::map<std::string, double>;
+AutoScales reference_scales(const Schema& schema, const std::vector<Event>& events);
+
+/// `events` have their ids.
 std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Event>& events,
-                                     const Cue& cue);
+                                     const Cue& cue, const AutoScales& scales);
+inline std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Event>& events,
+                                            const Cue& cue) {
+  return reference_recall(schema, events, cue, reference_scales(schema, events));
+}
 std::vector<Event> reference_select(const Schema& schema, const std::vector<Event>& events,
                                     const Selection& selection);
 

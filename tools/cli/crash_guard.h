@@ -1,8 +1,6 @@
-// Turns a fault into a message and exit status 1.
-//
-// Records have checksums, but LMDB follows its own pages on trust, so a damaged page can make it
-// fault, as can a failing disk or a file that shrinks while it is mapped. Ending there is as safe
-// for the store as any other sudden end.
+// Turns the fault of a mapped file that cannot be read, because the disk fails or the file was cut
+// while open, into a message and exit status 1. Ending there is as safe for the store as any other
+// sudden end. Any other fault is a bug, and is left to show as one.
 #pragma once
 
 namespace stemdb::tools {

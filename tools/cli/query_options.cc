@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "stemdb/syntax.h"
 #include "tools/cli/console.h"
 #include "tools/formats/json_reader.h"
@@ -83,8 +85,32 @@ Cue cue_like(const Arguments& arguments, const Reader& reader, const Cue& typed)
 
 Parameter store_parameter() { return positional("STORE", "The store's file"); }
 
-Store open_to_read(const Arguments& arguments) {
-  return Store::open(arguments.text("STORE"), Options{.read_only = true});
+Store open_to_read(const Arguments& arguments) { return open_store(arguments, true); }
+
+Parameter timeout_option() {
+  return option("--timeout", "DURATION", "Give up after waiting this long for another writer");
+}
+
+Options options_to_open(const Arguments& arguments, bool read_only) {
+  Options options{.read_only = read_only};
+  if (arguments.has("--timeout")) {
+    options.timeout =
+        as_usage("--timeout", [&] { return parse_duration(arguments.text("--timeout")); });
+  }
+  options.on_wait = [store = arguments.text("STORE"), said = false](Duration waited) mutable {
+    if (waited < std::chrono::seconds{1} || std::exchange(said, true)) return;
+    notice("waiting for another writer to finish with " + store);
+  };
+  return options;
+}
+
+Store open_store(const Arguments& arguments, bool read_only) {
+  Store store = Store::open(arguments.text("STORE"), options_to_open(arguments, read_only));
+  if (const Schema schema = store.schema(); !Zone{schema}.is_known()) {
+    notice("the store's zone, " + schema.zone +
+           ", is not on this machine, so times are shown in UTC");
+  }
+  return store;
 }
 
 Parameter format_option() {
@@ -151,6 +177,10 @@ Cue cue_from(const Arguments& arguments, const Reader& reader) {
   }
   for (const auto& pair : arguments.pairs("--scale")) {
     const std::string channel = channel_meant(pair.first, schema);
+    if (pair.second == "auto") {
+      throw UsageError(
+          "--scale: one cue takes a number; 'stemdb schema --scale CH=auto' frees a scale");
+    }
     cue.scale(channel,
               as_usage("--scale", [&] { return parse_scale(channel, pair.second, schema); }));
   }

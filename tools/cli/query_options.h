@@ -15,6 +15,13 @@ Parameter store_parameter();
 /// Never creates or changes a store.
 Store open_to_read(const Arguments& arguments);
 
+/// --timeout, for a command that writes.
+Parameter timeout_option();
+/// With these, a wait for another writer is mentioned after a second, and ends at any --timeout.
+Options options_to_open(const Arguments& arguments, bool read_only);
+/// Never creates a store.
+Store open_store(const Arguments& arguments, bool read_only = false);
+
 /// --format
 Parameter format_option();
 Format format_from(const Arguments& arguments);

@@ -13,7 +13,7 @@ void run_between(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const auto limit = arguments.count("--limit", std::numeric_limits<std::uint64_t>::max());
   const Snapshot store = table_from(arguments);
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   const Time present = now();
   const auto period = [&](const char* name) {
     return as_usage(name, [&] { return zone.parse_interval(arguments.text(name), present); });

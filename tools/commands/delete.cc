@@ -24,7 +24,7 @@ Deletion deletion_from(const Arguments& arguments, const Store& store) {
   }
   if (arguments.has("--id")) return deletion;
 
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   const Time present = now();
   const auto period = [&](const char* name) {
     if (!arguments.has(name)) return Interval{};
@@ -63,6 +63,7 @@ void print_removed(const Deleted& deleted, const Zone& zone) {
   }
   if (deleted.episodes != 0) line(counted(deleted.episodes, "episode"));
   if (deleted.mems != 0) line(counted(deleted.mems, "mem"));
+  if (deleted.tallies != 0) line(counted(deleted.tallies, "record") + " of dropped events");
 }
 
 void print_remaining(const Deleted& deleted) {
@@ -85,7 +86,7 @@ void print_remaining(const Deleted& deleted) {
 }
 
 void run_delete(const Arguments& arguments) {
-  Store store = Store::open(arguments.text("STORE"), Options{.read_only = !arguments.has("--yes")});
+  Store store = open_store(arguments, !arguments.has("--yes"));
   const Deletion deletion = deletion_from(arguments, store);
   const Deleted deleted = delete_events(store, deletion);
   if (deleted.empty()) {
@@ -93,7 +94,7 @@ void run_delete(const Arguments& arguments) {
     return notice("nothing matches, so there is nothing to delete");
   }
   print(deletion.preview ? "Would delete:\n" : "Deleted:\n");
-  print_removed(deleted, Zone{store.schema().zone});
+  print_removed(deleted, Zone{store.schema()});
   print_remaining(deleted);
   notice(deletion.preview ? "nothing has changed; add --yes to delete them"
                           : "their bytes stay in the file until you run 'stemdb compact'");
@@ -109,7 +110,7 @@ Command delete_command() {
                          option("--to", "TIME",
                                 "Events that start by this time; a date is a whole day"),
                          where_option(), flag("--all", "Every event, episode and mem"),
-                         flag("--yes", "Do delete them")},
+                         flag("--yes", "Do delete them"), timeout_option()},
           .examples = {"stemdb delete lobby.stem --where objects=p7",
                        "stemdb delete lobby.stem --to now-1y --yes",
                        "stemdb delete lobby.stem --id 17,18 --yes"},

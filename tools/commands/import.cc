@@ -75,6 +75,7 @@ ImportOptions options_from(const Arguments& arguments) {
   if (const auto mark = arguments.choice("--decimal", {"point", "comma"})) {
     options.decimal_mark = *mark == 0 ? '.' : ',';
   }
+  options.opening = options_to_open(arguments, options.dry_run);
   if (arguments.has("--skip-lines")) options.skip_lines = arguments.count("--skip-lines");
   for (const auto& kind : options.kinds) {
     as_usage("--kind", [&] { return channel_of_kind(kind.first, kind.second); });
@@ -144,7 +145,8 @@ Command import_command() {
            option("--skip-lines", "N", "The header, or with --columns the data, follows N lines"),
            flag("--short-rows", "A row may leave out its last cells"),
            repeated_option("--missing", "WORD", "A further word that means no value"),
-           flag("--keep-na", "NA, null and the like are labels")},
+           flag("--keep-na", "NA, null and the like are labels"),
+           timeout_option()},
       .examples = {"stemdb import lobby.stem lobby.csv --schema lobby.toml",
                    "stemdb import deer.stem fixes.csv --zone America/New_York --input-zone UTC",
                    "zcat ships.csv.gz | stemdb import ships.stem - --day-first --skip-bad"},

@@ -5,6 +5,7 @@
 #include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
 #include "tools/formats/json_writer.h"
+#include "tools/formats/scale_text.h"
 
 namespace stemdb::tools {
 namespace {
@@ -26,9 +27,10 @@ void print_json(const Info& info, const Schema& schema, const Zone& zone) {
       json_string(schema.zone), info.blocks, info.file_bytes, info.format_version, info.kernel);
   for (const ChannelInfo& channel : info.channels) {
     if (out.back() != '[') out += ',';
-    out += fmt::format(R"({{"channel":{},"kind":"{}","events":{},"bytes":{},"labels":{}}})",
+    out += fmt::format(R"({{"channel":{},"kind":"{}","events":{},"bytes":{},"labels":{}{}}})",
                        json_string(channel.name), kind_of(channel.name, schema), channel.events,
-                       channel.bytes, channel.labels);
+                       channel.bytes, channel.labels,
+                       json_scale_members(channel.scale, channel.auto_scale));
   }
   print(out + "]}\n");
 }
@@ -38,7 +40,7 @@ void run_info(const Arguments& arguments) {
   const Snapshot store = open_to_read(arguments).snapshot();
   const Info info = store.info();
   const Schema schema = store.schema();
-  const Zone zone{schema.zone};
+  const Zone zone{schema};
   if (format == Format::jsonl) return print_json(info, schema, zone);
   if (format == Format::table) {
     print(fmt::format("events  {}\n", info.events));
@@ -49,10 +51,13 @@ void run_info(const Arguments& arguments) {
     print(fmt::format("zone    {}\nblocks  {}\nfile    {} bytes, format {}\nkernel  {}\n\n",
                       schema.zone, info.blocks, info.file_bytes, info.format_version, info.kernel));
   }
-  RecordPrinter printer{format, {"channel", "kind", "events", "bytes", "labels"}};
+  RecordPrinter printer{format, {"channel", "kind", "events", "bytes", "labels", "scale"}};
   for (const ChannelInfo& channel : info.channels) {
     printer.add({channel.name, kind_of(channel.name, schema), channel.events, channel.bytes,
-                 channel.labels > 0 ? Datum{channel.labels} : Datum{}});
+                 channel.labels > 0 ? Datum{channel.labels} : Datum{},
+                 channel.scale.empty()
+                     ? Datum{}
+                     : Datum{scale_text(channel.name, channel.scale, channel.auto_scale)}});
   }
   printer.finish();
 }
@@ -60,11 +65,12 @@ void run_info(const Arguments& arguments) {
 }  // namespace
 
 Command info_command() {
-  return {.name = "info",
-          .summary = "Show counts, the time span, bytes per channel and the kernel in use",
-          .parameters = {store_parameter(), format_option()},
-          .examples = {"stemdb info lobby.stem"},
-          .run = run_info};
+  return {
+      .name = "info",
+      .summary = "Show counts, the time span, bytes and scale per channel, and the kernel in use",
+      .parameters = {store_parameter(), format_option()},
+      .examples = {"stemdb info lobby.stem"},
+      .run = run_info};
 }
 
 }  // namespace stemdb::tools

@@ -8,7 +8,7 @@
 namespace stemdb::tools {
 namespace {
 
-// Writer::extend keeps the scales that are fixed, but here a scale in the file is a request.
+// Writer::extend keeps the scales that are stated, but here a scale in the file is a request.
 void apply_file(const std::string& path, Writer& writer) {
   const Schema wanted = parse_schema(read_small_file(path), path, writer.schema());
   writer.extend(wanted);
@@ -19,7 +19,7 @@ void apply_file(const std::string& path, Writer& writer) {
 }
 
 void change(const Arguments& arguments) {
-  Store store = Store::open(arguments.text("STORE"));
+  Store store = open_store(arguments);
   Writer writer = store.write();
   for (const auto& pair : arguments.pairs("--add")) {
     as_usage("--add", [&] {
@@ -52,12 +52,14 @@ Command schema_command() {
   return {.name = "schema",
           .summary = "Print the schema as TOML, change a scale, or add a channel or field",
           .parameters = {store_parameter(),
-                         repeated_option("--scale", "CH=X", "Change a scale for good"),
+                         repeated_option("--scale", "CH=X",
+                                         "Change a scale for good; CH=auto frees it"),
                          repeated_option("--add", "CH=KIND",
                                          "Add a symbol, set, number, text, geo, vector:N, "
                                          "embedding:N or bits:N channel"),
                          option("--apply", "FILE",
-                                "Add a TOML schema's channels and fields, and take its scales")},
+                                "Add a TOML schema's channels and fields, and take its scales"),
+                         timeout_option()},
           .examples = {"stemdb schema lobby.stem > lobby.toml",
                        "stemdb schema lobby.stem --scale position=100 --scale time=1h",
                        "stemdb schema lobby.stem --add velocity=vector:2"},

@@ -7,6 +7,7 @@
 #include "tools/cli/console.h"
 #include "tools/formats/csv_cell.h"
 #include "tools/formats/json_writer.h"
+#include "tools/formats/scale_text.h"
 #include "tools/formats/text.h"
 
 namespace stemdb::tools {
@@ -83,10 +84,10 @@ std::string table_cell(const Value& value, const Channel& channel) {
 std::string json_matches(const std::vector<Match>& matches) {
   std::string out;
   for (const Match& match : matches) {
-    out +=
-        fmt::format(R"({}{{"channel":{},"similarity":{},"weight":{},"vigilance":{},"present":{}}})",
-                    out.empty() ? "" : ",", json_string(match.channel), match.similarity,
-                    match.weight, match.vigilance, match.present);
+    out += fmt::format(
+        R"({}{{"channel":{},"similarity":{},"weight":{},"vigilance":{},"present":{}{}}})",
+        out.empty() ? "" : ",", json_string(match.channel), match.similarity, match.weight,
+        match.vigilance, match.present, json_scale_members(match.scale, match.auto_scale));
   }
   return '[' + out + ']';
 }
@@ -101,6 +102,8 @@ std::string describe_matches(const std::vector<Match>& matches) {
       continue;
     }
     if (match.weight != 1) out += fmt::format(" x{}", match.weight);
+    if (!match.scale.empty())
+      out += " (scale " + scale_text(match.channel, match.scale, match.auto_scale) + ')';
     if (match.vigilance > 0) out += fmt::format(" (needs {})", match.vigilance);
   }
   return out;
@@ -110,7 +113,7 @@ EventPrinter::EventPrinter(Format format, Schema schema, Detail detail)
     : format_(format),
       schema_(std::move(schema)),
       detail_(detail),
-      zone_(schema_.zone),
+      zone_(schema_),
       table_(header()) {
   for (const Channel& channel : schema_.channels) {
     digits_are_labels_.push_back(is_identifier_column(channel.name));

@@ -31,7 +31,7 @@ std::string ids_cell(const std::vector<NodeId>& ids, Format format) {
 NodePrinter::NodePrinter(Format format, Schema schema, std::string_view field, Rows rows)
     : format_(format),
       schema_(std::move(schema)),
-      zone_(schema_.zone),
+      zone_(schema_),
       rows_(rows),
       channels_(schema_.find_field(field)->channels),
       columns_(header()),

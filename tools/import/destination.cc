@@ -10,7 +10,7 @@ namespace stemdb::tools {
 
 Destination::Destination(const ImportOptions& options) : options_(options) {
   if (!std::filesystem::exists(options.store)) return;
-  store_ = Store::open(options.store, Options{.read_only = options.dry_run});
+  store_ = Store::open(options.store, options.opening);
   if (!options.dry_run) writer_ = store_->write();
 }
 
@@ -28,20 +28,18 @@ Destination::~Destination() {
 }
 
 std::optional<Schema> Destination::schema() const {
-  return store_ ? std::optional{store_->schema()} : std::nullopt;
+  if (!store_ || (store_->schema().is_blank() && store_->size() == 0)) return std::nullopt;
+  return store_->schema();
 }
 
 std::map<std::string, std::string> Destination::properties() const {
   return store_ ? store_->properties() : std::map<std::string, std::string>{};
 }
 
-Writer& Destination::writer_for(const Schema& schema) {
+Writer& Destination::writer() {
   if (!writer_) {
-    // Without channels, so that a killed import leaves no guess behind.
-    Schema bare = schema;
-    bare.channels.clear();
-    bare.fields.clear();
-    store_ = Store::open(options_.store, bare);
+    // Blank, so that a killed import leaves no choice behind.
+    store_ = Store::open(options_.store, Schema{}, options_.opening);
     provisional_ = true;
     writer_ = store_->write();
     // Two imports that both found no store could otherwise add one file twice.
@@ -57,26 +55,24 @@ void Destination::append(const Schema& schema, const Batch& batch) {
   // New fields wait for the commit, when their channels exist and have the data's scales.
   Schema without_fields = schema;
   without_fields.fields.clear();
-  Writer& writer = writer_for(schema);
-  writer.extend(without_fields);
-  writer.append(batch);
+  writer().extend(without_fields);
+  writer().append(batch);
 }
 
 std::map<std::string, std::uint64_t> Destination::commit(
     const Schema& schema, const std::map<std::string, std::string>& properties) {
   if (options_.dry_run) {
-    if (store_) check_agreement(schema);
+    if (this->schema()) check_agreement(schema);
     return {};
   }
-  Writer& writer = writer_for(schema);
-  writer.extend(schema);
-  for (const auto& property : properties) writer.set_property(property.first, property.second);
+  writer().extend(schema);
+  for (const auto& property : properties) writer().set_property(property.first, property.second);
   // Until the commit, the store answers as it was before the import.
   std::map<std::string, std::uint64_t> nodes;
   for (const Field& field : store_->schema().fields) {
     nodes[field.name] = Nodes{*store_, field.name}.size();
   }
-  writer.commit();
+  writer().commit();
   provisional_ = false;
   for (const Field& field : schema.fields) {
     const std::uint64_t size = Nodes{*store_, field.name}.size();
@@ -93,7 +89,7 @@ void Destination::check_agreement(Schema schema) const {
   std::erase_if(schema.fields,
                 [&](const Field& each) { return stored.find_field(each.name) == nullptr; });
   for (Channel& channel : schema.channels) channel.scale.clear();
-  Store::open(options_.store, schema, Options{.read_only = true});
+  Store::open(options_.store, schema, options_.opening);
 }
 
 }  // namespace stemdb::tools

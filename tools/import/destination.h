@@ -20,7 +20,7 @@ class Destination {
   Destination& operator=(const Destination&) = delete;
   ~Destination();
 
-  /// As it was before the import. Empty for a new store.
+  /// As it was before the import. Empty for a store that is new or blank.
   [[nodiscard]] std::optional<Schema> schema() const;
   [[nodiscard]] std::map<std::string, std::string> properties() const;
 
@@ -32,7 +32,7 @@ class Destination {
                                               const std::map<std::string, std::string>& properties);
 
  private:
-  Writer& writer_for(const Schema& schema);
+  Writer& writer();
   void check_agreement(Schema schema) const;
 
   const ImportOptions& options_;

@@ -35,7 +35,7 @@ class Attempt {
     for (std::size_t file = 0; file < options_.files.size(); ++file) load(file);
     check_named_columns();
     if (result_.events == 0 && result_.skipped > 0) throw std::runtime_error("every row is bad");
-    state_.schema.validate();
+    validate_schema();
     auto properties = history_.additions();
     if (!options_.input_zone.empty()) properties[input_zone_property] = options_.input_zone;
     result_.new_nodes = destination_.commit(state_.schema, properties);
@@ -68,7 +68,7 @@ class Attempt {
     Schema given =
         parse_schema(read_small_file(options_.schema_file), options_.schema_file, schema);
     for (const Channel& channel : given.channels) state_.stated.insert(channel.name);
-    if (destination_.schema()) keep_fixed_scales(schema, given);
+    if (destination_.schema()) keep_stated_scales(schema, given);
     for (const Channel& channel : schema.channels) {
       if (given.find_channel(channel.name) == nullptr) given.add(channel);
     }
@@ -77,7 +77,7 @@ class Attempt {
     schema = std::move(given);
   }
 
-  void keep_fixed_scales(const Schema& stored, Schema& given) {
+  void keep_stated_scales(const Schema& stored, Schema& given) {
     const auto keep = [&](const std::string& name, const auto& fixed, auto& wanted) {
       if (std::exchange(wanted, fixed) == fixed) return;
       remarks_.push_back(
@@ -122,6 +122,12 @@ class Attempt {
     destination_.append(schema, piece.batch);
     result_.events += piece.batch.times.size();
     progress_.show("read " + counted(result_.events, "event"));
+  }
+
+  // The zone was checked when it was given, perhaps on another machine.
+  void validate_schema() const {
+    Schema{state_.schema.channels, state_.schema.fields, "UTC", state_.schema.time_scale}
+        .validate();
   }
 
   void check_named_columns() const {

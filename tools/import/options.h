@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "stemdb/store.h"
 #include "stemdb/syntax.h"
 
 namespace stemdb::tools {
@@ -16,6 +17,7 @@ struct ImportOptions {
   enum class Syntax { csv, tsv, jsonl };
 
   std::string store{};
+  Options opening{};
   std::vector<std::string> files{};  ///< "-" is standard input.
   std::string schema_file{};
   std::string zone{};

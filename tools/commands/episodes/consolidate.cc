@@ -60,8 +60,8 @@ void run_consolidate(const Arguments& arguments) {
                              .drop_events = arguments.has("--drop-events")};
   const bool unconfirmed = options.drop_events && !arguments.has("--yes");
   options.preview = unconfirmed || arguments.has("--dry-run");
-  const Store store = Store::open(arguments.text("STORE"), Options{.read_only = options.preview});
-  options.interval = time_from(arguments, Zone{store.schema().zone});
+  const Store store = open_store(arguments, options.preview);
+  options.interval = time_from(arguments, Zone{store.schema()});
   const Consolidation result = Episodes{store}.consolidate(options);
   print_counts(result, options.preview);
   if (options.drop_events) print_drop(result.drop, options.preview);
@@ -83,7 +83,7 @@ Command consolidate_command() {
                          flag("--redo", "Remake unchanged episodes too, as for a newer script"),
                          flag("--drop-events", "Preview deleting the episodes' events"),
                          flag("--yes", "Do delete them"),
-                         flag("--dry-run", "Report, and change nothing")},
+                         flag("--dry-run", "Report, and change nothing"), timeout_option()},
           .examples = {"stemdb episodes consolidate home.stem",
                        "stemdb episodes consolidate home.stem --exact --tolerance 1m",
                        "stemdb episodes consolidate home.stem --time ..now-1y --drop-events"},

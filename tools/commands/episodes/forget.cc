@@ -25,8 +25,8 @@ void forget(const Arguments& arguments) {
   ForgetOptions options{.preview = !arguments.has("--yes")};
   if (arguments.has("--scale")) options.scale = duration_from(arguments, "--scale");
   options.threshold = arguments.number("--threshold", options.threshold);
-  const Store store = Store::open(arguments.text("STORE"), Options{.read_only = options.preview});
-  const Zone zone{store.schema().zone};
+  const Store store = open_store(arguments, options.preview);
+  const Zone zone{store.schema()};
   options.at = as_usage("--at", [&] { return zone.parse_interval(arguments.text("--at")).from; });
   const Forgetting result = as_usage("forget", [&] { return Episodes{store}.forget(options); });
 
@@ -49,7 +49,7 @@ void forget(const Arguments& arguments) {
 void pin(const Arguments& arguments) {
   const bool pinned = !arguments.has("--remove");
   const EpisodeId id = arguments.count("ID");
-  Episodes{Store::open(arguments.text("STORE"))}.pin(id, pinned);
+  Episodes{open_store(arguments)}.pin(id, pinned);
   print(fmt::format("Episode {} is {}pinned.\n", id, pinned ? "" : "not "));
 }
 
@@ -64,7 +64,8 @@ Command forget_command() {
                          option("--scale", "DURATION", "A mem's strength per nat of gain (7d)"),
                          option("--threshold", "R", "Mems with less retention go (0.05)"),
                          flag("--yes", "Do delete them"),
-                         format_option()},
+                         format_option(),
+                         timeout_option()},
           .examples = {"stemdb episodes forget home.stem --at now",
                        "stemdb episodes forget home.stem --at now --scale 30d --yes"},
           .run = forget,
@@ -75,7 +76,7 @@ Command pin_command() {
   return {.name = "pin",
           .summary = "Keep an episode from forgetting",
           .parameters = {store_parameter(), positional("ID", "The episode"),
-                         flag("--remove", "Let it forget again")},
+                         flag("--remove", "Let it forget again"), timeout_option()},
           .examples = {"stemdb episodes pin home.stem 12"},
           .run = pin};
 }

@@ -30,8 +30,8 @@ EpisodeLayout layout_from(const Arguments& arguments) {
 
 void learn(const Arguments& arguments) {
   const EpisodeLayout layout = layout_from(arguments);
-  const Store store = Store::open(arguments.text("STORE"));
-  LearnOptions options{.interval = time_from(arguments, Zone{store.schema().zone}),
+  const Store store = open_store(arguments);
+  LearnOptions options{.interval = time_from(arguments, Zone{store.schema()}),
                        .clock = !arguments.has("--no-clock")};
   options.max_states = arguments.count("--states", options.max_states);
   options.seed = arguments.count("--seed", options.seed);
@@ -52,7 +52,7 @@ std::string bound_of(const EpisodeLayout& layout) {
 void list_scripts(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Store store = open_to_read(arguments);
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   RecordPrinter printer{format,
                         {"script", "observed", "goals", "actor", "bound", "from", "to", "episodes",
                          "states", "clock", "bytes"}};
@@ -84,7 +84,8 @@ Command learn_command() {
                      option("--states", "N", "The most hidden states per goal path (8)"),
                      option("--seed", "N", "For the random restarts (1)"),
                      flag("--no-merge", "Keep repeated events as steps of their own"),
-                     flag("--no-clock", "Learn order alone, not what happens at what time")},
+                     flag("--no-clock", "Learn order alone, not what happens at what time"),
+                     timeout_option()},
       .examples =
           {"stemdb episodes learn home.stem --observe activity --actor resident",
            "stemdb episodes learn robot.stem --observe place --goals task,subtask --gap 30m"},

@@ -8,7 +8,7 @@ namespace {
 void run_list(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Store store = open_to_read(arguments);
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   EpisodeQuery query{.interval = time_from(arguments, zone)};
   if (arguments.choice("--by", {"time", "surprise"}) == 1)
     query.order = EpisodeQuery::Order::surprise;

@@ -104,7 +104,7 @@ void run_show(const Arguments& arguments) {
   const std::size_t depth = arguments.count("--depth", limits::goal_levels + 1);
   if (depth == 0) throw UsageError("--depth: show 1 level or more");
   const Store store = open_to_read(arguments);
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   ReconstructOptions options{.likeliest_course = arguments.has("--likeliest-course")};
   for (const auto& [channel, text] : arguments.pairs("--assume")) {
     options.assume.push_back(assumption_from(channel, text, zone));

@@ -43,7 +43,7 @@ void run_watch(const Arguments& arguments) {
       follow && !arguments.has("--format") ? Format::jsonl : format_from(arguments);
   if (follow && format == Format::table) throw UsageError("--follow writes jsonl or csv");
   const Store store = open_to_read(arguments);
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   const Selection selection{time_from(arguments, zone), where_from(arguments, store)};
   Watcher watcher = Episodes{store}.watch(script_from(arguments));
   RecordPrinter printer{format, columns_of(watcher.layout())};

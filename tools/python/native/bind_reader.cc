@@ -8,7 +8,7 @@ namespace stemdb::python {
 STEMDB_ENUM(Explanation::Verdict, "verdict", "returned", "filtered", "low_score", "suppressed",
             "skipped", "outranked");
 STEMDB_RECORD(Explanation, "Explanation", hit, verdict, last_score);
-STEMDB_RECORD(ChannelInfo, "ChannelInfo", name, events, bytes, labels);
+STEMDB_RECORD(ChannelInfo, "ChannelInfo", name, events, bytes, labels, scale, auto_scale);
 STEMDB_RECORD(Info, "Info", format_version, events, span, blocks, file_bytes, channels, kernel);
 
 namespace {

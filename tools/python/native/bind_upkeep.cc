@@ -9,8 +9,8 @@ STEMDB_RECORD(Fault, "Fault", what, span, events);
 STEMDB_RECORD(Findings, "Findings", faults, contents);
 STEMDB_RECORD(Compaction, "Compaction", bytes_before, bytes_after);
 STEMDB_RECORD(Deleted::FieldNodes, "FieldNodes", removed, surviving);
-STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, scripts,
-              kept_labels);
+STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, scripts, kept_labels,
+              tallies);
 
 namespace {
 

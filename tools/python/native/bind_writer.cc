@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "stemdb/store.h"
 #include "tools/python/native/batches.h"
 #include "tools/python/native/bindings.h"
@@ -10,10 +12,29 @@ STEMDB_RECORD(Appended, "Appended", id, placements);
 
 namespace {
 
+std::optional<Duration> timeout_from(py::handle value) {
+  if (value.is_none()) return std::nullopt;
+  if (PyFloat_Check(value.ptr()) == 0 && PyIndex_Check(value.ptr()) == 0)
+    return duration_from(value);
+  const double seconds = number_from("timeout", value);
+  if (!(seconds >= 0)) refuse_value("the timeout must be 0 or more");
+  return Duration{std::llround(std::min(seconds, 1e12) * 1e6)};
+}
+
+// Lets Ctrl-C, or any other signal's handler, end a wait.
+void heed_signals(Duration /*waited*/) {
+  const py::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
 Store open(const std::string& path, const std::optional<Schema>& schema, bool read_only,
-           unsigned threads) {
-  const Options options{.read_only = read_only, .threads = threads};
-  return schema ? Store::open(path, *schema, options) : Store::open(path, options);
+           unsigned threads, py::handle timeout) {
+  const Options options{.read_only = read_only,
+                        .threads = threads,
+                        .timeout = timeout_from(timeout),
+                        .on_wait = heed_signals};
+  return without_gil(
+      [&] { return schema ? Store::open(path, *schema, options) : Store::open(path, options); });
 }
 
 Appended append(Writer& writer, const py::dict& values) {
@@ -44,7 +65,7 @@ void bind_writer(py::module_& module) {
   py::class_<Store, Reader>(module, "Store")
       .def("snapshot", &Store::snapshot)
       .def("write", &Store::write, WithoutGil{});
-  module.def("open", open, WithoutGil{});
+  module.def("open", open);
 }
 
 }  // namespace stemdb::python

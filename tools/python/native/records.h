@@ -136,7 +136,7 @@ struct Conversion<Event> {
   static py::object to(const Event& event) { return to_dict(event); }
 };
 
-STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present);
+STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present, scale, auto_scale);
 STEMDB_RECORD(Hit, "Hit", score, event, matches);
 
 }  // namespace stemdb::python

@@ -82,8 +82,8 @@ Time time_from(py::handle value, const Schema& schema) {
     }
     return face_of(value.ptr()) - length_of(offset.ptr());
   }
-  if (PyUnicode_Check(value.ptr())) return Zone{schema.zone}.parse_time(string_from("time", value));
-  if (is_date(value)) return Zone{schema.zone}.parse_time(std::string{py::str{value}});
+  if (PyUnicode_Check(value.ptr())) return Zone{schema}.parse_time(string_from("time", value));
+  if (is_date(value)) return Zone{schema}.parse_time(std::string{py::str{value}});
   if (is_datetime64(value)) {
     const py::object plain = value.attr("astype")("datetime64[us]").attr("item")();
     if (PyDateTime_Check(plain.ptr())) return face_of(plain.ptr());
@@ -112,7 +112,7 @@ Duration clock_from(py::handle value) {
 
 Interval interval_from(py::handle value, const Schema& schema) {
   if (PyUnicode_Check(value.ptr()) || is_date(value)) {
-    return Zone{schema.zone}.parse_interval(string_from("time", py::str{value}));
+    return Zone{schema}.parse_interval(string_from("time", py::str{value}));
   }
   if (py::isinstance(value, package_class("Between"))) {
     const py::object start = value.attr("start");

@@ -1,5 +1,6 @@
 """The plain data that a store answers with."""
 
+import dataclasses
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -12,13 +13,18 @@ Event = dict[str, Any]
 
 @dataclass(slots=True)
 class Match:
-    """How one term of a cue met an event. A filter has weight 0 and vigilance 1."""
+    """How one term of a cue met an event. A filter has weight 0 and vigilance 1.
+
+    `scale` is the one in force, if the term has any, and is `auto_scale` if nobody stated it.
+    """
 
     channel: str
     similarity: float
     weight: float
     vigilance: float
     present: bool
+    scale: list[float] = dataclasses.field(default_factory=list, compare=False)
+    auto_scale: bool = dataclasses.field(default=False, compare=False)
 
 
 @dataclass(slots=True)
@@ -54,10 +60,14 @@ class Appended:
 
 @dataclass(slots=True)
 class ChannelInfo:
+    """`scale` and `auto_scale` are as in a Match."""
+
     name: str
     events: int
     bytes: int
     labels: int
+    scale: list[float]
+    auto_scale: bool
 
 
 @dataclass(slots=True)
@@ -83,7 +93,8 @@ class FieldNodes:
 class Deleted:
     """`scripts` learned from the time in question, and stay.
 
-    So do `kept_labels`, which may describe events that were dropped on consolidation.
+    So do `kept_labels`, which other events that were dropped on consolidation have, or may have.
+    `tallies` counts the records of dropped events that go.
     """
 
     events: int
@@ -94,3 +105,4 @@ class Deleted:
     nodes: dict[str, FieldNodes]
     scripts: list[int]
     kept_labels: dict[str, list[str]]
+    tallies: int

@@ -4,6 +4,7 @@ import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -45,13 +46,21 @@ class Store(Reader):
     """
 
     def __init__(
-        self, path: Path, schema: Schema | None = None, *, read_only: bool = False, threads: int = 1
+        self,
+        path: Path,
+        schema: Schema | None = None,
+        *,
+        read_only: bool = False,
+        threads: int = 1,
+        timeout: float | timedelta | str | None = None,
     ) -> None:
         """With a schema, it creates the store or adds what the store lacks.
 
-        A long scan or recall_each() may use `threads` threads.
+        A long scan or recall_each() may use `threads` threads. A write that has waited `timeout`
+        (seconds, if a number) for another writer raises Busy.
         """
-        self._store = Handle(_native.open(native_path(path), schema, read_only, threads), "store")
+        opened = _native.open(native_path(path), schema, read_only, threads, timeout)
+        self._store = Handle(opened, "store")
         self._path = os.fsdecode(path)
         super().__init__(self._store)
 
@@ -62,7 +71,7 @@ class Store(Reader):
     def write(self) -> Iterator[Writer]:
         """Commits when the `with` block ends, and discards everything if it raises.
 
-        It waits for any other writer, and other writers in any process wait for it.
+        It waits for any other writer, up to the store's `timeout`, and others wait for it.
         """
         writer = Writer(self._store.get().write())
         try:
@@ -99,27 +108,24 @@ class Store(Reader):
         self,
         ids: Iterable[int] = _OMITTED,
         *,
-        during: Period = _OMITTED,
-        where: Terms = _OMITTED,
+        during: Period | None = None,
+        where: Terms | None = None,
         preview: bool = False,
     ) -> Deleted:
         """Removes for good the events with these ids, or else those in the period that match.
 
         Labels, nodes, episodes and mems that only they supported go too. Their bytes stay in the
-        file's free space until compact(). None is refused, lest a failed look-up delete more.
+        file's free space until compact().
         """
         store = self._store.get()
-        by_ids, by_period, by_terms = (given is not _OMITTED for given in (ids, during, where))
-        if not (by_period or by_terms):
-            return _native.delete(store, _ids(ids) if by_ids else [], None, None, preview)
-        if by_ids:
+        if during is None and where is None:
+            return _native.delete(store, [] if ids is _OMITTED else _ids(ids), None, None, preview)
+        if ids is not _OMITTED:
             raise InvalidArgument("choose events by ids, or by `during` and `where`, but not both")
-        if during is None:
-            raise TypeError("'during' takes a period, not None; for all time, leave it out")
-        terms = as_dict("'where'", where) if by_terms else {}
-        if not (by_period or terms):
+        terms = {} if where is None else as_dict("'where'", where)
+        if during is None and not terms:
             raise InvalidArgument("`where` is empty; to delete everything, give a period")
-        return _native.delete(store, [], during if by_period else ALL_TIME, terms, preview)
+        return _native.delete(store, [], ALL_TIME if during is None else during, terms, preview)
 
     @property
     def episodes(self) -> Episodes:

@@ -59,7 +59,7 @@ class Writer:
             self._handle.get().add_field(field)
 
     def set_scale(self, channel: str, scale: Any) -> None:
-        """One number or one per part; a timedelta for `time`."""
+        """One number or one per part; a timedelta for `time`. "auto" frees a scale."""
         with self._lock:
             self._handle.get().set_scale(channel, scale)
 

@@ -1,0 +1,63 @@
+// The tally of dropped events. For each episode, and each label or node that outlives them in a
+// script or a field, it keeps which other labels all of its dropped events had, actor by actor.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "engine/draft.h"
+#include "engine/episodes/archive.h"
+#include "storage/dropped_records.h"
+
+namespace stemdb::engine::episodes {
+
+using storage::ColumnCode;
+using storage::DroppedGroup;
+
+/// Visits the stored groups of one column, or of storage::episode_column, in order.
+void for_each_dropped(const query::Source& source, std::uint32_t column,
+                      const std::function<void(DroppedGroup)>& visit);
+
+/// Of every column.
+void for_each_dropped(const query::Source& source, const std::function<void(DroppedGroup)>& visit);
+
+/// It is held in memory, and its size follows the labels and nodes, not the events.
+class DroppedTally {
+ public:
+  DroppedTally() = default;
+  /// The archive's. If that dropped events without a tally, each of its actors may have had any
+  /// label that their episodes can recall.
+  explicit DroppedTally(Archive& archive);
+
+  void add(DroppedGroup group);
+  /// Counts an event that is being dropped for an episode whose actor, if it has one, is in
+  /// `actor_column`.
+  void add(const storage::Rows& rows, std::size_t row, EpisodeId episode,
+           std::optional<std::size_t> actor_column);
+
+  void for_each(const std::function<void(const DroppedGroup&)>& visit) const;
+  /// `goes` sees each group once.
+  void remove_if(const std::function<bool(const DroppedGroup&)>& goes);
+
+  /// As stored, roughly.
+  [[nodiscard]] std::size_t bytes() const;
+  /// The draft builds on the commit that this was read from.
+  void save(Draft& draft) const;
+
+ private:
+  using Key = std::pair<ColumnCode, LabelCode>;  // The subject and the actor.
+
+  void find_subject_columns(Archive& archive);
+  void assume_from_episodes(Archive& archive);
+  void count(const DroppedGroup& event, std::size_t most_groups);
+  void touch(ColumnCode subject);
+
+  std::map<Key, std::vector<DroppedGroup>> groups_;
+  std::set<ColumnCode> changed_;  // The first code of each page that is.
+  std::vector<std::uint32_t> label_columns_;
+  std::set<std::size_t> subject_columns_;
+};
+
+}  // namespace stemdb::engine::episodes
