@@ -38,7 +38,7 @@ class AutoScales {
   std::set<std::size_t> restated_;    // Columns whose scale was stated or freed.
 };
 
-/// `schema` with each automatic scale that has a sample stated as it now stands. It has the
+/// `schema` with each automatic scale whose values vary stated as it now stands. It has the
 /// catalog's channels, and perhaps more.
 Schema with_sampled_scales(Schema schema, const storage::Catalog& catalog,
                            const storage::Shelf& samples);

@@ -37,7 +37,7 @@ class Transaction {
   /// `catalog` has the draft's columns and perhaps more.
   void redefine(storage::Catalog catalog);
   /// Throws invalid_argument if the field takes a channel of `schema` that has neither a stated
-  /// scale nor a value.
+  /// scale nor values that differ.
   void require_scales(const Schema& schema, const Field& field);
   /// Those that have yet to take their scales.
   std::vector<Field> fields_without_nodes();

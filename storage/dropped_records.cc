@@ -3,17 +3,27 @@
 #include <algorithm>
 
 #include "episode_generated.h"
+#include "storage/episode_records.h"
 #include "storage/flat.h"
 
 namespace stemdb::storage {
+namespace {
+
+fb::episodes::Span packed(Interval span) { return {micros(span.from), micros(span.to)}; }
+
+Interval unpacked(const fb::episodes::Span& span) {
+  return {time_at(span.from()), time_at(span.to())};
+}
+
+}  // namespace
 
 Bytes encode_dropped(std::span<const DroppedGroup> groups) {
   std::vector<fb::episodes::DroppedGroup> stored;
   std::vector<fb::episodes::ColumnCode> shared;
   for (const DroppedGroup& group : groups) {
     for (const ColumnCode& label : group.shared) shared.emplace_back(label.column, label.code);
-    stored.emplace_back(fb::episodes::Span{group.first, group.last}, group.events,
-                        group.subject.code, group.actor, shared.size(), group.exact);
+    stored.emplace_back(packed(group.starts), packed(group.ends), group.events, group.subject.code,
+                        group.actor, shared.size(), group.exact);
   }
   flatbuffers::FlatBufferBuilder builder;
   return copy_of(finish(builder, fb::episodes::CreateDroppedPageDirect(builder, &stored, &shared)));
@@ -31,10 +41,10 @@ std::vector<DroppedGroup> decode_dropped(const Record& record, std::uint32_t col
     DroppedGroup group{{column, stored.code()},
                        stored.actor(),
                        stored.events(),
-                       stored.starts().from(),
-                       stored.starts().to()};
+                       unpacked(stored.starts()),
+                       unpacked(stored.ends())};
     group.exact = stored.exact();
-    expect(stored.shared_end() <= shared.size() && group.first <= group.last, bad_page);
+    expect(stored.shared_end() <= shared.size() && group.starts.from <= group.starts.to, bad_page);
     for (; next < stored.shared_end(); ++next) {
       expect(shared[next].column() < column_count, bad_page);
       group.shared.push_back({shared[next].column(), shared[next].code()});

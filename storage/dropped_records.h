@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "stemdb/time.h"
 #include "storage/dictionary.h"
 
 namespace stemdb::storage {
@@ -29,8 +30,8 @@ struct DroppedGroup {
   ColumnCode subject{};
   LabelCode actor = 0;
   std::uint64_t events = 0;  ///< 0 if it is only known that there may have been some.
-  std::int64_t first = 0;    ///< These bound their starts.
-  std::int64_t last = 0;
+  Interval starts{};
+  Interval ends{};                   ///< An event without an end ends when it starts.
   std::vector<ColumnCode> shared{};  ///< Labels and nodes that all of them had, ascending.
   bool exact = false;                ///< None of them had any other.
 };

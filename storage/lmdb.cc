@@ -10,7 +10,6 @@
 #include <cstring>
 
 #include "storage/mapping.h"
-#include "storage/pages.h"
 
 // Versions from 0.9.70 on lead to LMDB 1.0, with other lock files and then other data files.
 static_assert(MDB_VERSION_FULL >= MDB_VERINT(0, 9, 22) && MDB_VERSION_FULL < MDB_VERINT(0, 9, 70),
@@ -165,20 +164,8 @@ void Txn::put(std::uint64_t key, ByteView value) {
 }
 
 void Txn::erase(std::uint64_t key) {
-  MDB_val value{};
-  const int status = mdb_get(txn_.get(), main_database, Key{key}.get(), &value);
-  if (status == MDB_NOTFOUND) return;
-  env_->check(status);
-  // LMDB frees as many pages as a large value's first one says, and they may be another's.
-  const std::size_t largest_inline = (env_->page_size_ - page_header_size) / 2 - 2 - 16;
-  if (value.mv_size > largest_inline) {
-    const ByteView start{static_cast<const std::uint8_t*>(value.mv_data) - page_header_size,
-                         page_header_size};
-    expect(overflow_pages(start, load_at<std::uint64_t>(start, 0)) ==
-               divide_up(page_header_size + value.mv_size, env_->page_size_),
-           "an LMDB page is malformed");
-  }
-  env_->check(mdb_del(txn_.get(), main_database, Key{key}.get(), nullptr));
+  const int status = mdb_del(txn_.get(), main_database, Key{key}.get(), nullptr);
+  if (status != MDB_NOTFOUND) env_->check(status);
 }
 
 void Txn::commit() { env_->check(mdb_txn_commit(txn_.release())); }

@@ -23,6 +23,11 @@ class Audit {
       const std::uint64_t root = tree == Tree::main ? header_.main_root : header_.free_root;
       leaf_depth_.reset();
       if (root != no_page) attempt([&] { walk(tree, root, 0, {}); });
+      const int depth = tree == Tree::main ? header_.main_depth : header_.free_depth;
+      if (!causes_.empty()) continue;
+      attempt([&] {
+        expect(depth == leaf_depth_.value_or(-1) + 1, "its header gives a tree the wrong depth");
+      });
     }
     return causes_;
   }
@@ -64,7 +69,7 @@ class Audit {
       return tree == Tree::main ? __builtin_bswap64(page.key(i)) : page.key(i);
     };
     attempt([&] {
-      expect(!page.is_branch() || page.size() > 1 || tree == Tree::free,
+      expect(page.is_packed() && (!page.is_branch() || page.size() > 1 || tree == Tree::free),
              "an LMDB page is malformed");
     });
     for (std::size_t i = 0; i < page.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 namespace stemdb::storage {
@@ -29,6 +30,19 @@ bool starts(ByteView start, std::uint64_t number, std::uint16_t kind) {
   return load_at<std::uint64_t>(start, 0) == number && load_at<std::uint16_t>(start, 10) == kind;
 }
 
+// Of no size if there is no such key.
+Placed place_of(ByteView file, const FileHeader& header, std::uint64_t key) {
+  std::uint64_t number = header.main_root;
+  for (int depth = 0; depth < max_tree_depth && number != no_page; ++depth) {
+    const TreePage page{file, header.page_size, number};
+    const std::size_t index = page.search(key);
+    if (!page.is_branch())
+      return __builtin_bswap64(page.key(index)) == key ? page.value(index) : Placed{};
+    number = page.child(index);
+  }
+  return {};
+}
+
 }  // namespace
 
 std::optional<FileHeader> read_file_header(ByteView file, std::uint64_t offset) {
@@ -43,7 +57,9 @@ std::optional<FileHeader> read_file_header(ByteView file, std::uint64_t offset) 
                     load_at<std::uint64_t>(bytes, 136),
                     load_at<std::uint64_t>(bytes, 144),
                     (load_at<std::uint16_t>(bytes, 44) & tree_flags) == integer_keys &&
-                        load_at<std::uint16_t>(bytes, 92) == 0};
+                        load_at<std::uint16_t>(bytes, 92) == 0,
+                    load_at<std::uint16_t>(bytes, 46),
+                    load_at<std::uint16_t>(bytes, 94)};
 }
 
 void disown_failed_commit(const File& file, std::uint64_t page_size, std::uint64_t transaction) {
@@ -111,6 +127,26 @@ Placed TreePage::value(std::size_t index) const {
   return {first * bytes_.size() + page_header_size, size, true};
 }
 
+bool TreePage::is_packed() const {
+  std::vector<std::pair<std::size_t, std::size_t>> nodes;  // Where each starts, and its size.
+  for (std::size_t index = 0; index < size_; ++index) {
+    const std::size_t at = node(index);
+    std::size_t size = node_header_size + load_at<std::uint16_t>(bytes_, at + 6);
+    if (!is_branch_) {
+      const bool overflows = load_at<std::uint16_t>(bytes_, at + 4) == overflow_node;
+      size += overflows ? sizeof number_ : load_at<std::uint32_t>(bytes_, at);
+    }
+    nodes.emplace_back(at, size + size % 2);
+  }
+  std::ranges::sort(nodes);
+  std::size_t next = load_at<std::uint16_t>(bytes_, 14);
+  for (const auto& [at, size] : nodes) {
+    if (at != next) return false;
+    next += size;
+  }
+  return next == bytes_.size();
+}
+
 // What it passes by need only lie within the page: the caller examines the node that it finds.
 std::size_t TreePage::search(std::uint64_t wanted) const {
   std::size_t found = 0;
@@ -126,16 +162,16 @@ std::size_t TreePage::search(std::uint64_t wanted) const {
 }
 
 ByteView find_value(ByteView file, const FileHeader& header, std::uint64_t key) {
-  std::uint64_t number = header.main_root;
-  for (int depth = 0; depth < max_tree_depth && number != no_page; ++depth) {
-    const TreePage page{file, header.page_size, number};
-    const std::size_t index = page.search(key);
-    if (!page.is_branch()) {
-      return __builtin_bswap64(page.key(index)) == key ? page.value(index).in(file) : ByteView{};
-    }
-    number = page.child(index);
-  }
-  return {};
+  return place_of(file, header, key).in(file);
+}
+
+void expect_own_pages(ByteView file, const FileHeader& header, std::uint64_t key) {
+  const Placed value = place_of(file, header, key);
+  if (!value.overflows) return;
+  const std::uint64_t first = value.offset / header.page_size;
+  expect(overflow_pages(file.subspan(first * header.page_size), first) ==
+             divide_up(page_header_size + value.size, header.page_size),
+         malformed_page);
 }
 
 }  // namespace stemdb::storage

@@ -35,6 +35,8 @@ struct FileHeader {
   std::uint64_t last_page = 0;
   std::uint64_t transaction = 0;
   bool usual_flags = true;
+  int free_depth = 0;  ///< How many levels each tree has.
+  int main_depth = 0;
 };
 
 /// Empty unless one starts at `offset`.
@@ -70,6 +72,8 @@ class TreePage {
   [[nodiscard]] std::uint64_t key(std::size_t index) const;
   [[nodiscard]] std::uint64_t child(std::size_t index) const;
   [[nodiscard]] Placed value(std::size_t index) const;
+  /// Whether its nodes fill the space that it says they do, with no gap or overlap.
+  [[nodiscard]] bool is_packed() const;
   /// In the main tree, the last index whose key is at most `wanted`, or else 0.
   [[nodiscard]] std::size_t search(std::uint64_t wanted) const;
 
@@ -85,5 +89,9 @@ class TreePage {
 
 /// The value under a key of the commit's main tree. Empty if there is none.
 ByteView find_value(ByteView file, const FileHeader& header, std::uint64_t key);
+
+/// LMDB frees the pages that a large value's first one names, and they may be another's. This
+/// throws damaged unless they are those of the value under the key, if there is one.
+void expect_own_pages(ByteView file, const FileHeader& header, std::uint64_t key);
 
 }  // namespace stemdb::storage

@@ -90,13 +90,19 @@ void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
   }
   if (txn.id() % commits_between_reader_checks == 0) env.forget_dead_readers();
 
+  const Environment::Pin latest{environment_};
+  const auto erase = [&](std::uint64_t key) {
+    expect_own_pages(latest.bytes(), latest.header(), key);
+    txn.erase(key);
+  };
   if (!has_staged_) {
     for (auto key = txn.seek(first_key_); key && *key != seal_key; key = txn.seek(*key + 1)) {
-      txn.erase(*key);
+      erase(*key);
     }
   }
-  for (const std::uint64_t key : to_erase_) txn.erase(key);
+  for (const std::uint64_t key : to_erase_) erase(key);
   for (const auto& [key, value] : waiting_) txn.put(key, value);
+  expect_own_pages(latest.bytes(), latest.header(), seal_key);
   txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root}));
   try {
     txn.commit();

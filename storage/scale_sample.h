@@ -25,6 +25,9 @@ class ScaleSample {
   [[nodiscard]] Bytes encode() const;
 
  private:
+  [[nodiscard]] std::vector<double> sorted_part(std::size_t part,
+                                                const std::vector<bool>& left_out) const;
+  [[nodiscard]] std::vector<bool> strays() const;
   [[nodiscard]] double scale() const;
 
   std::size_t parts_;
@@ -33,7 +36,7 @@ class ScaleSample {
   std::vector<double> values_;
 };
 
-/// From the shelf of samples. Empty if the column's scale is stated, or no event has a value in it.
+/// From the shelf of samples. Empty if the column's scale is stated, or its values do not vary.
 std::optional<double> sampled_scale(const Shelf& samples, std::size_t column);
 
 }  // namespace stemdb::storage

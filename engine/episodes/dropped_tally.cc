@@ -8,9 +8,11 @@ namespace {
 
 // Where no actor tells a subject's events apart, this many groups do, by their other labels.
 constexpr std::size_t groups_without_actor = 32;
+// A tally of this many splits no subject further, lest it keep the events all over again.
+constexpr std::size_t groups_before_thrift = 1024;
 // A large set would otherwise be kept once for each of its labels.
 constexpr std::size_t most_shared = 32;
-constexpr std::size_t bytes_per_group = 40;
+constexpr std::size_t bytes_per_group = 56;
 
 storage::ShelfId tally_shelf(std::uint32_t column) {
   return {storage::ShelfKind::dropped, static_cast<std::uint16_t>(column)};
@@ -23,8 +25,11 @@ std::size_t count_common(const std::vector<ColumnCode>& some, const std::vector<
 
 void merge_into(DroppedGroup& group, const DroppedGroup& other) {
   group.events += other.events;
-  group.first = std::min(group.first, other.first);
-  group.last = std::max(group.last, other.last);
+  const auto cover = [](Interval& span, Interval more) {
+    span = {std::min(span.from, more.from), std::max(span.to, more.to)};
+  };
+  cover(group.starts, other.starts);
+  cover(group.ends, other.ends);
   group.exact = group.exact && other.exact && group.shared == other.shared;
   std::erase_if(group.shared, [&](const ColumnCode& label) {
     return !std::ranges::binary_search(other.shared, label);
@@ -32,6 +37,15 @@ void merge_into(DroppedGroup& group, const DroppedGroup& other) {
 }
 
 }  // namespace
+
+DroppedGroup outline_of(const storage::Episode& episode, const Columns& columns) {
+  const Interval starts{episode.events.first.time, episode.events.last.time};
+  DroppedGroup outline{{storage::episode_column, 0}, episode.actor, 0, starts, starts};
+  if (const auto& actor = columns.actor(); actor && episode.actor != no_label) {
+    outline.shared = {{static_cast<std::uint32_t>(actor->number()), episode.actor}};
+  }
+  return outline;
+}
 
 void for_each_dropped(const query::Source& source, std::uint32_t column,
                       const std::function<void(DroppedGroup)>& visit) {
@@ -79,12 +93,7 @@ void DroppedTally::assume_from_episodes(Archive& archive) {
   archive.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
     if (!episode.events_dropped) return;
     const BoundScript& script = archive.script_of(episode);
-    DroppedGroup possible{.actor = episode.actor,
-                          .first = storage::micros(episode.events.first.time),
-                          .last = storage::micros(episode.events.last.time)};
-    if (const auto& actor = script.columns.actor(); actor && episode.actor != no_label) {
-      possible.shared = {{static_cast<std::uint32_t>(actor->number()), episode.actor}};
-    }
+    DroppedGroup possible = outline_of(episode, script.columns);
     const auto assume = [&](std::size_t variable, LabelCode code) {
       const LabelColumn& column = script.columns.variable(variable);
       possible.subject = {static_cast<std::uint32_t>(column.number()), code};
@@ -102,16 +111,15 @@ void DroppedTally::assume_from_episodes(Archive& archive) {
 
 void DroppedTally::add(DroppedGroup group) {
   touch(group.subject);
+  ++group_count_;
   groups_[{group.subject, group.actor}].push_back(std::move(group));
 }
 
 void DroppedTally::add(const storage::Rows& rows, std::size_t row, EpisodeId episode,
                        std::optional<std::size_t> actor_column) {
-  DroppedGroup event{.actor = no_label,
-                     .events = 1,
-                     .first = rows.times[row],
-                     .last = rows.times[row],
-                     .exact = true};
+  const Time start = storage::time_at(rows.times[row]);
+  const Time end = storage::time_at(std::max(rows.times[row], rows.ends[row]));
+  DroppedGroup event{{}, no_label, 1, {start, start}, {end, end}, {}, true};
   std::vector<ColumnCode> subjects;
   for (const std::uint32_t column : label_columns_) {
     const auto codes = rows.columns[column].values<LabelCode>(row);
@@ -138,7 +146,9 @@ void DroppedTally::count(const DroppedGroup& event, std::size_t most_groups) {
   std::vector<DroppedGroup>& groups = groups_[{event.subject, event.actor}];
   auto chosen = std::ranges::find(groups, event.shared, &DroppedGroup::shared);
   if (chosen == groups.end()) {
-    if (groups.size() < most_groups) return groups.push_back(event);
+    if (groups.empty() || (groups.size() < most_groups && group_count_ < groups_before_thrift)) {
+      return add(event);
+    }
     chosen = std::ranges::max_element(groups, {}, [&](const DroppedGroup& group) {
       return std::pair{count_common(group.shared, event.shared), -std::ssize(group.shared)};
     });

@@ -16,6 +16,9 @@ namespace stemdb::engine::episodes {
 using storage::ColumnCode;
 using storage::DroppedGroup;
 
+/// What an episode itself tells of its dropped events: their actor and their time.
+DroppedGroup outline_of(const storage::Episode& episode, const Columns& columns);
+
 /// Visits the stored groups of one column, or of storage::episode_column, in order.
 void for_each_dropped(const query::Source& source, std::uint32_t column,
                       const std::function<void(DroppedGroup)>& visit);
@@ -55,6 +58,7 @@ class DroppedTally {
   void touch(ColumnCode subject);
 
   std::map<Key, std::vector<DroppedGroup>> groups_;
+  std::size_t group_count_ = 0;   // That were ever added.
   std::set<ColumnCode> changed_;  // The first code of each page that is.
   std::vector<std::uint32_t> label_columns_;
   std::set<std::size_t> subject_columns_;

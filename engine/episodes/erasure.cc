@@ -25,24 +25,6 @@ bool supports(const std::vector<Row>& rows, const Mem& mem, const Episode& episo
   });
 }
 
-// Whether the selection covers all of the episode's events, whatever they said.
-bool selects_whole(const Selection& selection, const Episode& episode, const Columns& columns) {
-  const auto& actor = columns.actor();
-  const auto name = actor ? actor->label(episode.actor) : std::nullopt;
-  const auto covers = [&](const Interval& span) {
-    return span.from <= episode.events.first.time && episode.events.last.time <= span.to;
-  };
-  const auto passes = [&](const Term& term) {
-    if (const auto* span = std::get_if<Interval>(&term.pattern)) return covers(*span);
-    const auto* labels = std::get_if<LabelTerm>(&term.pattern);
-    return labels != nullptr && name && term.channel == columns.layout().actor &&
-           (labels->wanted.empty() || std::ranges::count(labels->wanted, *name) > 0) &&
-           std::ranges::count(labels->unwanted, *name) == 0;
-  };
-  return covers(selection.interval) && std::ranges::all_of(selection.where.terms, passes) &&
-         std::ranges::all_of(selection.where.filters, passes);
-}
-
 std::set<EventId> selected_mems(const View& view, const Selection& selection) {
   std::set<EventId> ids;
   scan_rows(view.of(storage::TableId::mems)->source(), selection,
@@ -51,6 +33,16 @@ std::set<EventId> selected_mems(const View& view, const Selection& selection) {
 }
 
 }  // namespace
+
+void Erasure::add_whole(const Episode& episode) {
+  const auto earlier = mems.extract(episode.id);
+  mem_count += episode.mems.size() - (earlier ? earlier.mapped().size() : 0);
+  episodes.insert(episode.id);
+}
+
+void Erasure::add_mem(const Episode& episode, std::size_t position) {
+  if (mems[episode.id].insert(position).second) ++mem_count;
+}
 
 Erasure plan_erasure(const std::shared_ptr<const View>& view, const Deletion& deletion) {
   Archive archive(view);
@@ -71,21 +63,13 @@ Erasure plan_erasure(const std::shared_ptr<const View>& view, const Deletion& de
       deleted.push_back(row);
       return true;
     });
-    if (episode.events_dropped
-            ? deletion.tallied_whole.contains(episode.id) ||
-                  (deletion.selection && selects_whole(*deletion.selection, episode, columns))
-            : rows.empty()) {
-      plan.episodes.insert(episode.id);
-      plan.mem_count += episode.mems.size();
-      return;
-    }
+    if (!episode.events_dropped && rows.empty()) return plan.add_whole(episode);
     for (std::size_t i = 0; i < episode.mems.size(); ++i) {
       const Mem& mem = episode.mems[i];
       const bool unsupported = !deleted.empty() && supports(deleted, mem, episode) &&
                                (rows.empty() || !supports(rows, mem, episode));
-      if (!unsupported && !(episode.events_dropped && selected.contains(mem.row))) continue;
-      plan.mems[episode.id].insert(i);
-      ++plan.mem_count;
+      if (unsupported || (episode.events_dropped && selected.contains(mem.row)))
+        plan.add_mem(episode, i);
     }
   });
   for (const ScriptVersion version : archive.versions()) {
@@ -118,7 +102,7 @@ void add_mems_of(const std::shared_ptr<const View>& view, const CodesInUse& code
     for (std::size_t i = 0; i < episode.mems.size(); ++i) {
       const auto going = codes.find(columns.variable(episode.mems[i].variable).number());
       if (going == codes.end() || !going->second.contains(episode.mems[i].code)) continue;
-      if (plan.mems[episode.id].insert(i).second) ++plan.mem_count;
+      plan.add_mem(episode, i);
     }
   });
 }

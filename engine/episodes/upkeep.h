@@ -25,10 +25,8 @@ struct Deletion {
   Interval interval{};  ///< Holds the start of every deleted event.
   std::function<bool(EventId)> deletes{};
   /// How the user chose the events, unless by id. Where events were dropped, mems are all that is
-  /// left of them, so those that it selects go too; and so does an episode that it selects whole.
+  /// left of them, so those that it selects go too.
   std::optional<Selection> selection{};
-  std::set<EpisodeId>
-      tallied_whole{};  ///< The tally shows that it selects all their dropped events.
 };
 
 struct Erasure {
@@ -38,10 +36,14 @@ struct Erasure {
   std::uint64_t mem_count = 0;  ///< With those of whole episodes.
   /// Those that learned from the deleted events' time. They stay, and reflect it in their counts.
   std::vector<ScriptVersion> scripts{};
+
+  void add_whole(const storage::Episode& episode);
+  void add_mem(const storage::Episode& episode, std::size_t position);
 };
 
 /// An episode goes with its last event, and a mem with the last event that said the same during it.
-/// The next consolidation makes what is left of an episode again.
+/// The next consolidation makes what is left of an episode again. This goes by stored events, and
+/// leaves what only dropped ones tell to the caller.
 Erasure plan_erasure(const std::shared_ptr<const View>& view, const Deletion& deletion);
 /// The plan must be of `draft.start()`.
 void erase(Draft& draft, const Erasure& plan);

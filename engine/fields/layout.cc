@@ -57,7 +57,7 @@ void require_scales(const Schema& schema, const Field& field) {
       refuse(
           "field '{}' needs a scale for channel '{}', which decides how large its nodes grow; give "
           "the channel one, such as the range of its values, or add the field once "
-          "events have it",
+          "events have values of it that differ",
           field.name, name);
     }
   }

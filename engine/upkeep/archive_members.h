@@ -114,7 +114,7 @@ void members(storage::Episode& x, auto& member) {
 }
 void members(DroppedLine& x, auto& member) {
   member("channel", x.channel)("code", x.group.subject.code)("actor", x.group.actor)
-        ("events", x.group.events)("first", x.group.first)("last", x.group.last)
+        ("events", x.group.events)("starts", x.group.starts)("ends", x.group.ends)
         ("shared", x.shared)("exact", x.group.exact);
 }
 // clang-format on

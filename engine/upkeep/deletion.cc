@@ -21,9 +21,8 @@ class Plan {
       starts = {storage::time_at(extent.min_time), storage::time_at(extent.max_time)};
       report_.span = Interval{starts.from, storage::time_at(extent.max_end)};
     }
-    erasure_ =
-        episodes::plan_erasure(view, {starts, [&](EventId id) { return doomed_.ids.contains(id); },
-                                      deletion.selection, dropped_.selected_episodes()});
+    erasure_ = episodes::plan_erasure(
+        view, {starts, [&](EventId id) { return doomed_.ids.contains(id); }, deletion.selection});
     const Census survivors{view->source(), doomed_};
     dropped_.decide(erasure_, doomed_, survivors);
     const Support support{doomed_, survivors, dropped_};
@@ -39,6 +38,7 @@ class Plan {
 
     report_.events = extent.rows;
     report_.tallies = dropped_.groups_going();
+    report_.kept_episodes = dropped_.kept_episodes();
     report_.episodes = erasure_.episodes.size();
     report_.mems = erasure_.mem_count;
     report_labels(view->source());

@@ -7,100 +7,120 @@
 namespace stemdb::engine::upkeep {
 
 using storage::DroppedGroup;
-
-/// The times that the episodes without events will still cover after an erasure.
-class DroppedFates::EpisodesLeft {
- public:
-  EpisodesLeft(episodes::Archive& archive, const episodes::Erasure& erasure) : erasure_(erasure) {
-    if (erasure.episodes.empty()) return;
-    archive.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
-      if (!episode.events_dropped) return;
-      if (erasure.episodes.contains(episode.id)) return void(any_gone_ = true);
-      const auto& actor = archive.script_of(episode).columns.actor();
-      const std::uint32_t column = actor ? actor->number() : storage::episode_column;
-      const std::pair span{storage::micros(episode.events.first.time),
-                           storage::micros(episode.events.last.time)};
-      spans_[column][anyone].push_back(span);
-      if (episode.actor != anyone) spans_[column][episode.actor].push_back(span);
-    });
-    for (auto& [column, actors] : spans_) {
-      for (auto& [actor, spans] : actors) order(spans);
-    }
-  }
-
-  [[nodiscard]] bool may_hold(const DroppedGroup& group) const {
-    if (group.subject.column == storage::episode_column) {
-      return !erasure_.episodes.contains(group.subject.code);
-    }
-    return !any_gone_ || std::ranges::any_of(spans_, [&](const auto& entry) {
-      const auto label = std::ranges::find(group.shared, entry.first, &ColumnCode::column);
-      const auto own = entry.second.find(label == group.shared.end() ? anyone : label->code);
-      return own != entry.second.end() && overlaps(own->second, group);
-    });
-  }
-
- private:
-  using Spans = std::vector<std::pair<std::int64_t, std::int64_t>>;
-  static constexpr storage::LabelCode anyone = storage::no_label;
-
-  // By start, each with the latest end so far.
-  static void order(Spans& spans) {
-    std::ranges::sort(spans);
-    for (std::size_t i = 1; i < spans.size(); ++i) {
-      spans[i].second = std::max(spans[i].second, spans[i - 1].second);
-    }
-  }
-
-  static bool overlaps(const Spans& spans, const DroppedGroup& group) {
-    const auto after = std::ranges::upper_bound(spans, group.last, {}, &Spans::value_type::first);
-    return after != spans.begin() && std::prev(after)->second >= group.first;
-  }
-
-  const episodes::Erasure& erasure_;
-  bool any_gone_ = false;
-  std::map<std::uint32_t, std::map<storage::LabelCode, Spans>> spans_;  // By the actor's column.
-};
+using storage::Episode;
 
 DroppedFates::DroppedFates(const std::shared_ptr<const View>& view, const Deletion& deletion)
     : archive_(view), tally_(archive_) {
   if (deletion.selection) filter_.emplace(view->source(), *deletion.selection);
 }
 
-std::set<EpisodeId> DroppedFates::selected_episodes() const {
-  std::set<EpisodeId> selected;
-  tally_.for_each([&](const DroppedGroup& group) {
-    if (group.subject.column != storage::episode_column) return;
-    if (filter_ && filter_->takes(group) == Taken::all) selected.insert(group.subject.code);
-  });
-  return selected;
-}
-
-void DroppedFates::decide(const episodes::Erasure& erasure, const DoomedEvents& doomed,
+void DroppedFates::decide(episodes::Erasure& erasure, const DoomedEvents& doomed,
                           const Census& survivors) {
-  const EpisodesLeft left{archive_, erasure};
+  const std::vector<Episode> in_doubt = take_selected_episodes(erasure);
+  const EpisodesLeft left{archive_, erasure.episodes};
   tally_.remove_if([&](const DroppedGroup& group) {
+    if (group.subject.column == storage::episode_column) return false;
+    const Taken taken = left.may_hold(group) ? selected(group) : Taken::all;
+    note(group, taken);
     tallied_[group.subject] += group.events;
-    return judge(group, left);
+    by_column_and_actor_[{group.subject.column, group.actor}].push_back(
+        {group.subject.code, {group.starts.from, group.ends.to}, taken});
+    return taken == Taken::all;
+  });
+  for (const Episode& episode : in_doubt) take_unsupported(episode, erasure);
+  std::ranges::sort(kept_episodes_);
+  tally_.remove_if([&](const DroppedGroup& group) {
+    if (group.subject.column != storage::episode_column) return false;
+    const bool goes = erasure.episodes.contains(group.subject.code);
+    const bool kept = std::ranges::binary_search(kept_episodes_, group.subject.code);
+    note(group, goes ? Taken::all : kept ? Taken::perhaps_some : Taken::none);
+    return goes;
   });
   for (const Field& field : archive_.view()->schema().fields) {
     judge_untallied_members(field, doomed, survivors, left);
   }
 }
 
-// Returns whether the group goes.
-bool DroppedFates::judge(const DroppedGroup& group, const EpisodesLeft& left) {
-  Taken taken = filter_ ? filter_->takes(group) : Taken::none;
-  if (!left.may_hold(group)) taken = Taken::all;
-  if (taken != Taken::none) concerned_.insert(group.subject);
+// Its own groups know better than those that only mention it.
+bool DroppedFates::stays(ColumnCode label) const {
+  return staying_.contains(label) || (mentioned_.contains(label) && !going_.contains(label));
+}
+
+Taken DroppedFates::selected(const DroppedGroup& group) const {
+  return filter_ ? filter_->takes(group) : Taken::none;
+}
+
+void DroppedFates::note(const DroppedGroup& group, Taken taken) {
+  if (taken != Taken::none) {
+    concerned_.insert(group.subject);
+    concerned_.insert(group.shared.begin(), group.shared.end());
+  }
   if (taken == Taken::all) {
     going_[group.subject] += group.events;
     ++groups_going_;
-    concerned_.insert(group.shared.begin(), group.shared.end());
-    return true;
+  } else {
+    staying_.insert(group.subject);
+    mentioned_.insert(group.shared.begin(), group.shared.end());
   }
-  staying_.insert(group.subject);
-  mentioned_.insert(group.shared.begin(), group.shared.end());
-  return false;
+}
+
+// Returns the tallied episodes of which the selection may take some events.
+std::vector<Episode> DroppedFates::take_selected_episodes(episodes::Erasure& erasure) {
+  std::vector<Episode> in_doubt;
+  if (!filter_) return in_doubt;
+  std::map<EpisodeId, Taken> tallied;
+  tally_.for_each([&](const DroppedGroup& group) {
+    if (group.subject.column == storage::episode_column)
+      tallied[group.subject.code] = selected(group);
+  });
+  archive_.episodes().for_each({}, [&](Episode episode, std::size_t /*bytes*/) {
+    if (!episode.events_dropped) return;
+    const auto own = tallied.find(episode.id);
+    const Taken taken =
+        own != tallied.end()
+            ? own->second
+            : selected(episodes::outline_of(episode, archive_.script_of(episode).columns));
+    if (taken == Taken::all) erasure.add_whole(episode);
+    if (taken != Taken::perhaps_some) return;
+    if (own == tallied.end()) return kept_episodes_.push_back(episode.id);
+    in_doubt.push_back(std::move(episode));
+  });
+  return in_doubt;
+}
+
+// Each of a tallied episode's events is in a group of its actor, for each variable that it had.
+bool DroppedFates::has_verdict(const Episode& episode, std::size_t variable, const auto& accepts) {
+  const std::size_t column = archive_.script_of(episode).columns.variable(variable).number();
+  return std::ranges::any_of(by_column_and_actor_[{column, episode.actor}], accepts);
+}
+
+void DroppedFates::take_unsupported(const Episode& episode, episodes::Erasure& erasure) {
+  const auto overlaps = [](const Verdict& group, Time from, Time to) {
+    return group.span.from <= to && from <= group.span.to;
+  };
+  const auto any_other_than = [&](Taken taken) {
+    const auto accepts = [&](const Verdict& group) {
+      return group.taken != taken &&
+             overlaps(group, episode.events.first.time, episode.events.last.time);
+    };
+    for (std::size_t i = 0; i < archive_.script_of(episode).columns.variables(); ++i) {
+      if (has_verdict(episode, i, accepts)) return true;
+    }
+    return false;
+  };
+  if (!any_other_than(Taken::none)) return;
+  if (!any_other_than(Taken::all)) return erasure.add_whole(episode);
+  kept_episodes_.push_back(episode.id);
+  for (std::size_t i = 0; i < episode.mems.size(); ++i) {
+    const storage::Mem& mem = episode.mems[i];
+    const auto has_support = [&](bool that_goes) {
+      return has_verdict(episode, mem.variable, [&](const Verdict& group) {
+        return group.code == mem.code && (group.taken == Taken::all) == that_goes &&
+               overlaps(group, mem.from, mem.to);
+      });
+    };
+    if (has_support(true) && !has_support(false)) erasure.add_mem(episode, i);
+  }
 }
 
 // Members that were dropped without a tally, or lost to damage. Only the node tells of them.
@@ -108,6 +128,9 @@ void DroppedFates::judge_untallied_members(const Field& field, const DoomedEvent
                                            const Census& survivors, const EpisodesLeft& left) {
   const fields::FieldReader reader{archive_.view(), field.name};
   const auto column = static_cast<std::uint32_t>(reader.column());
+  const auto judge = [&](const DroppedGroup& group) {
+    note(group, left.may_hold(group) ? selected(group) : Taken::all);
+  };
   reader.for_each(0, [&](NodeId id, const storage::NodeRecord& node) {
     const std::uint64_t stored = doomed.count(column, id) + survivors.count(column, id);
     storage::expect(stored <= node.events, "a node has more events than it counts");
@@ -115,8 +138,8 @@ void DroppedFates::judge_untallied_members(const Field& field, const DoomedEvent
     const std::uint64_t known = stored + (tallied == tallied_.end() ? 0 : tallied->second);
     if (known >= node.events) return true;
 
-    DroppedGroup members{
-        {column, id}, storage::no_label, node.events - known, node.first, node.last};
+    const Interval starts{storage::time_at(node.first), storage::time_at(node.last)};
+    DroppedGroup members{{column, id}, storage::no_label, node.events - known, starts, starts};
     std::vector<ColumnCode> labels;
     for (const storage::NodeLabel& label : node.labels) {
       const fields::Slot& slot = reader.layout().slots.at(label.channel);
@@ -126,11 +149,11 @@ void DroppedFates::judge_untallied_members(const Field& field, const DoomedEvent
       if (label.weight == 1 && slot.beta > 0) members.shared.push_back(labels.back());
     }
     std::ranges::sort(members.shared);
-    judge(members, left);
+    judge(members);
     members.events = 0;
     for (const ColumnCode label : labels) {
       members.subject = label;
-      judge(members, left);
+      judge(members);
     }
     return true;
   });

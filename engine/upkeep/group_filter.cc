@@ -48,11 +48,7 @@ Taken GroupFilter::LabelFilter::takes(const DroppedGroup& group) const {
   };
   const bool present = in_column(group.subject) || std::ranges::any_of(group.shared, in_column);
   const bool known = group.exact || (present && !is_set);
-  const auto unknown_labels = std::ranges::count(wanted, storage::no_label);
-  if (std::ranges::any_of(unwanted, all_have) ||
-      (unknown_labels != 0 && (is_set || unknown_labels == std::ssize(wanted)))) {
-    return Taken::none;
-  }
+  if (std::ranges::any_of(unwanted, all_have)) return Taken::none;
   // An empty set is a value, but leaves no trace in a group.
   if (is_set && !present && wanted.empty()) return Taken::perhaps_some;
   const bool has_wanted = is_set || wanted.empty() ? std::ranges::all_of(wanted, all_have)
@@ -62,10 +58,8 @@ Taken GroupFilter::LabelFilter::takes(const DroppedGroup& group) const {
 }
 
 Taken GroupFilter::takes(const DroppedGroup& group) const {
-  const Time first = storage::time_at(group.first);
-  const Time last = storage::time_at(group.last);
-  if (last < interval_.from || interval_.to < first) return Taken::none;
-  const bool covered = interval_.from <= first && last <= interval_.to;
+  if (group.ends.to < interval_.from || interval_.to < group.starts.from) return Taken::none;
+  const bool covered = interval_.from <= group.ends.from && group.starts.to <= interval_.to;
   Taken taken = covered && !has_other_terms_ ? Taken::all : Taken::perhaps_some;
   for (const LabelFilter& filter : labels_) taken = std::min(taken, filter.takes(group));
   return taken;

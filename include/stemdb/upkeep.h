@@ -108,6 +108,8 @@ struct Deleted {
   /// By channel, labels that no stored event has any more, but that stay because other events that
   /// were dropped on consolidation have them, or may have.
   std::map<std::string, Labels> kept_labels{};
+  /// These stay for other dropped events, and their mems may still reflect deleted ones.
+  std::vector<EpisodeId> kept_episodes{};
   /// How many records go that told which labels and nodes dropped events had.
   std::uint64_t tallies = 0;
 

@@ -52,7 +52,7 @@ class STEMDB_API Writer {
 
   void add_channel(const Channel& channel);
   /// The field first learns from the events already there, in id order. It keeps automatic scales
-  /// as they stand now, and is refused if no event has such a channel.
+  /// as they stand now, and is refused until the values of such a channel differ.
   void add_field(const Field& field);
   /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
   /// defined differently. Scales that are already stated stay as they are.

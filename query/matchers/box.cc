@@ -88,8 +88,9 @@ class BoxMatcher final : public ColumnMatcher {
 
  private:
   [[nodiscard]] double at_distance(double sum) const {
-    if (fades_) return 1 / (1 + std::min(sum / count_, std::numeric_limits<double>::max()));
-    return std::max(0.0, 1 - sum / count_);
+    if (!fades_ || sum == 0) return std::max(0.0, 1 - sum / count_);
+    // Rounding must neither make a value equal the cue, nor put it out of reach.
+    return 1 / (1 + std::clamp(sum / count_, 0x1p-52, std::numeric_limits<double>::max()));
   }
 
   // A scan charges in proportion to distance: this is by how much the similarity falls, at least,

@@ -2,6 +2,7 @@
 #include "engine/episodes/archive.h"
 
 #include "engine/transaction.h"
+#include "stemdb/upkeep.h"
 #include "tests/episodes/month.h"
 
 namespace stemdb::testing {
@@ -147,21 +148,13 @@ TEST_CASE_FIXTURE(Month, "a mem is forgotten at the age that its gain gives, unl
 TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported") {
   episodes.consolidate({0, days(21, 23), exact});
   const auto erase = [&](const Selection& selection) {
-    std::set<EventId> ids;
-    for (const Event& event : store.select(selection)) ids.insert(event.id);
-    auto plan = upkeep::plan_erasure(
-        store.view(),
-        {selection.interval, [&](EventId id) { return ids.contains(id); }, selection});
-    Writer writer = store.write();
-    writer.transaction().change([&](engine::Draft& draft) { upkeep::erase(draft, plan); });
-    writer.commit();
-    return plan;
+    return delete_events(store, {.selection = selection});
   };
   const auto is_used = [&](const char* channel, const char* label) {
     const auto view = store.view();
     const upkeep::LabelColumn column(view->source(), channel);
-    return upkeep::codes_in_episodes(view)[column.number()].contains(
-        column.find(label).value_or(0));
+    const auto code = column.find(label);
+    return code && upkeep::codes_in_episodes(view)[column.number()].contains(*code);
   };
   SUBCASE("with the events") {}
   SUBCASE("after they were dropped") {
@@ -169,7 +162,7 @@ TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported")
   }
   REQUIRE(is_used("task", "plumber"));
   const auto plan = erase({days(22, 22), Cue{}.is("task", "plumber")});
-  CHECK(plan.episodes.empty());
+  CHECK(plan.episodes == 0);
   CHECK(plan.scripts.empty());
   CHECK_FALSE(is_used("task", "plumber"));
   CHECK(is_used("activity", "leak"));
@@ -177,7 +170,7 @@ TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported")
   CHECK_FALSE(on(22).exact);
 
   const EpisodeId id = on(22).id;
-  CHECK(erase({days(22, 22)}).episodes == std::set{id});
+  CHECK(erase({days(22, 22)}).episodes == 1);
   CHECK_FALSE(is_used("activity", "leak"));
   CHECK_THROWS_WITH(static_cast<void>(episodes.reconstruct(id)), doctest::Contains("no episode"));
 }

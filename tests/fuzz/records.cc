@@ -108,7 +108,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   engine::episodes::check(view);
   faults.attempt({}, [&] {
     const Deletion everything{.selection = Selection{}};
-    static_cast<void>(engine::upkeep::DroppedFates{view, everything}.selected_episodes());
+    static_cast<void>(engine::upkeep::DroppedFates{view, everything});
   });
   return 0;
 }

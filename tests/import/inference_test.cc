@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(Inferring, "options override the rules") {
 TEST_CASE_FIXTURE(Inferring, "columns that a schema leaves out are inferred") {
   write("s.toml",
         "[channels.room]\nkind = \"symbol\"\n[fields.place]\nchannels = [\"position\"]\n");
-  CHECK(kinds_of("time,Room,x,y\n2021-01-01,1,2,3\n", "--schema s.toml") ==
+  CHECK(kinds_of("time,Room,x,y\n2021-01-01,1,2,3\n2021-01-02,1,4,5\n", "--schema s.toml") ==
         "room:symbol position:vector2");
   CHECK(contains(succeed("stemdb schema s"), "[fields.place]"));
 }

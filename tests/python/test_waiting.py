@@ -45,3 +45,19 @@ def test_ctrl_c_ends_a_wait_for_a_writer(held, write):
     with pytest.raises(KeyboardInterrupt) as raised:
         write(stemdb.Store(held, timeout=20))
     assert raised.value.__context__ is None
+
+
+EXIT_WHILE_WAITING = """
+import sys, threading, time, stemdb
+class SlowToGo:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+slow = SlowToGo()
+store = stemdb.Store(sys.argv[1])
+threading.Thread(target=store.append, daemon=True).start()
+time.sleep(0.1)
+"""
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_waits(held):
+    subprocess.run([sys.executable, "-c", EXIT_WHILE_WAITING, held], check=True)

@@ -51,6 +51,34 @@ TEST_CASE_FIXTURE(Cli, "a person's own labels and places leave the file, and the
   CHECK(contains(succeed("stemdb dump s.stem --in place --format csv"), "\n0,6,"));
 }
 
+TEST_CASE_FIXTURE(Cli, "in shared episodes a person's own mem goes, and the episode is named") {
+  std::string rows = "time,who,act\n2020-01-05T15:00Z,ann,clinic\n2020-01-18T13:37Z,eve,clinic\n";
+  for (int day = 10; day < 20; ++day)
+    rows += "2020-01-" + std::to_string(day) + "T07:00Z,ann,wash\n";
+  write("a.csv", rows);
+  succeed(
+      "stemdb import s a.csv; stemdb episodes learn s --observe act --time 2020-01-10..2020-01-16; "
+      "stemdb episodes consolidate s --exact --drop-events --yes");
+  const std::string clinics = "stemdb dump s --in mems --where act=clinic";
+  REQUIRE(contains(succeed(clinics), "13:37"));
+  CHECK(contains(succeed("stemdb delete s --where who=eve --yes"),
+                 "the mems of 1 episode, whose events were dropped: 10\n"));
+  CHECK_FALSE(contains(succeed(clinics), "13:37"));
+  CHECK(contains(succeed(clinics), "2020-01-05T15:00"));
+}
+
+TEST_CASE_FIXTURE(Cli, "an interval takes a dropped event that began before it") {
+  write("a.csv",
+        "time,end,who,act\n2020-01-02T07:00Z,,ann,wash\n2020-01-02T22:00Z,2020-01-03T09:00Z,eve,"
+        "clinic\n");
+  succeed(
+      "stemdb import s a.csv; stemdb episodes learn s --observe act --actor who; stemdb episodes "
+      "consolidate s --budget 0 --drop-events --yes; stemdb delete s --from 2020-01-03 --yes; "
+      "stemdb compact s");
+  CHECK_FALSE(contains(read("s"), "clinic"));
+  CHECK(contains(read("s"), "wash"));
+}
+
 // Each person has acts, things and sounds of their own, and shares others with the next person.
 struct Crowd {
   explicit Crowd(const std::string& actor) {
@@ -127,7 +155,7 @@ TEST_CASE("people who are deleted one by one take just their own, also from a co
       }
       for (const int person : {1, 0, 2}) crowd.erase(person);
       const Contents left = check(crowd.path).contents;
-      CHECK(left.labels + left.nodes + left.mems == 0);
+      CHECK(left == Contents{.scripts = 1});
     }
   }
 }
@@ -201,6 +229,9 @@ TEST_CASE_FIXTURE(Household,
   CHECK(deleted.nodes.at("place").surviving.size() == Nodes{store, "place"}.size());
   CHECK(Nodes{store, "place"}.size() < places);
   CHECK(deleted.kept_labels.at("sensor").size() == store.info().channels.at(5).labels);
+
+  // A label that is unknown by now may still have been on those events.
+  CHECK(delete_where(store, "objects", "unknown").kept_episodes.size() == 2);
 
   const NodeId listed = deleted.nodes.at("place").surviving.at(0);
   CHECK(delete_where(store, "place", std::to_string(listed)).nodes.at("place").removed ==

@@ -110,6 +110,12 @@ TEST_CASE_FIXTURE(Cli, "a store whose zone is missing does all that needs no loc
   }
   refuses(without + "stemdb import s.stem a.csv --again --input-zone UTC",
           "install or update tzdata");
+  refuses(without + "stemdb import s.stem a.csv --again --skip-bad", "install or update tzdata");
+  write("utc.csv", "time,act\n2021-07-03T12:00Z,nap\n");
+  succeed(
+      "stemdb import plain.stem a.csv --zone Europe/Prague; stemdb schema plain.stem > s.toml\n" +
+      without +
+      "stemdb import plain.stem utc.csv --schema s.toml; stemdb report plain.stem -o r.html");
   CHECK(contains(succeed(without + "stemdb delete s.stem --where act=nap --yes"), "1 event"));
   refuses(without + "stemdb import new.stem a.csv --zone Europe/Prague", "unknown time zone", 2);
 }

@@ -49,8 +49,33 @@ std::vector<std::size_t> structure_of(const std::string& bytes) {
   return aims;
 }
 
-TEST_CASE_FIXTURE(Household, "a flip in a page's structure gives the right answer or an error") {
-  const std::string& whole = household_bytes();
+// Several commits, which rewrite and free the large records too. Returns the events that follow.
+std::vector<Event> write_much(Store& store, std::vector<Event> events) {
+  for (int commit = 0; commit < 3; ++commit) {
+    const Appended added = store.append(Event{household_day(20 + commit)}.set("note", "new"));
+    Event& expected = events.emplace_back(Event{household_day(20 + commit)}.set("note", "new"));
+    expected.id = added.id;
+    for (const Placement& place : added.placements) expected.nodes[place.field] = place.node;
+  }
+  std::vector<EventId> ids;
+  for (const std::size_t place : {events.size() - 4, std::size_t{100}, std::size_t{5}}) {
+    ids.push_back(events[place].id);
+    events.erase(events.begin() + static_cast<std::ptrdiff_t>(place));
+  }
+  delete_events(store, {.ids = ids});
+  for (int commit = 0; commit < 3; ++commit) {
+    Writer writer = store.write();
+    writer.set_property("large", std::string(9000, 'x'));
+    writer.commit();
+  }
+  return events;
+}
+
+TEST_CASE("a flip in a page's structure gives the right answer or an error, and does not spread") {
+  const Scratch scratch;
+  const auto path = scratch / "s.stem";
+  make_household(path, 4200);
+  const std::string whole = read_file(path);
   const std::vector<Event> events = drain(Store::open(path).select());
   const Cue cue = Cue::like(events.at(5), household_schema());
   const auto hits = scores_of(Store::open(path).recall(cue));
@@ -64,34 +89,38 @@ TEST_CASE_FIXTURE(Household, "a flip in a page's structure gives the right answe
       const bool answered_right = is_right();
       REQUIRE(answered_right);
       ++right;
+      return true;
     } catch (const Error& error) {
       REQUIRE_MESSAGE(
           (error.code() == ErrorCode::damaged || error.code() == ErrorCode::not_a_store),
           error.what());
       ++refused;
+      return false;
     }
   };
-  for (int trial = 0; trial < (long_tests() ? 20'000 : 1500); ++trial) {
+  for (int trial = 0; trial < (long_tests() ? 20'000 : 400); ++trial) {
     std::string bytes = whole;
     const std::size_t at = aims[random() % aims.size()];
     bytes[at] = static_cast<char>(bytes[at] ^ 1 << random() % 8);
     INFO("trial ", trial, ", byte ", at);
     write_file(path, bytes);
+    std::optional<Store> store;
+    if (!attempt([&] { return store.emplace(Store::open(path)).size() == events.size(); }))
+      continue;
+    const bool readable = attempt([&] { return drain(store->select()) == events; });
+    attempt([&] { return scores_of(store->recall(cue)) == hits; });
+    attempt([&] { return Nodes{*store, "habit"}.list().size() == nodes; });
+    attempt([&] { return store->properties().at("house") == "number 7"; });
     attempt([&] {
-      Store store = Store::open(path);
-      attempt([&] { return drain(store.select()) == events; });
-      attempt([&] { return scores_of(store.recall(cue)) == hits; });
-      attempt([&] { return Nodes{store, "habit"}.list().size() == nodes; });
-      attempt([&] { return store.properties().at("house") == "number 7"; });
-      if (trial % 4 != 0) return store.size() == events.size();
-      const EventId added = store.append(events.front()).id;
-      return store.get(added)->values == events.front().values &&
-             store.get(events.back().id) == events.back();
+      const std::vector<Event> expected = write_much(*store, events);
+      return drain(store->select()) == expected;
     });
+    store.reset();
+    if (readable) REQUIRE(drain(Store::open(path).select()).size() >= events.size());
   }
   if (long_tests()) MESSAGE(fmt::format("{} right answers, {} errors", right, refused));
-  CHECK(right > 500);
-  CHECK(refused > 500);
+  CHECK(right > 400);
+  CHECK(refused > 200);
 }
 
 }  // namespace

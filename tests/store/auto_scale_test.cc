@@ -61,8 +61,37 @@ TEST_CASE_FIXTURE(Unscaled, "a few strays barely change the scale") {
   }
 }
 
+TEST_CASE_FIXTURE(Unscaled, "a code for no value is a stray among few values, or when repeated") {
+  using Repeated = std::vector<std::pair<double, int>>;
+  int made = 0;
+  for (const auto& [values, scale] :
+       {std::pair{Repeated{{20, 194}, {21, 6}, {-9999, 1}}, 1.0},
+        std::pair{Repeated{{50, 40}, {50.5, 40}, {0, 30}}, 0.5},
+        std::pair{Repeated{{3, 1}, {1, 1}, {9.97e36, 1}}, 2.0},
+        std::pair{Repeated{{3, 1}, {2, 1}, {1, 1}, {-9999, 1}, {3.4e38, 1}}, 2.0}}) {
+    Store own = open(std::to_string(++made));
+    std::vector<Event> events;
+    for (const auto& [value, count] : values) {
+      for (int i = 0; i < count; ++i)
+        events.push_back(Event{Time{1s * events.size()}}.set("x", value));
+    }
+    own.append(events);
+    CHECK(scale_of(own) == doctest::Approx(scale).epsilon(0.1));
+  }
+}
+
+TEST_CASE_FIXTURE(Unscaled, "an equal value comes first, however wide the scale") {
+  for (const double x : {3.0, 1.0, 1e37, 2e37, 3e37, 4e37}) store.append(Event{now()}.set("x", x));
+  CHECK(store.recall(Cue{}.near("x", 3)).at(0).event.id == 1);
+}
+
+TEST_CASE_FIXTURE(Unscaled, "a field does not begin on values that give no scale") {
+  store.append(std::vector{Event{Time{}}.set("x", 50), Event{Time{1s}}.set("x", 50)});
+  check_refused(ErrorCode::invalid_argument, "that differ", [&] { store.add_field({"f", {"x"}}); });
+}
+
 TEST_CASE_FIXTURE(Unscaled, "a value that is deleted or dropped leaves the scale and the file") {
-  const double secret = 1234.56789012345;
+  const double secret = 34.56789012345;
   store.append(std::vector{Event{Time{}}.set("x", 1), Event{Time{}}.set("x", 5),
                            Event{Time{}}.set("x", secret).set("who", "eve")});
   CHECK(scale_of(store) == secret - 1);
@@ -105,8 +134,8 @@ TEST_CASE_FIXTURE(Unscaled, "a field keeps the scale that it began with") {
   store.append(std::vector{Event{Time{}}.set("x", 0), Event{Time{}}.set("x", 20)});
   state(store, {});
   store.add_field({"automatic", {"x"}});
-  store.append(Event{Time{}}.set("x", 900));
-  CHECK(scale_of(store) == 900);
+  store.append(Event{Time{}}.set("x", 90));
+  CHECK(scale_of(store) == 90);
   CHECK(field_scale("stated") == Vector{50});
   CHECK(field_scale("automatic") == Vector{20});
 }

@@ -76,7 +76,8 @@ Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, cons
     cue_squared += low * low;
     own_squared += own[i] * own[i];
   }
-  if (fades) return {1 / (1 + std::min(sum / parts, std::numeric_limits<double>::max())), inside};
+  if (fades && sum > 0)
+    return {1 / (1 + std::clamp(sum / parts, 0x1p-52, std::numeric_limits<double>::max())), inside};
   if (channel.metric == Metric::distance) return {std::max(0.0, 1 - sum / parts), inside};
   return plain(own_squared == 0 ? 0
                                 : std::clamp(dot / std::sqrt(cue_squared * own_squared), 0.0, 1.0));
@@ -174,7 +175,37 @@ double spread_of(const Vector& sorted) {
   return n < 2 ? 0 : (at(n - 1 - left_out) - at(left_out)) * (n - 1) / (n - 1 - 2 * left_out);
 }
 
-double scale_of_sample(const std::map<std::uint64_t, Vector>& sample) {
+using Sample = std::map<std::uint64_t, Vector>;
+
+Sample without_strays(const Sample& sample) {
+  Sample kept = sample;
+  for (std::size_t part = 0; part < sample.begin()->second.size(); ++part) {
+    std::set<double> unique;
+    for (const auto& [hash, value] : sample) unique.insert(value[part]);
+    const Vector distinct(unique.begin(), unique.end());
+    Range best{distinct.front(), distinct.back()};
+    for (std::size_t first = 0; first < std::min<std::size_t>(5, distinct.size()); ++first) {
+      for (std::size_t last = distinct.size() - 1;
+           last > first && distinct.size() - (last - first + 1) <= 4; --last) {
+        const double width = distinct[last] - distinct[first];
+        if (first > 0 && distinct[first] - distinct[first - 1] <= 20 * width) continue;
+        if (last + 1 < distinct.size() && distinct[last + 1] - distinct[last] <= 20 * width)
+          continue;
+        const auto inside = std::count_if(sample.begin(), sample.end(), [&](const auto& entry) {
+          return distinct[first] <= entry.second[part] && entry.second[part] <= distinct[last];
+        });
+        if (2 * inside > std::ssize(sample) && width < best.high - best.low)
+          best = {distinct[first], distinct[last]};
+      }
+    }
+    std::erase_if(kept, [&](const auto& entry) {
+      return entry.second[part] < best.low || entry.second[part] > best.high;
+    });
+  }
+  return 2 * kept.size() > sample.size() ? kept : sample;
+}
+
+double scale_of_sample(const Sample& sample) {
   double of_all = 0;
   double of_distinct = 0;
   for (std::size_t part = 0; part < sample.begin()->second.size(); ++part) {
@@ -194,7 +225,7 @@ AutoScales reference_scales(const Schema& schema, const std::vector<Event>& even
   for (const Channel& channel : schema.channels) {
     if (!channel.has_auto_scale()) continue;
     const std::size_t size = std::clamp<std::size_t>(16'384 / channel.dimensions, 32, 512);
-    std::map<std::uint64_t, Vector> sample;
+    Sample sample;
     for (const Event& event : events) {
       if (!event.has(channel.name)) continue;
       const Vector value = channel.kind == Kind::number ? Vector{event.number(channel.name)}
@@ -205,7 +236,7 @@ AutoScales reference_scales(const Schema& schema, const std::vector<Event>& even
       sample[XXH3_64bits(words.data(), sizeof words)] = value;
       if (sample.size() > size) sample.erase(std::prev(sample.end()));
     }
-    if (!sample.empty()) scales[channel.name] = scale_of_sample(sample);
+    if (!sample.empty()) scales[channel.name] = scale_of_sample(without_strays(sample));
   }
   return scales;
 }

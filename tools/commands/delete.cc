@@ -78,6 +78,11 @@ void print_remaining(const Deleted& deleted) {
     line(fmt::format("the probabilities of {}: {}", counted(deleted.scripts.size(), "script"),
                      some_of(deleted.scripts)));
   }
+  if (!deleted.kept_episodes.empty()) {
+    line(fmt::format("the mems of {}, whose events were dropped: {}",
+                     counted(deleted.kept_episodes.size(), "episode"),
+                     some_of(deleted.kept_episodes)));
+  }
   for (const auto& [channel, labels] : deleted.kept_labels) {
     line(fmt::format("{} of {}, for the sake of consolidated events: {}",
                      counted(labels.size(), "label"), channel, some_of(labels)));

@@ -203,8 +203,8 @@ Schema parse_schema(std::string_view toml, const std::string& source, const Sche
   }
   for_each_entry(root, [&](const std::string& key, const toml::node& value) {
     if (key == "zone") {
-      schema.zone = one<std::string>(value);
-      Schema{.zone = schema.zone}.validate();
+      const std::string earlier = std::exchange(schema.zone, one<std::string>(value));
+      if (schema.zone != earlier) Schema{.zone = schema.zone}.validate();
     } else if (key == "time") {
       read_time(value, schema);
     } else if (key == "channels") {

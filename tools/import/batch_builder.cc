@@ -50,6 +50,7 @@ class TimeReader {
     } catch (const AmbiguousTime& doubt) {
       throw Unsettled(doubt.what() + std::string{remedy_for(doubt.cause())});
     } catch (const Error& error) {
+      if (error.code() != ErrorCode::invalid_argument) throw;  // The zone is missing.
       throw BadRow(error.what());
     }
     last_text_ = text;

@@ -14,7 +14,7 @@ namespace stemdb::tools {
 FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence,
                        std::size_t file, KnownLines known)
     : options_(options),
-      zone_(options.input_zone.empty() ? state.schema.zone : options.input_zone),
+      zone_(options.input_zone.empty() ? Zone{state.schema} : Zone{options.input_zone}),
       known_(known),
       lines_(options.files[file], options.encoding),
       reader_(open_rows(lines_, options)),

@@ -86,7 +86,7 @@ Json describe_episodes(const Store& store, std::optional<EpisodeId> requested) {
     if (episode.id != requested) ids.push_back(episode.id);
   }
 
-  const Zone zone{store.schema().zone};
+  const Zone zone{store.schema()};
   Json out = Json::array();
   for (const EpisodeId id : ids) out.push_back(describe(episodes.reconstruct(id), zone));
   return out;

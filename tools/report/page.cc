@@ -2,6 +2,7 @@
 
 #include "stemdb/syntax.h"
 #include "tools/report/sections.h"
+#include "tools/report/time_bins.h"
 
 namespace stemdb::tools {
 
@@ -15,11 +16,11 @@ std::string render_report(const Store& store, const ReportOptions& options) {
   const Info info = snapshot.info();
   data["title"] = caption(options.title);
   data["version"] = version();
-  data["zone"] = snapshot.schema().zone;
+  data["zone"] = shown_zone(snapshot.schema());
   data["events"] = info.events;
   data["fileBytes"] = info.file_bytes;
   if (info.span) {
-    const Zone zone{snapshot.schema().zone};
+    const Zone zone{snapshot.schema()};
     data["span"] = {zone.format(info.span->from), zone.format(info.span->to)};
   }
   data["fields"] = describe_fields(snapshot);

@@ -55,7 +55,7 @@ Interval span_of_starts(const Snapshot& store) {
 }  // namespace
 
 Tallies tally_events(const Snapshot& store, const std::vector<ChannelCensus>& census) {
-  Tallies tallies{TimeBins{span_of_starts(store), Zone{store.schema().zone}}, {}, {}};
+  Tallies tallies{TimeBins{span_of_starts(store), Zone{shown_zone(store.schema())}}, {}, {}};
   const std::vector<Time>& starts = tallies.bins.starts;
   tallies.over_time.resize(starts.size());
   for (const ChannelCensus& each : census) {

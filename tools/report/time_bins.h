@@ -8,6 +8,11 @@
 
 namespace stemdb::tools {
 
+/// The store's, or UTC if this machine lacks that.
+inline std::string shown_zone(const Schema& schema) {
+  return Zone{schema}.is_known() ? schema.zone : "UTC";
+}
+
 struct TimeBins {
   /// At most about 200.
   TimeBins(Interval span, const Zone& zone);

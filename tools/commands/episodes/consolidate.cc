@@ -48,8 +48,9 @@ void print_drop(const Consolidation::Drop& drop, bool preview) {
                     percent, counted(drop.exact_episodes, "episode")));
   if (drop.episode_bytes >= drop.event_bytes) print("That saves no space.\n");
   if (drop.lost_channels.empty()) return;
-  print(printable(
-            fmt::format("No mem keeps these channels: {}.", fmt::join(drop.lost_channels, ", "))) +
+  print(printable(fmt::format("No mem keeps these channels: {}. A tally keeps which labels went "
+                              "together, so that they can be deleted.",
+                              fmt::join(drop.lost_channels, ", "))) +
         '\n');
 }
 

@@ -10,7 +10,7 @@ STEMDB_RECORD(Findings, "Findings", faults, contents);
 STEMDB_RECORD(Compaction, "Compaction", bytes_before, bytes_after);
 STEMDB_RECORD(Deleted::FieldNodes, "FieldNodes", removed, surviving);
 STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, scripts, kept_labels,
-              tallies);
+              kept_episodes, tallies);
 
 namespace {
 

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cmath>
 
 #include "stemdb/store.h"
@@ -14,15 +16,17 @@ namespace {
 
 std::optional<Duration> timeout_from(py::handle value) {
   if (value.is_none()) return std::nullopt;
-  if (PyFloat_Check(value.ptr()) == 0 && PyIndex_Check(value.ptr()) == 0)
+  if (py::isinstance<py::str>(value) || py::hasattr(value, "total_seconds"))
     return duration_from(value);
   const double seconds = number_from("timeout", value);
   if (!(seconds >= 0)) refuse_value("the timeout must be 0 or more");
   return Duration{std::llround(std::min(seconds, 1e12) * 1e6)};
 }
 
-// Lets Ctrl-C, or any other signal's handler, end a wait.
+// Lets Ctrl-C, or any other signal's handler, end a wait. Handlers run on the main thread alone,
+// and a daemon thread that asked for the GIL while Python exits would abort the process.
 void heed_signals(Duration /*waited*/) {
+  if (gettid() != getpid()) return;
   const py::gil_scoped_acquire gil;
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }

@@ -71,7 +71,7 @@ def _plain_times(name: str, column: Any, array: NDArray[Any]) -> Sized:
             return _own_rows(column, array)  # Dates, which are in the store's zone.
         raise InvalidArgument(
             f"the times in '{name}' have no time zone; give them one, as with pandas' "
-            "tz_localize(store.zone) or tz_localize('UTC')"
+            "tz_localize(store.zone) for local times, or tz_localize('UTC') for those of columns()"
         )
     times = np.ma.filled(array.astype("datetime64[us]"), np.datetime64("NaT", "us"))
     return np.ascontiguousarray(times).view(np.int64)

@@ -94,6 +94,7 @@ class Deleted:
     """`scripts` learned from the time in question, and stay.
 
     So do `kept_labels`, which other events that were dropped on consolidation have, or may have.
+    So do `kept_episodes`, whose mems may still reflect deleted events.
     `tallies` counts the records of dropped events that go.
     """
 
@@ -105,4 +106,5 @@ class Deleted:
     nodes: dict[str, FieldNodes]
     scripts: list[int]
     kept_labels: dict[str, list[str]]
+    kept_episodes: list[int]
     tallies: int
