@@ -32,12 +32,12 @@ Store Store::open(const std::filesystem::path& path, const Schema& schema, const
   query::choose_kernels(options.kernel);
   if (!options.read_only && !storage::id_of(path)) engine::Database::create(path, schema, options);
   Store store = open(path, options);
-  const auto is_extended = [&](const engine::View& view) {
+  const auto would_change = [&](const engine::View& view) {
     const engine::Extension extension =
         engine::extension_of(view.catalog(), view.source().table.next_id - 1, schema);
     return extension.catalog.schema != view.schema() || !extension.fields.empty();
   };
-  if (const bool extended = is_extended(*store.view()); extended) {
+  if (would_change(*store.view())) {
     write_once(store, [&](Writer& writer) { writer.extend(schema); });
   }
   return store;

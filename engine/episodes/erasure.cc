@@ -68,8 +68,10 @@ Erasure plan_erasure(const std::shared_ptr<const View>& view, const Deletion& de
       const Mem& mem = episode.mems[i];
       const bool unsupported = !deleted.empty() && supports(deleted, mem, episode) &&
                                (rows.empty() || !supports(rows, mem, episode));
-      if (unsupported || (episode.events_dropped && selected.contains(mem.row)))
-        plan.add_mem(episode, i);
+      // A mem ends where the next one starts, as a day's last does at midnight.
+      const bool is_selected = episode.events_dropped && selected.contains(mem.row) &&
+                               (mem.to != deletion.selection->interval.from || mem.from == mem.to);
+      if (unsupported || is_selected) plan.add_mem(episode, i);
     }
   });
   for (const ScriptVersion version : archive.versions()) {

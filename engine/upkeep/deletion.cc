@@ -29,10 +29,10 @@ class Plan {
     episodes::add_mems_of(view, support.orphans(), erasure_);
     labels_ =
         decide_label_fates(view->source(), support, episodes::codes_in_episodes(view, erasure_));
-    // Labels that nothing has needed since their events were dropped go with any deletion, but one
-    // that takes nothing must change nothing.
+    // Labels that only dropped events had, and nothing needs, may be anyone's. They go with any
+    // deletion that may concern an event.
     if (extent.rows == 0 && erasure_.episodes.empty() && erasure_.mems.empty() &&
-        dropped_.going().empty() && !names_erased_label(view->source(), deletion)) {
+        !dropped_.concerns_any()) {
       labels_.erased.clear();
     }
 
@@ -65,22 +65,6 @@ class Plan {
   }
 
  private:
-  [[nodiscard]] bool names_erased_label(const query::Source& source,
-                                        const Deletion& deletion) const {
-    const auto names_one = [&](const Term& term) {
-      const auto* labels = std::get_if<LabelTerm>(&term.pattern);
-      const auto erased = labels_.erased.find(source.catalog.column_of(term.channel).value_or(0));
-      return labels != nullptr && erased != labels_.erased.end() &&
-             std::ranges::any_of(labels->wanted, [&](const std::string& label) {
-               const auto code = source.dictionary(erased->first).find(label);
-               return code && std::ranges::binary_search(erased->second, *code);
-             });
-    };
-    return deletion.selection &&
-           (std::ranges::any_of(deletion.selection->where.terms, names_one) ||
-            std::ranges::any_of(deletion.selection->where.filters, names_one));
-  }
-
   void report_labels(const query::Source& source) {
     for_each_label_channel(source.catalog, [&](const Channel& channel, std::size_t column) {
       if (const auto erased = labels_.erased.find(column); erased != labels_.erased.end()) {

@@ -30,6 +30,7 @@ class DroppedFates {
   [[nodiscard]] bool stays(ColumnCode label) const;
   /// Whether one that goes has it, or may have.
   [[nodiscard]] bool concerns(ColumnCode label) const { return concerned_.contains(label); }
+  [[nodiscard]] bool concerns_any() const { return !concerned_.empty(); }
   /// How many dropped events go, for each label or node that some of them had.
   [[nodiscard]] const std::map<ColumnCode, std::uint64_t>& going() const { return going_; }
   [[nodiscard]] std::uint64_t groups_going() const { return groups_going_; }

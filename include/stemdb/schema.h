@@ -98,10 +98,11 @@ struct STEMDB_API Schema {
   /// Throws not_found, suggesting the nearest name, if there is none.
   [[nodiscard]] const Channel& channel(std::string_view name) const;
 
-  /// It has no channel, field or zone. Until a store with such a schema has had an event, it takes
-  /// the zone and the settings of time from the first schema that extends it.
+  /// It has no channel or field, and the default zone and scale of time. Until a store with such a
+  /// schema has had an event, it takes the zone and the settings of time from the first schema that
+  /// extends it.
   [[nodiscard]] bool is_blank() const {
-    return channels.empty() && fields.empty() && zone == "UTC";
+    return channels.empty() && fields.empty() && zone == "UTC" && time_scale == Schema{}.time_scale;
   }
 
   /// Throws invalid_argument for the first rule or limit that the schema breaks.

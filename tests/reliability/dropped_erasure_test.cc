@@ -79,6 +79,15 @@ TEST_CASE_FIXTURE(Cli, "an interval takes a dropped event that began before it")
   CHECK(contains(read("s"), "wash"));
 }
 
+TEST_CASE_FIXTURE(Cli, "deleting a day spares the mem that lasted until it began") {
+  write("a.csv",
+        "time,act\n2020-01-01T07:00Z,wash\n2020-01-02T22:00Z,party\n2020-01-03T07:00Z,wash\n");
+  succeed(
+      "stemdb import s a.csv; stemdb episodes learn s --observe act --time 2020-01-01; stemdb "
+      "episodes consolidate s --drop-events --yes; stemdb delete s --from 2020-01-03 --yes");
+  CHECK(contains(succeed("stemdb dump s --in mems"), "party"));
+}
+
 // Each person has acts, things and sounds of their own, and shares others with the next person.
 struct Crowd {
   explicit Crowd(const std::string& actor) {
