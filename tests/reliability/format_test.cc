@@ -1,4 +1,4 @@
-// format1.stem holds every kind of record in format 1. It is never made again: each later release
+// format1.stem holds every kind of record of 0.1.0. It is never made again: each later release
 // must go on reading it.
 #include <algorithm>
 
