@@ -3,27 +3,18 @@
 #include <algorithm>
 
 #include "episode_generated.h"
-#include "storage/episode_records.h"
 #include "storage/flat.h"
+#include "storage/flat_span.h"
 
 namespace stemdb::storage {
-namespace {
-
-fb::episodes::Span packed(Interval span) { return {micros(span.from), micros(span.to)}; }
-
-Interval unpacked(const fb::episodes::Span& span) {
-  return {time_at(span.from()), time_at(span.to())};
-}
-
-}  // namespace
 
 Bytes encode_dropped(std::span<const DroppedGroup> groups) {
   std::vector<fb::episodes::DroppedGroup> stored;
   std::vector<fb::episodes::ColumnCode> shared;
   for (const DroppedGroup& group : groups) {
     for (const ColumnCode& label : group.shared) shared.emplace_back(label.column, label.code);
-    stored.emplace_back(packed(group.starts), packed(group.ends), group.events, group.subject.code,
-                        group.actor, shared.size(), group.exact);
+    stored.emplace_back(store_span(group.starts), store_span(group.ends), group.events,
+                        group.subject.code, group.actor, shared.size(), group.exact);
   }
   flatbuffers::FlatBufferBuilder builder;
   return copy_of(finish(builder, fb::episodes::CreateDroppedPageDirect(builder, &stored, &shared)));
@@ -41,8 +32,8 @@ std::vector<DroppedGroup> decode_dropped(const Record& record, std::uint32_t col
     DroppedGroup group{{column, stored.code()},
                        stored.actor(),
                        stored.events(),
-                       unpacked(stored.starts()),
-                       unpacked(stored.ends())};
+                       load_span(stored.starts()),
+                       load_span(stored.ends())};
     group.exact = stored.exact();
     expect(stored.shared_end() <= shared.size() && group.starts.from <= group.starts.to, bad_page);
     for (; next < stored.shared_end(); ++next) {

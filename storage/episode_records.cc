@@ -5,6 +5,7 @@
 
 #include "episode_generated.h"
 #include "storage/flat.h"
+#include "storage/flat_span.h"
 
 namespace stemdb::storage {
 namespace {
@@ -12,8 +13,6 @@ namespace {
 namespace stored = fb::episodes;
 
 static_assert(limits::episode_steps <= std::numeric_limits<std::uint16_t>::max());
-
-stored::Span store(Time from, Time to) { return {micros(from), micros(to)}; }
 
 stored::Recipe store(const Recipe& recipe) {
   return {recipe.min_loss, recipe.tolerance.value_or(Duration{-1}).count(), recipe.budget,
@@ -47,16 +46,17 @@ Bytes encode_episode(const Episode& episode) {
   std::vector<stored::Mem> mems;
   mems.reserve(episode.mems.size());
   for (const Mem& mem : episode.mems) {
-    mems.emplace_back(store(mem.from, mem.to), mem.row, mem.code, mem.gain, mem.first, mem.last,
-                      mem.value, mem.variable, mem.whole);
+    mems.emplace_back(store_span({mem.from, mem.to}), mem.row, mem.code, mem.gain, mem.first,
+                      mem.last, mem.value, mem.variable, mem.whole);
   }
   std::vector<stored::Anchor> anchors;
   anchors.reserve(episode.anchors.size());
   for (const Anchor& anchor : episode.anchors)
     anchors.emplace_back(micros(anchor.time), anchor.step);
   const auto& [first, last, newest, count] = episode.events;
-  const stored::Provenance events{store(first.time, last.time), first.id, last.id, newest, count};
-  const stored::Span span = store(episode.span.from, episode.span.to);
+  const stored::Provenance events{store_span({first.time, last.time}), first.id, last.id, newest,
+                                  count};
+  const stored::Span span = store_span(episode.span);
   const stored::Recipe recipe = store(episode.recipe);
   flatbuffers::FlatBufferBuilder builder;
   return copy_of(finish(
@@ -73,7 +73,7 @@ Episode decode_episode(const Record& record) {
   Episode episode{head.id(),
                   head.script(),
                   head.actor(),
-                  {time_at(head.span()->from()), time_at(head.span()->to())},
+                  load_span(*head.span()),
                   head.steps(),
                   {{time_at(events.times().from()), events.first_id()},
                    {time_at(events.times().to()), events.last_id()},

@@ -4,6 +4,7 @@
 #include "episode_generated.h"
 #include "storage/episode_records.h"
 #include "storage/flat.h"
+#include "storage/flat_span.h"
 
 namespace stemdb::storage {
 namespace {
@@ -164,7 +165,7 @@ Bytes encode_script(const Script& script) {
   });
   const auto routines = convert_each(script.routines, store_part);
   const auto timetables = convert_each(script.timetables, store_part);
-  const stored::Span span{micros(script.span.from), micros(script.span.to)};
+  const stored::Span span = store_span(script.span);
   const stored::Timing timing = store(script.usual_timing);
   return copy_of(finish(
       builder, stored::CreateScriptDirect(builder, script.version, layout, &span, script.episodes,
@@ -178,7 +179,7 @@ Script decode_script(const Record& record) {
   Script script{
       head.version(),
       load(*head.layout()),
-      {time_at(head.span()->from()), time_at(head.span()->to())},
+      load_span(*head.span()),
       head.episodes(),
       head.steps(),
       head.jump(),

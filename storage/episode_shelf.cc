@@ -5,6 +5,7 @@
 
 #include "episode_generated.h"
 #include "storage/flat.h"
+#include "storage/flat_span.h"
 
 namespace stemdb::storage {
 namespace {
@@ -15,8 +16,7 @@ constexpr std::uint64_t ids_per_page = 64;
 
 template <class Head>
 Interval span_in(const Record& record) {
-  const stored::Span& span = *head_of<Head>(record).span();
-  return {time_at(span.from()), time_at(span.to())};
+  return load_span(*head_of<Head>(record).span());
 }
 
 bool overlap(Interval left, Interval right) {
@@ -88,7 +88,7 @@ void EpisodeShelfWriter::erase(EpisodeId id) {
 void EpisodeShelfWriter::flush() {
   for (const std::uint64_t page : stale_pages_) {
     if (const auto all = span_of_page(episodes_, page)) {
-      const stored::Span span{micros(all->from), micros(all->to)};
+      const stored::Span span = store_span(*all);
       flatbuffers::FlatBufferBuilder builder;
       index_.put(page, finish(builder, stored::CreatePage(builder, &span)));
     } else {
