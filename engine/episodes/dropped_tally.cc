@@ -63,30 +63,30 @@ void for_each_dropped(const query::Source& source, const std::function<void(Drop
   }
 }
 
-DroppedTally::DroppedTally(Archive& archive) {
-  for_each_dropped(archive.source(), [this](DroppedGroup group) { add(std::move(group)); });
-  changed_.clear();
-  find_subject_columns(archive);
-  if (groups_.empty()) assume_from_episodes(archive);
-}
-
-void DroppedTally::find_subject_columns(Archive& archive) {
+TalliedColumns::TalliedColumns(Archive& archive, const Columns& columns) {
   const storage::Catalog& catalog = archive.source().catalog;
   for (std::uint32_t column = 0; column < catalog.layout.size(); ++column) {
-    if (catalog.layout[column].shape == storage::Shape::labels) label_columns_.push_back(column);
+    if (catalog.layout[column].shape == storage::Shape::labels) labels.push_back(column);
   }
-  subject_columns_.insert(catalog.field_columns.begin(), catalog.field_columns.end());
+  subjects.insert(catalog.field_columns.begin(), catalog.field_columns.end());
   for (const Field& field : catalog.schema.fields) {
     for (const std::string& name : field.channels) {
-      if (const auto column = catalog.column_of(name)) subject_columns_.insert(*column);
+      if (const auto column = catalog.column_of(name)) subjects.insert(*column);
     }
   }
   for (const ScriptVersion version : archive.versions()) {
-    const Columns& columns = archive.script(version).columns;
-    for (std::size_t i = 0; i < columns.variables(); ++i) {
-      subject_columns_.insert(columns.variable(i).number());
+    const Columns& learned = archive.script(version).columns;
+    for (std::size_t i = 0; i < learned.variables(); ++i) {
+      subjects.insert(learned.variable(i).number());
     }
   }
+  if (const auto& column = columns.actor()) actor = column->number();
+}
+
+DroppedTally::DroppedTally(Archive& archive) {
+  for_each_dropped(archive.source(), [this](DroppedGroup group) { add(std::move(group)); });
+  changed_.clear();
+  if (groups_.empty()) assume_from_episodes(archive);
 }
 
 void DroppedTally::assume_from_episodes(Archive& archive) {
@@ -116,24 +116,24 @@ void DroppedTally::add(DroppedGroup group) {
 }
 
 void DroppedTally::add(const storage::Rows& rows, std::size_t row, EpisodeId episode,
-                       std::optional<std::size_t> actor_column) {
+                       const TalliedColumns& columns) {
   const Time start = storage::time_at(rows.times[row]);
   const Time end = storage::time_at(std::max(rows.times[row], rows.ends[row]));
   DroppedGroup event{{}, no_label, 1, {start, start}, {end, end}, {}, true};
   std::vector<ColumnCode> subjects;
-  for (const std::uint32_t column : label_columns_) {
+  for (const std::uint32_t column : columns.labels) {
     const auto codes = rows.columns[column].values<LabelCode>(row);
-    if (column == actor_column && !codes.empty()) event.actor = codes.front();
+    if (column == columns.actor && !codes.empty()) event.actor = codes.front();
     event.exact = event.exact && codes.size() <= most_shared;
     for (const LabelCode code : codes) {
       if (codes.size() <= most_shared) event.shared.push_back({column, code});
-      if (subject_columns_.contains(column)) subjects.push_back({column, code});
+      if (columns.subjects.contains(column)) subjects.push_back({column, code});
     }
   }
   std::ranges::sort(event.shared);
   for (const ColumnCode subject : subjects) {
     event.subject = subject;
-    count(event, actor_column ? 1 : groups_without_actor);
+    count(event, columns.actor ? 1 : groups_without_actor);
   }
   if (episode >= no_label) return;
   event.subject = {storage::episode_column, static_cast<LabelCode>(episode)};

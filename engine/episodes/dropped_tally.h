@@ -26,6 +26,16 @@ void for_each_dropped(const query::Source& source, std::uint32_t column,
 /// Of every column.
 void for_each_dropped(const query::Source& source, const std::function<void(DroppedGroup)>& visit);
 
+/// The columns that the tally reads of an event.
+struct TalliedColumns {
+  /// For events of the archive that are dropped under the layout of `columns`.
+  TalliedColumns(Archive& archive, const Columns& columns);
+
+  std::vector<std::uint32_t> labels;
+  std::set<std::size_t> subjects;  ///< Their labels or nodes outlive events in a script or field.
+  std::optional<std::size_t> actor;
+};
+
 /// It is held in memory, and its size follows the labels and nodes, not the events.
 class DroppedTally {
  public:
@@ -35,10 +45,9 @@ class DroppedTally {
   explicit DroppedTally(Archive& archive);
 
   void add(DroppedGroup group);
-  /// Counts an event that is being dropped for an episode whose actor, if it has one, is in
-  /// `actor_column`.
+  /// Counts an event that is being dropped for an episode.
   void add(const storage::Rows& rows, std::size_t row, EpisodeId episode,
-           std::optional<std::size_t> actor_column);
+           const TalliedColumns& columns);
 
   void for_each(const std::function<void(const DroppedGroup&)>& visit) const;
   /// `goes` sees each group once.
@@ -52,7 +61,6 @@ class DroppedTally {
  private:
   using Key = std::pair<ColumnCode, LabelCode>;  // The subject and the actor.
 
-  void find_subject_columns(Archive& archive);
   void assume_from_episodes(Archive& archive);
   void count(const DroppedGroup& event, std::size_t most_groups);
   void touch(ColumnCode subject);
@@ -60,8 +68,6 @@ class DroppedTally {
   std::map<Key, std::vector<DroppedGroup>> groups_;
   std::size_t group_count_ = 0;   // That were ever added.
   std::set<ColumnCode> changed_;  // The first code of each page that is.
-  std::vector<std::uint32_t> label_columns_;
-  std::set<std::size_t> subject_columns_;
 };
 
 }  // namespace stemdb::engine::episodes

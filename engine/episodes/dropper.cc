@@ -50,13 +50,11 @@ void Dropper::flush() {
 }
 
 void Dropper::note_events() {
-  const auto& actor = columns_.actor();
-  const auto actor_column = actor ? std::optional{actor->number()} : std::nullopt;
   scan_rows(archive_.source(), {events_.span()}, [&](const storage::Rows& rows) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const auto episode = episode_of_.find(rows.ids[row]);
       if (episode == episode_of_.end()) continue;
-      tally_.add(rows, row, episode->second, actor_column);
+      tally_.add(rows, row, episode->second, tallied_);
       for (std::size_t column = 0; column < rows.columns.size(); ++column) {
         if (rows.columns[column].has(row)) filled_.insert(column);
       }

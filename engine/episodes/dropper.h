@@ -16,6 +16,7 @@ class Dropper {
       : archive_(archive),
         writer_(writer),
         columns_(columns),
+        tallied_(archive, columns),
         tally_(archive),
         tally_bytes_(tally_.bytes()) {}
 
@@ -31,6 +32,7 @@ class Dropper {
   Archive& archive_;
   ArchiveWriter& writer_;
   const Columns& columns_;
+  TalliedColumns tallied_;
   DroppedTally tally_;
   std::size_t tally_bytes_;  // Before this drop.
   Removal events_;

@@ -31,7 +31,7 @@ struct Tally {
   }
 };
 
-/// How a deletion leaves a node. Events that were dropped on consolidation are in neither count.
+/// How a deletion leaves a node. Events that were dropped on consolidation count only if deleted.
 struct Recount {
   std::uint64_t deleted = 0;
   Tally stored{};

@@ -27,13 +27,12 @@ class Plan {
     dropped_.decide(erasure_, doomed_, survivors);
     const Support support{doomed_, survivors, dropped_};
     episodes::add_mems_of(view, support.orphans(), erasure_);
-    labels_ =
-        decide_label_fates(view->source(), support, episodes::codes_in_episodes(view, erasure_));
     // Labels that only dropped events had, and nothing needs, may be anyone's. They go with any
     // deletion that may concern an event.
-    if (extent.rows == 0 && erasure_.episodes.empty() && erasure_.mems.empty() &&
-        !dropped_.concerns_any()) {
-      labels_.erased.clear();
+    if (extent.rows != 0 || !erasure_.episodes.empty() || !erasure_.mems.empty() ||
+        dropped_.concerns_any()) {
+      labels_ =
+          decide_label_fates(view->source(), support, episodes::codes_in_episodes(view, erasure_));
     }
 
     report_.events = extent.rows;

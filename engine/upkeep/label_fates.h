@@ -1,9 +1,8 @@
-// Decides which labels and nodes a deletion removes: those that no event has afterwards, whether it
-// is stored or was dropped on consolidation.
+// Decides which labels a deletion removes: those that no event has afterwards, whether it is stored
+// or was dropped on consolidation.
 #pragma once
 
 #include <map>
-#include <set>
 #include <vector>
 
 #include "engine/upkeep/dropped_fates.h"
