@@ -10,7 +10,7 @@ find_path(STEMDB_LMDB_INCLUDE_DIR lmdb.h REQUIRED)
 find_path(STEMDB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
-file(GLOB record_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/storage/*.fbs)
+file(GLOB_RECURSE record_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/storage/*.fbs)
 foreach(schema IN LISTS record_schemas)
   cmake_path(GET schema STEM name)
   set(header ${generated_dir}/${name}_generated.h)
@@ -67,7 +67,7 @@ target_link_libraries(stemdb_objects PUBLIC ${system_libraries})
 target_include_directories(stemdb_objects SYSTEM PRIVATE
   $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>
   $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/engine/store.cc
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/engine/store/store.cc
   PROPERTY COMPILE_DEFINITIONS STEMDB_VERSION="${PROJECT_VERSION}")
 
 add_library(stemdb $<TARGET_OBJECTS:stemdb_objects>)

@@ -6,12 +6,13 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/episodes/consolidator.h"
-#include "engine/episodes/forgetting.h"
-#include "engine/episodes/learn.h"
-#include "engine/episodes/seals.h"
-#include "engine/episodes/watcher.h"
-#include "engine/transaction.h"
+#include "engine/episodes/model/learn.h"
+#include "engine/episodes/store/consolidator.h"
+#include "engine/episodes/store/forgetting.h"
+#include "engine/episodes/store/seals.h"
+#include "engine/episodes/watch/watcher.h"
+#include "engine/read/access.h"
+#include "engine/store/transaction.h"
 
 namespace stemdb {
 namespace {
@@ -22,14 +23,14 @@ using namespace engine::episodes;
 template <class Action>
 auto change(Store& store, bool preview, const Action& action) {
   if (preview) {
-    Archive archive(store.view());
-    ArchiveWriter nowhere(nullptr);
+    EpisodeReader archive(engine::Access::view(store));
+    EpisodeWriter nowhere(nullptr);
     return action(archive, nowhere);
   }
   Writer write = store.write();
-  auto result = write.transaction().change([&](engine::Draft& draft) {
-    Archive archive(draft.start());
-    ArchiveWriter writer(&draft);
+  auto result = engine::Access::transaction(write).change([&](engine::Draft& draft) {
+    EpisodeReader archive(draft.start());
+    EpisodeWriter writer(&draft);
     auto done = action(archive, writer);
     writer.flush();
     return done;
@@ -101,8 +102,8 @@ Supposition suppose(const ReconstructOptions::Assumption& assumption, const Colu
 ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& options) {
   require(options.max_states >= 1 && options.max_states <= limits::hidden_states,
           fmt::format("the hidden states must number 1 to {}", limits::hidden_states));
-  const auto view = store_.view();
-  Archive archive(view);
+  const auto view = engine::Access::view(store_);
+  EpisodeReader archive(view);
   const Columns columns(view->source(), layout);
   Seals seals(archive, columns, options.interval);
   auto traces = read_traces(seals, layout);
@@ -120,7 +121,7 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
   script.layout = layout;
 
   Writer write = store_.write();
-  const std::size_t bytes = write.transaction().change([&](engine::Draft& draft) {
+  const std::size_t bytes = engine::Access::transaction(write).change([&](engine::Draft& draft) {
     auto& shelf = draft.shelf({storage::ShelfKind::scripts});
     script.version = shelf.counter() + 1;
     const storage::Bytes record = storage::encode_script(script);
@@ -133,7 +134,7 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
 }
 
 std::vector<ScriptInfo> Episodes::scripts() const {
-  Archive archive(store_.view());
+  EpisodeReader archive(engine::Access::view(store_));
   std::vector<ScriptInfo> found;
   for (const ScriptVersion version : archive.versions()) {
     const BoundScript& script = archive.script(version);
@@ -143,14 +144,14 @@ std::vector<ScriptInfo> Episodes::scripts() const {
 }
 
 Consolidation Episodes::consolidate(const ConsolidateOptions& options) {
-  return change(store_, options.preview, [&](Archive& archive, ArchiveWriter& writer) {
+  return change(store_, options.preview, [&](EpisodeReader& archive, EpisodeWriter& writer) {
     return engine::episodes::consolidate(archive, writer, options);
   });
 }
 
 std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
   require(query.interval.from <= query.interval.to, "the interval ends before it starts");
-  Archive archive(store_.view());
+  EpisodeReader archive(engine::Access::view(store_));
   std::vector<EpisodeInfo> found;
   archive.episodes().for_each(query.interval, [&](const storage::Episode& episode, auto bytes) {
     // An episode ends where the next one may start.
@@ -168,7 +169,7 @@ std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
 }
 
 Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& options) const {
-  Archive archive(store_.view());
+  EpisodeReader archive(engine::Access::view(store_));
   std::size_t bytes = 0;
   const storage::Episode episode = archive.episode(id, &bytes);
   BoundScript& script = archive.script_of(episode);
@@ -192,10 +193,12 @@ Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& opt
   return result;
 }
 
-Snapshot Episodes::mems() const { return Snapshot{store_.view()->of(storage::TableId::mems)}; }
+Snapshot Episodes::mems() const {
+  return engine::Access::snapshot(engine::Access::view(store_)->of(storage::TableId::mems));
+}
 
 void Episodes::pin(EpisodeId id, bool pinned) {
-  change(store_, false, [&](Archive& archive, ArchiveWriter& writer) {
+  change(store_, false, [&](EpisodeReader& archive, EpisodeWriter& writer) {
     storage::Episode episode = archive.episode(id);
     episode.pinned = pinned;
     writer.update(episode);
@@ -204,13 +207,13 @@ void Episodes::pin(EpisodeId id, bool pinned) {
 }
 
 Forgetting Episodes::forget(const ForgetOptions& options) {
-  return change(store_, options.preview, [&](Archive& archive, ArchiveWriter& writer) {
+  return change(store_, options.preview, [&](EpisodeReader& archive, EpisodeWriter& writer) {
     return engine::episodes::forget(archive, writer, options);
   });
 }
 
 Watcher Episodes::watch(ScriptVersion script) const {
-  Archive archive(store_.view());
+  EpisodeReader archive(engine::Access::view(store_));
   return Watcher{std::make_unique<Watcher::Impl>(archive.script(script), archive.source().zone)};
 }
 

@@ -6,7 +6,7 @@
 
 #include "engine/syntax/refusal.h"
 #include "engine/syntax/written_time.h"
-#include "query/zone.h"
+#include "query/source/zone.h"
 #include "stemdb/syntax.h"
 
 namespace stemdb {

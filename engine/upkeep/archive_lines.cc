@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "engine/refusal.h"
 #include "engine/upkeep/archive_members.h"
+#include "engine/values/refusal.h"
 #include "stemdb/upkeep.h"
-#include "storage/checksum.h"
+#include "storage/system/checksum.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "stemdb/schema.h"
-#include "storage/dropped_records.h"
-#include "storage/episode_records.h"
-#include "storage/node_records.h"
+#include "storage/derived/dropped_records.h"
+#include "storage/derived/episode_records.h"
+#include "storage/derived/node_records.h"
 
 namespace stemdb::engine::upkeep {
 

@@ -1,7 +1,7 @@
 #include "engine/upkeep/census.h"
 
-#include "storage/block.h"
-#include "storage/table_reader.h"
+#include "storage/columns/block.h"
+#include "storage/table/table_reader.h"
 
 namespace stemdb::engine::upkeep {
 

@@ -1,12 +1,12 @@
 // Checks a whole store, part by part.
 #include <fmt/core.h>
 
-#include "engine/episodes/dropped_tally.h"
-#include "engine/episodes/upkeep.h"
-#include "engine/fields/upkeep.h"
+#include "engine/episodes/store/dropped_tally.h"
+#include "engine/episodes/upkeep/upkeep.h"
+#include "engine/fields/upkeep/upkeep.h"
 #include "engine/upkeep/commit_view.h"
 #include "engine/upkeep/table_check.h"
-#include "storage/scale_sample.h"
+#include "storage/derived/scale_sample.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

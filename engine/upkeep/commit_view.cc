@@ -1,6 +1,6 @@
 #include "engine/upkeep/commit_view.h"
 
-#include "engine/fields/field_reader.h"
+#include "engine/fields/query/field_reader.h"
 #include "query/kernels/dispatch.h"
 
 namespace stemdb::engine::upkeep {

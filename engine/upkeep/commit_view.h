@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "engine/view.h"
+#include "engine/read/view.h"
 #include "stemdb/upkeep.h"
-#include "storage/suspect_file.h"
+#include "storage/records/suspect_file.h"
 
 namespace stemdb::engine::upkeep {
 

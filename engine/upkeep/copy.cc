@@ -1,9 +1,9 @@
 // Backup and compaction: both write a commit's live records afresh, so nothing deleted follows.
 #include "engine/upkeep/commit_view.h"
 #include "engine/upkeep/new_store.h"
-#include "query/row_cursor.h"
-#include "storage/block.h"
-#include "storage/run_builder.h"
+#include "query/select/row_cursor.h"
+#include "storage/columns/block.h"
+#include "storage/table/run_builder.h"
 
 namespace stemdb {
 namespace {

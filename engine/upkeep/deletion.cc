@@ -1,10 +1,11 @@
 // Plans a deletion on a snapshot, which is its preview, and carries that plan out.
-#include "engine/fields/field_reader.h"
-#include "engine/fields/learner.h"
-#include "engine/refusal.h"
-#include "engine/transaction.h"
+#include "engine/fields/learn/learner.h"
+#include "engine/fields/query/field_reader.h"
+#include "engine/read/access.h"
+#include "engine/store/transaction.h"
 #include "engine/upkeep/commit_view.h"
 #include "engine/upkeep/label_fates.h"
+#include "engine/values/refusal.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -142,11 +143,12 @@ Deleted delete_events(Store& store, const Deletion& deletion) {
   if (!deletion.ids.empty() && deletion.selection) {
     engine::refuse("choose events by ids or by a selection, but not both");
   }
-  if (deletion.preview) return Plan{store.view(), deletion}.report();
+  if (deletion.preview) return Plan{engine::Access::view(store), deletion}.report();
   Writer writer = store.write();
-  const Plan plan{writer.transaction().draft().start(), deletion};
+  const Plan plan{engine::Access::transaction(writer).draft().start(), deletion};
   if (!plan.report().empty()) {
-    writer.transaction().change([&](engine::Draft& draft) { plan.carry_out(draft); });
+    engine::Access::transaction(writer).change(
+        [&](engine::Draft& draft) { plan.carry_out(draft); });
     writer.commit();
   }
   return plan.report();

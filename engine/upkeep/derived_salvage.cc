@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/episodes/archive.h"
-#include "engine/episodes/archive_writer.h"
-#include "engine/fields/equations.h"
+#include "engine/episodes/store/episode_reader.h"
+#include "engine/episodes/store/episode_writer.h"
+#include "engine/fields/art/equations.h"
 #include "engine/upkeep/node_copier.h"
 
 namespace stemdb::engine::upkeep {
@@ -29,8 +29,8 @@ storage::FieldHeader header_of(const storage::Shelf& shelf, const fields::Layout
 }
 
 // False if it is lost.
-bool salvage_episode(storage::Episode episode, episodes::Archive& archive,
-                     const IntactLabels& labels, episodes::ArchiveWriter& writer,
+bool salvage_episode(storage::Episode episode, episodes::EpisodeReader& archive,
+                     const IntactLabels& labels, episodes::EpisodeWriter& writer,
                      FaultList& losses) {
   const episodes::Columns* columns = nullptr;
   const auto is_intact = [&](const episodes::LabelColumn& column, storage::LabelCode code) {
@@ -103,8 +103,8 @@ void salvage_episodes(const std::shared_ptr<const View>& view, const IntactLabel
   const EpisodeId last = source.root.shelf({ShelfKind::episodes}).counter;
   draft.shelf({ShelfKind::episodes}).set_counter(last);
   draft.table(storage::TableId::mems).next_id = source.root.table(storage::TableId::mems).next_id;
-  episodes::Archive archive{view};
-  episodes::ArchiveWriter writer{&draft};
+  episodes::EpisodeReader archive{view};
+  episodes::EpisodeWriter writer{&draft};
   for (EpisodeId id = 1; id <= last; ++id) {
     std::optional<storage::Episode> episode;
     const bool intact = unless_damaged([&] {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "engine/draft.h"
 #include "engine/upkeep/intact_labels.h"
+#include "engine/write/draft.h"
 
 namespace stemdb::engine::upkeep {
 

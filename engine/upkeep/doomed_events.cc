@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "query/row_cursor.h"
-#include "storage/table_reader.h"
+#include "query/select/row_cursor.h"
+#include "storage/table/table_reader.h"
 
 namespace stemdb::engine::upkeep {
 

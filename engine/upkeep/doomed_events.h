@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "engine/draft.h"
-#include "engine/fields/upkeep.h"
+#include "engine/fields/upkeep/upkeep.h"
 #include "engine/upkeep/id_set.h"
+#include "engine/write/draft.h"
 #include "stemdb/upkeep.h"
 
 namespace stemdb::engine::upkeep {

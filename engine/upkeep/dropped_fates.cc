@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/fields/field_reader.h"
+#include "engine/fields/query/field_reader.h"
 
 namespace stemdb::engine::upkeep {
 

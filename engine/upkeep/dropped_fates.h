@@ -9,8 +9,8 @@
 #include <map>
 #include <set>
 
-#include "engine/episodes/dropped_tally.h"
-#include "engine/episodes/upkeep.h"
+#include "engine/episodes/store/dropped_tally.h"
+#include "engine/episodes/upkeep/upkeep.h"
 #include "engine/upkeep/census.h"
 #include "engine/upkeep/episodes_left.h"
 #include "engine/upkeep/group_filter.h"
@@ -54,7 +54,7 @@ class DroppedFates {
   void judge_untallied_members(const Field& field, const DoomedEvents& doomed,
                                const Census& survivors, const EpisodesLeft& left);
 
-  episodes::Archive archive_;
+  episodes::EpisodeReader archive_;
   episodes::DroppedTally tally_;
   std::optional<GroupFilter> filter_;
   std::map<std::pair<std::size_t, storage::LabelCode>, std::vector<Verdict>> by_column_and_actor_;

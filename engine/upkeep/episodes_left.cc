@@ -4,7 +4,7 @@
 
 namespace stemdb::engine::upkeep {
 
-EpisodesLeft::EpisodesLeft(episodes::Archive& archive, const std::set<EpisodeId>& going) {
+EpisodesLeft::EpisodesLeft(episodes::EpisodeReader& archive, const std::set<EpisodeId>& going) {
   if (going.empty()) return;
   archive.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
     if (!episode.events_dropped) return;

@@ -5,14 +5,14 @@
 #include <set>
 #include <vector>
 
-#include "engine/episodes/archive.h"
-#include "storage/dropped_records.h"
+#include "engine/episodes/store/episode_reader.h"
+#include "storage/derived/dropped_records.h"
 
 namespace stemdb::engine::upkeep {
 
 class EpisodesLeft {
  public:
-  EpisodesLeft(episodes::Archive& archive, const std::set<EpisodeId>& going);
+  EpisodesLeft(episodes::EpisodeReader& archive, const std::set<EpisodeId>& going);
 
   /// False if some of those episodes go, and none that stays could stand for an event of the group.
   [[nodiscard]] bool may_hold(const storage::DroppedGroup& group) const;

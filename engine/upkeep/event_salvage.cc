@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "engine/upkeep/id_set.h"
-#include "storage/block.h"
-#include "storage/branch.h"
+#include "storage/columns/block.h"
+#include "storage/table/branch.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

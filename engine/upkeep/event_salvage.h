@@ -4,9 +4,9 @@
 #include <functional>
 #include <span>
 
-#include "engine/draft.h"
 #include "engine/upkeep/fault_list.h"
-#include "storage/suspect_file.h"
+#include "engine/write/draft.h"
+#include "storage/records/suspect_file.h"
 
 namespace stemdb::engine::upkeep {
 

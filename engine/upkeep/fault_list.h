@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "stemdb/upkeep.h"
-#include "storage/subtree.h"
+#include "storage/records/subtree.h"
 
 namespace stemdb::engine::upkeep {
 

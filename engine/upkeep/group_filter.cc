@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/episodes/columns.h"
+#include "engine/episodes/segment/columns.h"
 
 namespace stemdb::engine::upkeep {
 

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "query/source.h"
+#include "query/source/source.h"
 #include "stemdb/cursor.h"
-#include "storage/dropped_records.h"
+#include "storage/derived/dropped_records.h"
 
 namespace stemdb::engine::upkeep {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/upkeep/fault_list.h"
-#include "query/source.h"
+#include "query/source/source.h"
 
 namespace stemdb::engine::upkeep {
 

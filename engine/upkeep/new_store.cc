@@ -1,8 +1,8 @@
 #include "engine/upkeep/new_store.h"
 
-#include "engine/refusal.h"
 #include "engine/upkeep/commit_view.h"
-#include "storage/admission.h"
+#include "engine/values/refusal.h"
+#include "storage/lmdb/admission.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

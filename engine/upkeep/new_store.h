@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "engine/draft.h"
+#include "engine/write/draft.h"
 #include "stemdb/upkeep.h"
 
 namespace stemdb::engine::upkeep {

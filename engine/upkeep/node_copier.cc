@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "engine/cells.h"
-#include "engine/refusal.h"
+#include "engine/values/cells.h"
+#include "engine/values/refusal.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "engine/fields/learner.h"
+#include "engine/fields/learn/learner.h"
 
 namespace stemdb::engine::upkeep {
 

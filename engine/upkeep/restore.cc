@@ -2,9 +2,9 @@
 #include <array>
 #include <istream>
 
-#include "engine/refusal.h"
 #include "engine/upkeep/new_store.h"
 #include "engine/upkeep/restorer.h"
+#include "engine/values/refusal.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "engine/cells.h"
-#include "engine/event_encoder.h"
-#include "engine/refusal.h"
+#include "engine/values/cells.h"
+#include "engine/values/refusal.h"
+#include "engine/write/event_encoder.h"
 #include "stemdb/limits.h"
 
 namespace stemdb::engine::upkeep {

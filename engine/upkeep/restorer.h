@@ -5,10 +5,10 @@
 #include <optional>
 #include <set>
 
-#include "engine/episodes/dropped_tally.h"
+#include "engine/episodes/store/dropped_tally.h"
 #include "engine/upkeep/archive_lines.h"
 #include "engine/upkeep/node_copier.h"
-#include "storage/episode_shelf.h"
+#include "storage/derived/episode_shelf.h"
 
 namespace stemdb::engine::upkeep {
 

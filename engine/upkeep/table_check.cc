@@ -1,8 +1,8 @@
 #include "engine/upkeep/table_check.h"
 
 #include "engine/upkeep/id_set.h"
-#include "storage/block.h"
-#include "storage/branch.h"
+#include "storage/columns/block.h"
+#include "storage/table/branch.h"
 
 namespace stemdb::engine::upkeep {
 namespace {

@@ -1,7 +1,7 @@
 // Writes a commit as the lines of an archive. Indexes are left out: restore builds them again.
-#include "engine/cursor.h"
-#include "engine/episodes/dropped_tally.h"
-#include "engine/fields/field_reader.h"
+#include "engine/episodes/store/dropped_tally.h"
+#include "engine/fields/query/field_reader.h"
+#include "engine/read/cursor.h"
 #include "engine/upkeep/archive_lines.h"
 #include "engine/upkeep/commit_view.h"
 

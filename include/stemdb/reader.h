@@ -20,7 +20,8 @@ namespace stemdb {
 
 namespace engine {
 class View;
-}
+struct Access;
+}  // namespace engine
 
 struct ChannelInfo {
   std::string name{};
@@ -73,24 +74,23 @@ class STEMDB_API Reader {
   /// See Writer::set_property.
   [[nodiscard]] std::map<std::string, std::string> properties() const;
 
-  /// For the library's own use: the state that the next question would see.
-  [[nodiscard]] virtual std::shared_ptr<const engine::View> view() const = 0;
-
  protected:
   Reader() = default;
   Reader(const Reader&) = default;
   Reader& operator=(const Reader&) = default;
+
+ private:
+  friend engine::Access;
+  [[nodiscard]] virtual std::shared_ptr<const engine::View> view() const = 0;
 };
 
 /// The store as it was at one moment. While a snapshot lives, writers cannot reuse the space that
 /// they free, so the file grows.
 class STEMDB_API Snapshot final : public Reader {
- public:
+  friend engine::Access;
   explicit Snapshot(std::shared_ptr<const engine::View> view) : view_(std::move(view)) {}
-
   [[nodiscard]] std::shared_ptr<const engine::View> view() const override { return view_; }
 
- private:
   std::shared_ptr<const engine::View> view_;
 };
 

@@ -66,12 +66,11 @@ class STEMDB_API Store final : public Reader {
   /// Waits for any other writer, up to Options::timeout. Throws busy if this thread already has
   /// one.
   [[nodiscard]] Writer write();
-  [[nodiscard]] Snapshot snapshot() const { return Snapshot{view()}; }
-
-  [[nodiscard]] std::shared_ptr<const engine::View> view() const override;
+  [[nodiscard]] Snapshot snapshot() const;
 
  private:
   explicit Store(std::shared_ptr<engine::Database> database) : database_(std::move(database)) {}
+  [[nodiscard]] std::shared_ptr<const engine::View> view() const override;
 
   std::shared_ptr<engine::Database> database_;
 };

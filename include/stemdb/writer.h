@@ -16,7 +16,8 @@ namespace stemdb {
 
 namespace engine {
 class Transaction;
-}
+struct Access;
+}  // namespace engine
 
 /// The node that a field chose for an event.
 struct Placement {
@@ -37,7 +38,6 @@ struct Appended {
 /// commit(), every call throws. For one thread at a time.
 class STEMDB_API Writer {
  public:
-  explicit Writer(std::unique_ptr<engine::Transaction> transaction);
   Writer(Writer&& other) noexcept;
   Writer& operator=(Writer&& other) noexcept;
   ~Writer();
@@ -69,10 +69,12 @@ class STEMDB_API Writer {
   /// Durable when it returns.
   void commit();
 
-  /// For the library's own use.
+ private:
+  friend class Store;
+  friend engine::Access;
+  explicit Writer(std::unique_ptr<engine::Transaction> transaction);
   [[nodiscard]] engine::Transaction& transaction() const;
 
- private:
   std::unique_ptr<engine::Transaction> transaction_;
 };
 

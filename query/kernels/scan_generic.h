@@ -8,7 +8,7 @@
 #include <xsimd/xsimd.hpp>
 
 #include "query/kernels/kernels.h"
-#include "query/prefetch.h"
+#include "query/kernels/prefetch.h"
 
 #define STEMDB_UNROLL _Pragma("GCC unroll 8")
 

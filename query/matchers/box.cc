@@ -9,7 +9,7 @@
 #include "query/matchers/matchers.h"
 #include "query/matchers/wide_scan.h"
 #include "storage/columns/numbers.h"
-#include "storage/single_precision.h"
+#include "storage/encoding/single_precision.h"
 
 namespace stemdb::query {
 namespace {

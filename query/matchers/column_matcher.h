@@ -1,7 +1,7 @@
 // What the matchers of stored channels share: rows and subtrees without a value score 0.
 #pragma once
 
-#include "query/matcher.h"
+#include "query/matchers/matcher.h"
 
 namespace stemdb::query {
 

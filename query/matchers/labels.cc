@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "query/kernels/prefetch.h"
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
-#include "query/prefetch.h"
 #include "stemdb/limits.h"
 
 namespace stemdb::query {

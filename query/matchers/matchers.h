@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "query/matcher.h"
+#include "query/matchers/matcher.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::query {

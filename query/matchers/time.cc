@@ -1,7 +1,7 @@
 // The built-in channels `time` and `time_of_day`. Rows are in time order, so the ends of a chunk
 // usually bound all of it.
 #include "query/matchers/matchers.h"
-#include "query/span.h"
+#include "query/source/span.h"
 
 namespace stemdb::query {
 namespace {

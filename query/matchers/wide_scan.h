@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "query/matcher.h"
+#include "query/matchers/matcher.h"
 #include "storage/columns/wide.h"
 
 namespace stemdb::query {

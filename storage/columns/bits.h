@@ -1,7 +1,7 @@
 // Bit patterns in a block: a strip for each 16-bit word.
 #pragma once
 
-#include "storage/block.h"
+#include "storage/columns/block.h"
 
 namespace stemdb::storage {
 

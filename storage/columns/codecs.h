@@ -1,8 +1,8 @@
 // What storage does with each shape of column. A shape's code lives in the file named for it.
 #pragma once
 
-#include "storage/block.h"
-#include "storage/key.h"
+#include "storage/columns/block.h"
+#include "storage/columns/key.h"
 
 namespace stemdb::storage {
 

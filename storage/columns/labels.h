@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "storage/block.h"
+#include "storage/columns/block.h"
 
 namespace stemdb::storage {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "storage/block.h"
+#include "storage/columns/block.h"
 
 namespace stemdb::storage {
 

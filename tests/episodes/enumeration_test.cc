@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "engine/episodes/filter.h"
-#include "engine/episodes/posterior.h"
+#include "engine/episodes/steps/posterior.h"
+#include "engine/episodes/watch/filter.h"
 #include "tests/support/scratch.h"
 
 namespace stemdb::engine::episodes {

@@ -1,6 +1,7 @@
 // How events become episodes and steps, on small and on random stores.
 #include <random>
 
+#include "engine/read/access.h"
 #include "tests/episodes/month.h"
 
 namespace stemdb::testing {
@@ -104,7 +105,8 @@ TEST_CASE_FIXTURE(Log, "an event resumes after those within it") {
 
   const Interval start_of_a{midnight(1) + 8h, midnight(1) + 8h};
   const auto is_a = [](EventId id) { return id == 2; };
-  CHECK(engine::episodes::plan_erasure(store.view(), {start_of_a, is_a}).mem_count == 2);
+  CHECK(engine::episodes::plan_erasure(engine::Access::view(store), {start_of_a, is_a}).mem_count ==
+        2);
 }
 
 TEST_CASE_FIXTURE(Log, "dropping an episode does not join its neighbours") {

@@ -4,7 +4,8 @@
 #include <doctest/doctest.h>
 
 #include "bench/episodes/course.h"
-#include "engine/episodes/upkeep.h"
+#include "engine/episodes/upkeep/upkeep.h"
+#include "engine/read/access.h"
 #include "stemdb/episodes.h"
 #include "tests/support/scratch.h"
 #include "tools/demo/home.h"
@@ -24,7 +25,8 @@ inline std::vector<Event> all_of(const Reader& table, Interval interval = {}) {
 }
 
 inline void check_intact(const Store& store) {
-  for (const auto& fault : engine::episodes::check(store.view())) FAIL_CHECK(fault.what);
+  for (const auto& fault : engine::episodes::check(engine::Access::view(store)))
+    FAIL_CHECK(fault.what);
 }
 
 /// Days 1 to 20 are usual, and a script has learned them. Day 22 has a leak, day 24 is sleepless,

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "engine/episodes/filter.h"
-#include "engine/episodes/step_encoder.h"
+#include "engine/episodes/steps/step_encoder.h"
+#include "engine/episodes/watch/filter.h"
 
 namespace stemdb::engine::episodes {
 namespace {

@@ -1,15 +1,16 @@
 // What deleting events and checking a store use of fields, and learning in little memory.
-#include "engine/fields/upkeep.h"
+#include "engine/fields/upkeep/upkeep.h"
 
 #include <doctest/doctest.h>
 
-#include "engine/fields/input_reader.h"
-#include "engine/fields/learner.h"
-#include "engine/fields/learning.h"
-#include "engine/transaction.h"
+#include "engine/fields/learn/input_reader.h"
+#include "engine/fields/learn/learner.h"
+#include "engine/fields/learn/learning.h"
+#include "engine/read/access.h"
+#include "engine/store/transaction.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
-#include "storage/table_reader.h"
+#include "storage/table/table_reader.h"
 #include "tests/fields/random_world.h"
 #include "tests/support/scratch.h"
 
@@ -23,7 +24,7 @@ using Ids = std::vector<NodeId>;
 template <class Change>
 void commit(Store& store, Change change) {
   Writer writer = store.write();
-  writer.transaction().change(change);
+  engine::Access::transaction(writer).change(change);
   writer.commit();
 }
 
@@ -66,7 +67,7 @@ void check_tallies(const Store& store, const std::string& field) {
     const std::vector<Time>& times = members.at(node.id);
     REQUIRE((node.events == times.size() && node.first == times[0] && node.last == times.back()));
   }
-  CHECK_NOTHROW(fields::verify_field(store.view(), field));
+  CHECK_NOTHROW(fields::verify_field(engine::Access::view(store), field));
 }
 
 // Nodes: 0 has events 1 to 3, and 1 has event 4. The codes of "a" and "b" are 0 and 1.
@@ -120,7 +121,7 @@ TEST_CASE_FIXTURE(Small, "dropped events go on counting") {
   const Node node = Nodes(store, "f").list().at(0);
   CHECK(node.events == 1);
   CHECK(node.first == Time{1s});
-  CHECK_NOTHROW(fields::verify_field(store.view(), "f"));
+  CHECK_NOTHROW(fields::verify_field(engine::Access::view(store), "f"));
 }
 
 TEST_CASE_FIXTURE(Small, "verification finds records that disagree") {
@@ -133,7 +134,7 @@ TEST_CASE_FIXTURE(Small, "verification finds records that disagree") {
       pages.flush();
     });
     try {
-      fields::verify_field(store.view(), "f");
+      fields::verify_field(engine::Access::view(store), "f");
     } catch (const Error& error) {
       return error.what();
     }

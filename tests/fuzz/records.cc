@@ -2,16 +2,17 @@
 // store. The input is the record's number, and then changes of three bytes: an offset and a mask.
 #include <map>
 
-#include "engine/episodes/upkeep.h"
-#include "engine/fields/upkeep.h"
+#include "engine/episodes/upkeep/upkeep.h"
+#include "engine/fields/upkeep/upkeep.h"
+#include "engine/read/access.h"
 #include "engine/upkeep/commit_view.h"
 #include "engine/upkeep/dropped_fates.h"
 #include "engine/upkeep/fault_list.h"
 #include "records_generated.h"
-#include "storage/checksum.h"
-#include "storage/flat.h"
-#include "storage/mapping.h"
-#include "storage/page_audit.h"
+#include "storage/lmdb/page_audit.h"
+#include "storage/records/flat.h"
+#include "storage/system/checksum.h"
+#include "storage/system/mapping.h"
 #include "tests/support/household.h"
 #include "tests/support/scratch.h"
 
@@ -93,7 +94,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto records = std::make_shared<Altered>(values, ByteView{data, size});
   if (!faults.attempt({}, [&] { view = engine::upkeep::view_of(records); })) return 0;
 
-  const Snapshot store{view};
+  const Snapshot store = engine::Access::snapshot(view);
   faults.attempt({}, [&] { static_cast<void>(store.properties()); });
   faults.attempt({}, [&] { store.select().next_batch(); });
   faults.attempt({}, [&] {

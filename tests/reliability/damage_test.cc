@@ -5,7 +5,7 @@
 #include <array>
 #include <random>
 
-#include "storage/pages.h"
+#include "storage/lmdb/pages.h"
 #include "tests/reliability/soundness.h"
 #include "tests/support/cli.h"
 #include "tests/support/reference.h"

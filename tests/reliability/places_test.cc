@@ -3,9 +3,9 @@
 
 #include <cstring>
 
-#include "storage/checksum.h"
-#include "storage/lmdb.h"
-#include "storage/seal.h"
+#include "storage/lmdb/handles.h"
+#include "storage/lmdb/seal.h"
+#include "storage/system/checksum.h"
 #include "tests/reliability/child.h"
 #include "tests/reliability/soundness.h"
 #include "tests/support/cli.h"

@@ -1,8 +1,9 @@
 // Damage to one chosen record: what check says, and what salvage keeps.
-#include "engine/transaction.h"
+#include "engine/read/access.h"
+#include "engine/store/transaction.h"
 #include "engine/upkeep/commit_view.h"
-#include "storage/branch.h"
-#include "storage/page_audit.h"
+#include "storage/lmdb/page_audit.h"
+#include "storage/table/branch.h"
 #include "tests/reliability/soundness.h"
 
 namespace stemdb::testing {
@@ -48,7 +49,7 @@ struct Damaged {
   // Commits a change that no checksum can catch.
   void corrupt(const std::function<void(engine::Draft&)>& change) const {
     Writer writer = Store::open(path).write();
-    writer.transaction().change(change);
+    engine::Access::transaction(writer).change(change);
     writer.commit();
   }
 

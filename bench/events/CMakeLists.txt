@@ -1,0 +1,22 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "_peer\\.cc$")
+add_executable(stemdb_events_bench ${sources} duckdb_peer.cc)
+target_include_directories(stemdb_events_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(stemdb_events_bench PRIVATE stemdb::stemdb fmt::fmt)
+target_compile_definitions(stemdb_events_bench PRIVATE
+  STEMDB_CLI="${PROJECT_BINARY_DIR}/bin/stemdb" STEMDB_BENCH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
+
+find_package(SQLite3 QUIET)
+if(SQLite3_FOUND)
+  target_sources(stemdb_events_bench PRIVATE sqlite_peer.cc)
+  target_link_libraries(stemdb_events_bench PRIVATE SQLite::SQLite3)
+  target_compile_definitions(stemdb_events_bench PRIVATE STEMDB_WITH_SQLITE)
+endif()
+
+find_package(OpenMP QUIET)
+find_package(faiss QUIET)
+if(faiss_FOUND AND OpenMP_CXX_FOUND)
+  target_sources(stemdb_events_bench PRIVATE faiss_peer.cc)
+  target_link_libraries(stemdb_events_bench PRIVATE faiss OpenMP::OpenMP_CXX)
+  target_compile_definitions(stemdb_events_bench PRIVATE STEMDB_WITH_FAISS)
+endif()

@@ -1,0 +1,132 @@
+#include "bench/events/sqlite_peer.h"
+
+#include <sqlite3.h>
+
+#include <stdexcept>
+
+#include "bench/events/lobby.h"
+
+namespace stemdb::bench {
+namespace {
+
+constexpr std::size_t rows_per_insert = 100;
+
+class Connection final : public Sqlite {
+ public:
+  explicit Connection(const std::filesystem::path& path) : path_(path) {
+    sqlite3* opened = nullptr;
+    const int status =
+        sqlite3_open_v2(path.c_str(), &opened,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    database_.reset(opened);
+    check(status);
+    run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -262144;"
+        "PRAGMA mmap_size = 2000000000;"
+        "CREATE TABLE events(id INTEGER PRIMARY KEY, time, who, activity, x, y, landmark);"
+        "CREATE INDEX by_time ON events(time)");
+    std::string insert = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)";
+    insert_one_ = prepare(insert);
+    for (std::size_t i = 1; i < rows_per_insert; ++i) insert += ", (NULL, ?, ?, ?, ?, ?, ?)";
+    insert_many_ = prepare(insert);
+    between_ = prepare("SELECT * FROM events WHERE time BETWEEN ? AND ? ORDER BY time, id");
+  }
+
+  void append(const Batch& events) override {
+    run("PRAGMA journal_mode = TRUNCATE; BEGIN");  // A log would take every page twice.
+    std::size_t row = 0;
+    for (; row + rows_per_insert <= events.times.size(); row += rows_per_insert)
+      insert(insert_many_, events, row, rows_per_insert);
+    for (; row < events.times.size(); ++row) append(events, row);
+    run("COMMIT; PRAGMA journal_mode = WAL");
+  }
+
+  void append(const Batch& events, std::size_t row) override {
+    insert(insert_one_, events, row, 1);
+  }
+
+  Answer between(Time from, Time to) override {
+    sqlite3_bind_int64(between_.get(), 1, seconds_of(from));
+    sqlite3_bind_int64(between_.get(), 2, seconds_of(to));
+    Answer ids;
+    std::vector<IntegerRow> rows;
+    while (sqlite3_step(between_.get()) == SQLITE_ROW) {
+      ids.push_back(sqlite3_column_int64(between_.get(), 0));
+      int column = 0;
+      for (std::int64_t& value : rows.emplace_back())
+        value = sqlite3_column_int64(between_.get(), ++column);
+    }
+    check(sqlite3_reset(between_.get()));
+    return ids;
+  }
+
+  void index_labels() override {
+    run("CREATE INDEX by_labels ON events(who, activity, time, id, x, y)");
+    const std::string matching = "SELECT id FROM events WHERE who = ? AND activity = ? ORDER BY ";
+    latest_ = prepare(matching + "time DESC, id DESC LIMIT 10");
+    nearest_ = prepare(matching +
+                       "(2 + (1 - (abs(x - ?) / 384 + abs(y - ?) / 288) / 2)) / 3 DESC, time DESC, "
+                       "id DESC LIMIT 10");
+  }
+
+  Answer recall_filtered(const Batch& events, const Question& question) override {
+    sqlite3_stmt* statement = (question.position ? nearest_ : latest_).get();
+    sqlite3_bind_int64(statement, 1, code_of(events.columns[who], question.who.value_or("")));
+    sqlite3_bind_int64(statement, 2,
+                       code_of(events.columns[activity], question.activity.value_or("")));
+    for (int axis = 0; question.position && axis < 2; ++axis)
+      sqlite3_bind_double(statement, 3 + axis, (*question.position)[axis]);
+    Answer ids;
+    while (sqlite3_step(statement) == SQLITE_ROW) ids.push_back(sqlite3_column_int64(statement, 0));
+    check(sqlite3_reset(statement));
+    return ids;
+  }
+
+  std::uintmax_t file_bytes() override {
+    run("PRAGMA wal_checkpoint(TRUNCATE)");
+    return std::filesystem::file_size(path_);
+  }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+  void check(int status) const {
+    if (status != SQLITE_OK) throw std::runtime_error(sqlite3_errmsg(database_.get()));
+  }
+
+  void run(const char* sql) {
+    check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
+  }
+
+  Statement prepare(const std::string& sql) {
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &statement, nullptr));
+    return {statement, &sqlite3_finalize};
+  }
+
+  void insert(const Statement& statement, const Batch& events, std::size_t first,
+              std::size_t count) {
+    int parameter = 0;
+    for (std::size_t row = first; row < first + count; ++row) {
+      for (const std::int64_t value : integer_row(events, row))
+        sqlite3_bind_int64(statement.get(), ++parameter, value);
+    }
+    sqlite3_step(statement.get());
+    check(sqlite3_reset(statement.get()));
+  }
+
+  std::filesystem::path path_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, &sqlite3_close};
+  Statement insert_one_{nullptr, &sqlite3_finalize};
+  Statement insert_many_{nullptr, &sqlite3_finalize};
+  Statement between_{nullptr, &sqlite3_finalize};
+  Statement latest_{nullptr, &sqlite3_finalize};
+  Statement nearest_{nullptr, &sqlite3_finalize};
+};
+
+}  // namespace
+
+std::unique_ptr<Sqlite> create_sqlite(const std::filesystem::path& path) {
+  return std::make_unique<Connection>(path);
+}
+
+}  // namespace stemdb::bench

@@ -1,0 +1,14 @@
+// Chooses the mems from which a timetable best recalls a day, moment by moment.
+#pragma once
+
+#include <vector>
+
+#include "engine/episodes/clock/day.h"
+
+namespace stemdb::engine::episodes {
+
+/// Runs of the translated target: those that the script never saw, and then each time the one that
+/// puts most of the day right, up to the recipe's budget. A half hour counts as one step of loss.
+std::vector<Mem> describe_day(const Day& day, const Trace& target, const Recipe& recipe);
+
+}  // namespace stemdb::engine::episodes

@@ -1,0 +1,144 @@
+// Checks a layout against the schema, and reads the columns that it names.
+#include "engine/episodes/segment/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "query/select/row_cursor.h"
+
+namespace stemdb::engine::episodes {
+namespace {
+
+using Bound = EpisodeLayout::Bound;
+
+constexpr std::size_t rows_per_read = 4096;
+
+void check(const EpisodeLayout& layout) {
+  require(!layout.observed.empty(), "name the channel or field that is observed");
+  require(layout.goals.size() <= limits::goal_levels,
+          fmt::format("a script has at most {} goal levels", limits::goal_levels));
+  require(layout.bound == Bound::gap
+              ? layout.gap > Duration{} && layout.gap <= latest_time - earliest_time
+              : layout.gap == Duration{},
+          "episodes that are bounded by a gap, and only they, need one above 0");
+  require((layout.bound == Bound::channel) != layout.bound_channel.empty(),
+          "episodes that are bounded by a channel, and only they, need its name");
+  require(layout.instance.empty() || !layout.goals.empty(),
+          "an instance channel tells repeats of a goal apart, so it needs a goal");
+  std::set<std::string> roles{layout.observed};
+  auto others = layout.goals;
+  if (!layout.actor.empty()) others.push_back(layout.actor);
+  for (const std::string& name : others) {
+    require(roles.insert(name).second,
+            fmt::format("'{}' is named twice among the observed channel, goals and actor", name));
+  }
+}
+
+std::optional<LabelColumn> column_if_named(const query::Source& source, const std::string& name) {
+  return name.empty() ? std::nullopt : std::optional{LabelColumn{source, name}};
+}
+
+}  // namespace
+
+LabelColumn::LabelColumn(const query::Source& source, const std::string& name)
+    : number_(source.catalog.column_of(name).value_or(0)) {
+  const Schema& schema = source.catalog.schema;
+  if (schema.find_field(name) != nullptr) return;
+  const Kind kind = schema.channel(name).kind;
+  require(kind == Kind::symbol,
+          fmt::format("'{}' is a {} channel, and episodes need a symbol channel or a field", name,
+                      name_of(kind)));
+  dictionary_ = source.dictionary(number_);
+}
+
+LabelCode LabelColumn::code(const storage::Rows& rows, std::size_t row) const {
+  const storage::Column& column = rows.columns[number_];
+  return column.has(row) ? column.values<LabelCode>(row).front() : no_label;
+}
+
+std::optional<LabelCode> LabelColumn::find(const std::string& label) const {
+  if (dictionary_) return dictionary_->find(label);
+  LabelCode node = no_label;
+  const char* end = label.data() + label.size();
+  const bool whole = std::from_chars(label.data(), end, node).ptr == end;
+  return whole && node != no_label ? std::optional{node} : std::nullopt;
+}
+
+std::optional<std::string> LabelColumn::label(LabelCode code) const {
+  if (code == no_label) return std::nullopt;
+  if (!dictionary_) return std::to_string(code);
+  return std::optional<std::string>{dictionary_->find_text(code)};
+}
+
+void scan_rows(const query::Source& source, const Selection& selection,
+               const std::function<void(const storage::Rows&)>& visit) {
+  query::RowCursor cursor(source, selection);
+  for (storage::Rows rows(source.catalog.layout.size()); cursor.next(rows, rows_per_read) > 0;) {
+    visit(rows);
+    rows.truncate(0);
+  }
+}
+
+Columns::Columns(const query::Source& source, EpisodeLayout layout)
+    : source_(&source), layout_(std::move(layout)) {
+  check(layout_);
+  for (const std::string& goal : layout_.goals) variables_.emplace_back(source, goal);
+  variables_.emplace_back(source, layout_.observed);
+  actor_ = column_if_named(source, layout_.actor);
+  instance_ = column_if_named(source, layout_.instance);
+  bound_ = column_if_named(source, layout_.bound_channel);
+}
+
+void Columns::scan(Interval interval, const std::function<void(const Row&)>& visit) const {
+  Row row{.codes = std::vector<LabelCode>(variables())};
+  scan_rows(*source_, {interval}, [&](const storage::Rows& rows) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto code_in = [&](const std::optional<LabelColumn>& column) {
+        return column ? column->code(rows, i) : no_label;
+      };
+      for (std::size_t j = 0; j < variables(); ++j) row.codes[j] = variables_[j].code(rows, i);
+      if (std::ranges::min(row.codes) == no_label) continue;
+      row.position = {storage::time_at(rows.times[i]), rows.ids[i]};
+      row.end.reset();
+      if (rows.ends[i] != storage::no_end) row.end = storage::time_at(rows.ends[i]);
+      row.actor = code_in(actor_);
+      row.instance = code_in(instance_);
+      row.bound = code_in(bound_);
+      visit(row);
+    }
+  });
+}
+
+void Columns::cut(Interval interval, const std::function<bool(const Row&)>& admits,
+                  const Parting& are_parted, const std::function<void(const Cut&)>& sink) const {
+  Cutter cutter(layout_, source_->zone, are_parted, [&](const Cut& cut) {
+    if (interval.from <= cut.start() && cut.start() <= interval.to) sink(cut);
+  });
+  scan(reach_of(layout_, source_->zone, interval), [&](const Row& row) {
+    if (admits(row)) cutter.add(row);
+  });
+  cutter.finish();
+}
+
+std::vector<Row> Columns::rows_of(const storage::Episode& episode) const {
+  std::vector<Row> found;
+  scan({episode.events.first.time, episode.events.last.time}, [&](const Row& row) {
+    if (row.actor == episode.actor && episode.events.covers(row.position)) found.push_back(row);
+  });
+  return found;
+}
+
+Interval reach_of(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval) {
+  require(interval.from <= interval.to, "the interval ends before it starts");
+  if (layout.bound != Bound::day) return {};
+  const auto day_of = [&](Time time) {
+    return local_day(zone, std::clamp(time, earliest_time, latest_time));
+  };
+  return {std::max(earliest_time, day_of(interval.from).from),
+          std::min(latest_time, day_of(interval.to).to)};
+}
+
+}  // namespace stemdb::engine::episodes

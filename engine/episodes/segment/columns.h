@@ -1,0 +1,71 @@
+// A layout's channels as columns of one commit: reads its events, and names its codes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/episodes/segment/cutter.h"
+#include "query/source/source.h"
+#include "stemdb/cursor.h"
+#include "storage/columns/rows.h"
+
+namespace stemdb::engine::episodes {
+
+/// A symbol channel or a field, whose labels are its node ids in decimal.
+class LabelColumn {
+ public:
+  /// Throws not_found or invalid_argument for any other name. The source must outlive it.
+  LabelColumn(const query::Source& source, const std::string& name);
+
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] LabelCode code(const storage::Rows& rows, std::size_t row) const;
+  [[nodiscard]] std::optional<LabelCode> find(const std::string& label) const;
+  /// Empty for no_label, and for a label that has been erased.
+  [[nodiscard]] std::optional<std::string> label(LabelCode code) const;
+
+ private:
+  std::size_t number_;
+  std::optional<storage::Dictionary> dictionary_;  // Empty for a field.
+};
+
+/// Passes the rows that overlap the interval to `visit`, in order and some at a time.
+void scan_rows(const query::Source& source, const Selection& selection,
+               const std::function<void(const storage::Rows&)>& visit);
+
+class Columns {
+ public:
+  /// Throws not_found or invalid_argument unless the layout is valid for the source's schema. The
+  /// source must outlive it.
+  Columns(const query::Source& source, EpisodeLayout layout);
+
+  [[nodiscard]] const EpisodeLayout& layout() const { return layout_; }
+  [[nodiscard]] const LabelColumn& variable(std::size_t index) const { return variables_[index]; }
+  [[nodiscard]] const std::string& name(std::size_t variable) const {
+    return variable < layout_.goals.size() ? layout_.goals[variable] : layout_.observed;
+  }
+  [[nodiscard]] std::size_t variables() const { return variables_.size(); }
+  [[nodiscard]] const std::optional<LabelColumn>& actor() const { return actor_; }
+
+  /// Cuts the episodes that start in the interval, whole, from the events that `admits` accepts.
+  void cut(Interval interval, const std::function<bool(const Row&)>& admits,
+           const Parting& are_parted, const std::function<void(const Cut&)>& sink) const;
+  /// Those of the episode's events that are still there.
+  [[nodiscard]] std::vector<Row> rows_of(const storage::Episode& episode) const;
+
+ private:
+  void scan(Interval interval, const std::function<void(const Row&)>& visit) const;
+
+  const query::Source* source_;
+  EpisodeLayout layout_;
+  std::vector<LabelColumn> variables_;
+  std::optional<LabelColumn> actor_;
+  std::optional<LabelColumn> instance_;
+  std::optional<LabelColumn> bound_;
+};
+
+/// The time in which the events of the episodes that start in the interval may lie.
+Interval reach_of(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval);
+
+}  // namespace stemdb::engine::episodes

@@ -1,0 +1,50 @@
+// Chooses the mems from which a script best recalls an episode's steps.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/episodes/steps/posterior.h"
+
+namespace stemdb::engine::episodes {
+
+/// The least gain of a mem whose label the script never saw: nothing could infer it again.
+inline constexpr float unseen_gain = 10;
+
+/// The chain and the translated target must outlive it.
+class StepEncoder {
+ public:
+  /// Starts with a mem for every run that the script never saw.
+  StepEncoder(const Chain& chain, const Trace& target);
+
+  /// Adds mems until the recipe is met.
+  void follow(const Recipe& recipe);
+
+  /// The mem that the rule would add next, if any is left. With `mend`, only mems that correct an
+  /// error are considered.
+  std::optional<Mem> choose(Recipe::Rule rule, bool mend = false);
+  void add(Mem mem);
+
+  [[nodiscard]] const std::vector<Mem>& mems() const { return mems_; }
+  /// The sum of -ln P(target value | mems) over all steps and variables.
+  [[nodiscard]] double loss() const;
+  [[nodiscard]] bool is_exact() const;
+
+ private:
+  [[nodiscard]] double surprise(std::size_t step, std::size_t variable) const;
+  [[nodiscard]] std::optional<Mem> most_surprising(bool mend) const;
+  std::optional<Mem> most_describing(bool mend);
+  double drop_with(const Mem& mem);
+  void score(StepRange range);
+  void refresh();
+
+  const Chain* chain_;
+  const Trace* target_;
+  std::vector<Mem> runs_;
+  std::vector<Mem> mems_;
+  Posterior posterior_;
+  std::vector<double> losses_;       // By step, then variable.
+  std::vector<std::uint8_t> wrong_;  // Likewise.
+};
+
+}  // namespace stemdb::engine::episodes

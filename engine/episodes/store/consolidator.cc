@@ -1,0 +1,129 @@
+// One pass over the events, which cuts every episode and encodes only those that differ.
+#include "engine/episodes/store/consolidator.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/episodes/store/dropper.h"
+#include "engine/episodes/store/seals.h"
+
+namespace stemdb::engine::episodes {
+namespace {
+
+using storage::Episode;
+using storage::EventPosition;
+using storage::Provenance;
+
+struct Known {
+  EpisodeId id = 0;
+  Provenance events{};
+};
+
+// With a channel as the bound, only the next event tells that an episode is over.
+constexpr Duration silence_before_dropping = std::chrono::days{1};
+
+class Consolidator {
+ public:
+  Consolidator(EpisodeReader& archive, EpisodeWriter& writer, const ConsolidateOptions& options)
+      : archive_(archive),
+        writer_(writer),
+        options_(options),
+        script_(archive.script(options.script)) {
+    result_.script = script_.memory.script().version;
+    if (options.drop_events) dropper_.emplace(archive, writer, script_.columns);
+  }
+
+  Consolidation run() {
+    read_open_episodes();
+    Seals seals(archive_, script_.columns, options_.interval);
+    result_.sealed = seals.count();
+    seals.cut([&](const Cut& cut, bool continuous) { handle(cut, continuous); });
+    if (dropper_) result_.drop = dropper_->finish();
+    return result_;
+  }
+
+ private:
+  [[nodiscard]] const EpisodeLayout& layout() const { return script_.columns.layout(); }
+
+  void read_open_episodes() {
+    const Interval reach = reach_of(layout(), archive_.source().zone, options_.interval);
+    archive_.episodes().for_each(reach, [&](const Episode& episode, std::size_t /*bytes*/) {
+      if (episode.events_dropped || archive_.script_of(episode).columns.layout() != layout())
+        return;
+      open_[episode.actor][episode.events.last] = {episode.id, episode.events};
+    });
+  }
+
+  // Takes the open episodes that were made from these events, or from some of them.
+  std::vector<Episode> take_earlier(const Cut& cut) {
+    auto& open = open_[cut.actor()];
+    std::vector<Episode> earlier;
+    for (auto next = open.lower_bound(cut.rows.front().position);
+         next != open.end() && next->second.events.first <= cut.rows.back().position;
+         next = open.erase(next)) {
+      earlier.push_back(archive_.episode(next->second.id));
+    }
+    return earlier;
+  }
+
+  [[nodiscard]] bool must_wait(const Cut& cut) const {
+    if (cut.deadline) return cut.is_going_on(now_);
+    return dropper_ && cut.is_last && cut.start() <= now_ &&
+           now_ - cut.rows.back().position.time < silence_before_dropping;
+  }
+
+  void handle(const Cut& cut, bool continuous) {
+    if (must_wait(cut)) {
+      ++result_.unfinished;
+      return;
+    }
+    std::vector<Episode> earlier = take_earlier(cut);
+    const Recipe recipe = options_.recipe.value_or(earlier.empty() ? Recipe{} : earlier[0].recipe);
+    // Whoever names a recipe for the last copy of an episode must get all of its mems.
+    const bool faded = dropper_ && options_.recipe && !earlier.empty() && earlier[0].forgotten > 0;
+    const bool unchanged = !options_.redo && !faded && earlier.size() == 1 &&
+                           earlier[0].events == cut.provenance() && earlier[0].recipe == recipe;
+    ++(unchanged ? result_.unchanged : earlier.empty() ? result_.added : result_.replaced);
+    if (unchanged && !dropper_) return;
+
+    const Trace trace = cut.trace(layout(), continuous);
+    Episode episode = unchanged ? earlier[0] : script_.memory.encode(trace, recipe, continuous);
+    episode.events = cut.provenance();
+    episode.events_dropped = dropper_.has_value();
+    if (unchanged) {
+      writer_.update(episode);
+    } else {
+      if (!earlier.empty()) episode.id = earlier[0].id;
+      for (Episode& old : earlier) {
+        episode.pinned = episode.pinned || old.pinned;
+        writer_.erase(std::move(old));
+      }
+      writer_.add(episode, script_.columns);
+      result_.mems += episode.mems.size();
+    }
+    if (dropper_) dropper_->add(cut, trace, episode);
+  }
+
+  EpisodeReader& archive_;
+  EpisodeWriter& writer_;
+  const ConsolidateOptions& options_;
+  BoundScript& script_;
+  const Time now_ = now();
+  // The episodes that have their events, by actor and last event. They share none.
+  std::map<LabelCode, std::map<EventPosition, Known>> open_;
+  std::optional<Dropper> dropper_;
+  Consolidation result_;
+};
+
+}  // namespace
+
+Consolidation consolidate(EpisodeReader& archive, EpisodeWriter& writer,
+                          const ConsolidateOptions& options) {
+  const Recipe recipe = options.recipe.value_or(Recipe{});
+  require(std::isfinite(recipe.min_loss) && recipe.min_loss >= 0,
+          "the least loss must be 0 or more");
+  require(recipe.tolerance.value_or(Duration{}) >= Duration{}, "the tolerance must be 0 or more");
+  return Consolidator(archive, writer, options).run();
+}
+
+}  // namespace stemdb::engine::episodes

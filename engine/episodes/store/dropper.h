@@ -1,0 +1,46 @@
+// Deletes the events of consolidated episodes, and accounts for what that loses and gains.
+#pragma once
+
+#include <set>
+#include <unordered_map>
+
+#include "engine/episodes/store/episode_reader.h"
+#include "engine/episodes/store/episode_writer.h"
+
+namespace stemdb::engine::episodes {
+
+/// Its arguments must outlive it.
+class Dropper {
+ public:
+  Dropper(EpisodeReader& archive, EpisodeWriter& writer, const Columns& columns)
+      : archive_(archive),
+        writer_(writer),
+        columns_(columns),
+        tallied_(archive, columns),
+        tally_(archive),
+        tally_bytes_(tally_.bytes()) {}
+
+  /// `episode` stands in for the events of `cut`, whose steps are `trace`.
+  void add(const Cut& cut, const Trace& trace, const storage::Episode& episode);
+  Consolidation::Drop finish();
+
+ private:
+  void flush();
+  void note_events();
+  void seal_other_layouts();
+
+  EpisodeReader& archive_;
+  EpisodeWriter& writer_;
+  const Columns& columns_;
+  TalliedColumns tallied_;
+  DroppedTally tally_;
+  std::size_t tally_bytes_;  // Before this drop.
+  Removal events_;
+  std::unordered_map<EventId, EpisodeId> episode_of_;  // For each of events_.
+  std::set<std::size_t> filled_;  // The columns in which some dropped event had a value.
+  double seconds_ = 0;
+  double seconds_recalled_ = 0;
+  Consolidation::Drop drop_;
+};
+
+}  // namespace stemdb::engine::episodes

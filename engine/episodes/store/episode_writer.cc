@@ -1,0 +1,133 @@
+// Gathers the rows of mems that come and go, and writes them in batches.
+#include "engine/episodes/store/episode_writer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace stemdb::engine::episodes {
+namespace {
+
+using storage::micros;
+using storage::ShelfKind;
+using storage::TableId;
+
+constexpr std::size_t rows_per_batch = 1 << 14;
+
+}  // namespace
+
+void Removal::add(storage::EventPosition row) {
+  ids_.push_back(row.id);
+  sorted_ = false;
+  span_ = {std::min(span_.from, row.time), std::max(span_.to, row.time)};
+}
+
+void Removal::sort() {
+  if (!std::exchange(sorted_, true)) std::sort(ids_.begin(), ids_.end());
+}
+
+bool Removal::has(EventId id) {
+  sort();
+  return std::binary_search(ids_.begin(), ids_.end(), id);
+}
+
+void Removal::apply(storage::TableWriter table) {
+  sort();
+  const auto concerns = [&](const storage::Extent& extent) {
+    const auto next = std::lower_bound(ids_.begin(), ids_.end(), extent.min_id);
+    return next != ids_.end() && *next <= extent.max_id && extent.min_time <= micros(span_.to) &&
+           extent.max_time >= micros(span_.from);
+  };
+  table.edit(concerns, [&](storage::Rows& rows) {
+    std::vector<std::uint32_t> kept;
+    for (std::uint32_t row = 0; row < rows.size(); ++row) {
+      if (!has(rows.ids[row])) kept.push_back(row);
+    }
+    if (kept.size() == rows.size()) return false;
+    storage::Rows rest(rows.columns.size());
+    rest.append(rows, kept);
+    rows = std::move(rest);
+    return true;
+  });
+}
+
+bool gets_row(const Mem& mem, const storage::Episode& episode, const Columns& columns) {
+  const bool guessed = episode.guessed_goals && mem.variable + 1U < columns.variables();
+  return !guessed && mem.code != no_label;
+}
+
+EpisodeWriter::EpisodeWriter(Draft* draft) : draft_(draft) {
+  if (draft == nullptr) return;
+  episodes_.emplace(draft->shelf({ShelfKind::episodes}), draft->shelf({ShelfKind::episode_index}));
+  added_.widen(draft->catalog().layout.size());
+}
+
+void EpisodeWriter::add(storage::Episode& episode, const Columns& columns) {
+  if (!episodes_) return;
+  if (episode.id == 0) episode.id = episodes_->new_id();
+  for (Mem& mem : episode.mems) {
+    if (!gets_row(mem, episode, columns)) continue;
+    mem.row = draft_->table(TableId::mems).next_id++;
+    added_.ids.push_back(mem.row);
+    added_.times.push_back(micros(mem.from));
+    added_.ends.push_back(mem.to == mem.from ? storage::no_end : micros(mem.to));
+    added_.columns[columns.variable(mem.variable).number()].push(storage::bytes_of_one(mem.code));
+    if (const auto& actor = columns.actor(); actor && episode.actor != no_label) {
+      added_.columns[actor->number()].push(storage::bytes_of_one(episode.actor));
+    }
+    for (storage::Column& column : added_.columns) {
+      if (column.size() < added_.size()) column.push_missing();
+    }
+  }
+  update(episode);
+}
+
+void EpisodeWriter::update(const storage::Episode& episode) {
+  if (!episodes_) return;
+  episodes_->put(episode);
+  flush_if_large();
+}
+
+std::size_t EpisodeWriter::remove(storage::Episode& episode,
+                                  const std::function<bool(const Mem&)>& goes) {
+  const std::size_t removed = std::erase_if(episode.mems, [&](const Mem& mem) {
+    if (!goes(mem)) return false;
+    if (episodes_ && mem.row != 0) removed_.add({mem.from, mem.row});
+    return true;
+  });
+  if (removed > 0) {
+    episode.exact = false;
+    episode.anchors.clear();  // They mended the times of steps that are now recalled otherwise.
+  }
+  return removed;
+}
+
+void EpisodeWriter::erase(storage::Episode episode) {
+  if (!episodes_) return;
+  remove(episode, [](const Mem& /*mem*/) { return true; });
+  episodes_->erase(episode.id);
+  flush_if_large();
+}
+
+void EpisodeWriter::remove_events(Removal& events) {
+  if (draft_ != nullptr) events.apply(draft_->table_writer(TableId::events));
+}
+
+void EpisodeWriter::save(const DroppedTally& tally) {
+  if (draft_ != nullptr) tally.save(*draft_);
+}
+
+void EpisodeWriter::flush_if_large() {
+  if (added_.size() + removed_.size() >= rows_per_batch) flush();
+  draft_->checkpoint();
+}
+
+void EpisodeWriter::flush() {
+  if (!episodes_) return;
+  episodes_->flush();
+  std::exchange(removed_, {}).apply(draft_->table_writer(TableId::mems));
+  if (added_.empty()) return;
+  draft_->table_writer(TableId::mems)
+      .insert(std::exchange(added_, storage::Rows(added_.columns.size())));
+}
+
+}  // namespace stemdb::engine::episodes

@@ -1,0 +1,48 @@
+// A mem ages from its end, and lasts in proportion to what it told.
+#include "engine/episodes/store/forgetting.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stemdb::engine::episodes {
+namespace {
+
+constexpr double least_gain = 0.1;  // A mem may even raise the loss, on the way to exact recall.
+
+double retention(const Mem& mem, const ForgetOptions& options) {
+  const double age = std::max(0.0, seconds(options.at - mem.to));
+  return std::exp(-age / (seconds(options.scale) * std::max<double>(mem.gain, least_gain)));
+}
+
+}  // namespace
+
+Forgetting forget(EpisodeReader& archive, EpisodeWriter& writer, const ForgetOptions& options) {
+  require(options.scale > Duration{}, "the time scale must be above 0");
+  require(options.threshold > 0 && options.threshold < 1, "the threshold must lie between 0 and 1");
+  require(earliest_time <= options.at && options.at <= latest_time,
+          "the time must lie in the years 1 to 9999");
+  Forgetting result;
+  archive.episodes().for_each({}, [&](storage::Episode episode, std::size_t /*bytes*/) {
+    const Columns& columns = archive.script_of(episode).columns;
+    const std::size_t anchors = episode.anchors.size();
+    const std::size_t lost = writer.remove(episode, [&](const Mem& mem) {
+      const double retained = retention(mem, options);
+      if (episode.pinned || retained >= options.threshold) return false;
+      result.forgotten.push_back({episode.id,
+                                  columns.name(mem.variable),
+                                  columns.variable(mem.variable).label(mem.code),
+                                  {mem.from, mem.to},
+                                  retained,
+                                  episode.events_dropped});
+      return true;
+    });
+    result.kept += episode.mems.size();
+    if (lost == 0) return;
+    result.anchors += anchors;
+    episode.forgotten += lost;
+    writer.update(episode);
+  });
+  return result;
+}
+
+}  // namespace stemdb::engine::episodes

@@ -1,0 +1,181 @@
+// The rules of fusion ART for boxes, arcs and labels. docs/fields.md states them.
+#include "engine/fields/art/equations.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "query/source/zone.h"
+
+namespace stemdb::engine::fields {
+namespace {
+
+struct Norms {
+  double overlap = 0;  // |x ^ w|
+  double weights = 0;  // |w|
+  double match = 0;
+};
+
+Norms box_norms(const Slot& slot, const double* bounds, const Reading& reading) {
+  double size = 0;
+  double grown = 0;
+  for (std::size_t part = 0; part < slot.parts(); ++part) {
+    const double low = bounds[2 * part];
+    const double high = bounds[2 * part + 1];
+    const double x = reading.numbers[part];
+    size += (high - low) / slot.scales[part];
+    grown += (std::max(high, x) - std::min(low, x)) / slot.scales[part];
+  }
+  const auto parts = static_cast<double>(slot.parts());
+  const double overlap = std::max(0.0, parts - grown);
+  return {overlap, std::max(0.0, parts - size), overlap / parts};
+}
+
+// What an arc must grow by to reach a time: positive at its end, negative at its start.
+double arc_growth(const double* bounds, double time) {
+  const double offset = clockwise(bounds[0], time);
+  const double past_end = std::max(0.0, offset - bounds[1]);
+  return past_end <= day_length - offset ? past_end : offset - day_length;
+}
+
+Norms arc_norms(const double* bounds, const Reading& reading) {
+  const double overlap =
+      1 - (bounds[1] + std::abs(arc_growth(bounds, reading.numbers[0]))) / day_length;
+  return {overlap, 1 - bounds[1] / day_length, overlap};
+}
+
+Norms label_norms(const Slot& slot, const NodeRecord& node, const Reading& reading) {
+  double shared = 0;
+  double unshared = 0;
+  for (const NodeLabel& label : labels_of(node, slot)) {
+    (std::ranges::binary_search(reading.codes, label.code) ? shared : unshared) += label.weight;
+  }
+  const double weights = *bounds_of(node, slot);
+  if (slot.source != Source::set) return {shared, weights, shared};
+  const double either = static_cast<double>(reading.codes.size()) + unshared;
+  return {shared, weights, either == 0 ? 1 : shared / either};
+}
+
+void adopt(const Slot& slot, NodeRecord& node, double* bounds, const Reading& reading) {
+  if (slot.shape == Shape::labels) {
+    bounds[0] = bounds[1] = static_cast<double>(reading.codes.size());
+    auto place = std::ranges::upper_bound(node.labels, slot.position, {}, &NodeLabel::channel);
+    place = node.labels.insert(place, reading.codes.size(), NodeLabel{slot.position, 0, 1});
+    for (const std::uint32_t code : reading.codes) (place++)->code = code;
+    return;
+  }
+  for (std::size_t part = 0; part < slot.parts(); ++part) {
+    bounds[2 * part] = reading.numbers[part];
+    bounds[2 * part + 1] = slot.shape == Shape::arc ? 0 : reading.numbers[part];
+  }
+}
+
+bool grow_box(const Slot& slot, double* bounds, const Reading& reading) {
+  bool changed = false;
+  for (std::size_t part = 0; part < slot.parts(); ++part) {
+    const double x = reading.numbers[part];
+    if (x >= bounds[2 * part] && x <= bounds[2 * part + 1]) continue;
+    double& nearer = bounds[2 * part + (x < bounds[2 * part] ? 0 : 1)];
+    nearer = std::lerp(nearer, x, slot.beta);
+    changed = true;
+  }
+  return changed;
+}
+
+bool grow_arc(const Slot& slot, double* bounds, const Reading& reading) {
+  const double growth = slot.beta * arc_growth(bounds, reading.numbers[0]);
+  if (growth < 0) bounds[0] = clockwise(-growth, bounds[0]);
+  bounds[1] += std::abs(growth);
+  return growth != 0;
+}
+
+bool fade_labels(const Slot& slot, NodeRecord& node, double* bounds, const Reading& reading) {
+  bool changed = false;
+  double sum = 0;
+  for (NodeLabel& label : node.labels) {
+    if (label.channel != slot.position) continue;
+    if (!std::ranges::binary_search(reading.codes, label.code)) {
+      label.weight *= 1 - slot.beta;
+      changed = true;
+    }
+    sum += label.weight;
+  }
+  if (!changed) return false;
+  std::erase_if(node.labels, [](const NodeLabel& label) { return label.weight == 0; });
+  bounds[0] = bounds[1] = sum;
+  return true;
+}
+
+}  // namespace
+
+std::span<const NodeLabel> labels_of(const NodeRecord& node, const Slot& slot) {
+  const auto first = std::ranges::lower_bound(node.labels, slot.position, {}, &NodeLabel::channel);
+  auto last = first;
+  while (last != node.labels.end() && last->channel == slot.position) ++last;
+  return {first, last};
+}
+
+double clockwise(double from, double to) {
+  const double distance = to >= from ? to - from : to - from + day_length;
+  return distance < day_length ? distance : 0;
+}
+
+NodeRecord blank_node(const Layout& layout) {
+  return {.bounds = std::vector(2 * layout.parts, std::numeric_limits<double>::quiet_NaN())};
+}
+
+std::optional<double> choice_if_matching(const Layout& layout, const NodeRecord& node,
+                                         const Input& input) {
+  double choice = 0;
+  for (const Slot& slot : layout.slots) {
+    const Reading& reading = input[slot.position];
+    if (!reading.present || !has_seen(node, slot)) continue;
+    const double* bounds = bounds_of(node, slot);
+    const Norms norms = slot.shape == Shape::box   ? box_norms(slot, bounds, reading)
+                        : slot.shape == Shape::arc ? arc_norms(bounds, reading)
+                                                   : label_norms(slot, node, reading);
+    if (norms.match < slot.vigilance) return std::nullopt;
+    if (norms.overlap > 0) choice += slot.weight * norms.overlap / (slot.alpha + norms.weights);
+  }
+  return choice;
+}
+
+bool learn(const Layout& layout, NodeRecord& node, const Input& input) {
+  bool changed = false;
+  for (const Slot& slot : layout.slots) {
+    const Reading& reading = input[slot.position];
+    if (!reading.present) continue;
+    double* bounds = node.bounds.data() + 2 * slot.first_part;
+    if (!has_seen(node, slot)) {
+      adopt(slot, node, bounds, reading);
+      changed = true;
+    } else if (slot.shape == Shape::box) {
+      changed |= grow_box(slot, bounds, reading);
+    } else if (slot.shape == Shape::arc) {
+      changed |= grow_arc(slot, bounds, reading);
+    } else {
+      changed |= fade_labels(slot, node, bounds, reading);
+    }
+  }
+  return changed;
+}
+
+bool forget_labels(const Layout& layout, NodeRecord& node, const LabelTest& is_gone) {
+  const std::size_t before = node.labels.size();
+  for (const Slot& slot : layout.slots) {
+    bool had_by_all = false;
+    const auto goes = [&](const NodeLabel& label) {
+      if (label.channel != slot.position || !is_gone(slot, label.code)) return false;
+      had_by_all = had_by_all || label.weight == 1;
+      return true;
+    };
+    if (std::erase_if(node.labels, goes) == 0) continue;
+    double sum = 0;
+    for (const NodeLabel& label : labels_of(node, slot)) sum += label.weight;
+    // If every member with the channel had the label, then none of those is left.
+    if (had_by_all && sum == 0) sum = std::numeric_limits<double>::quiet_NaN();
+    std::fill_n(node.bounds.data() + 2 * slot.first_part, 2, sum);
+  }
+  return node.labels.size() != before;
+}
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,155 @@
+// The lanes of each shape, rounded so that they err towards a match.
+#include "engine/fields/art/lanes.h"
+
+#include <algorithm>
+
+#include "query/source/zone.h"
+
+namespace stemdb::engine::fields {
+namespace {
+
+constexpr double float_error = 0x1p-22;
+constexpr double largest_position = 1e30;
+
+// An origin keeps single precision useful far from 0. It is coarse so as to reveal no event.
+constexpr double origin_step = 64;
+
+std::uint32_t axes_of(const Slot& slot) {
+  if (slot.shape == Shape::box) return slot.parts();
+  return slot.shape == Shape::arc || slot.source == Source::set ? 2 : 1;
+}
+
+double budget_of(const Slot& slot) {
+  if (slot.shape == Shape::labels) return 0;
+  const double axes = axes_of(slot);
+  const double slack = slot.shape == Shape::arc ? 4 * float_error : 1e-9 * axes;
+  return (1 - slot.vigilance) * axes * (1 + (2 * axes + 2) * float_error) + slack;
+}
+
+void put(float* lanes, double first, double second) {
+  lanes[0] = static_cast<float>(first);
+  lanes[1] = static_cast<float>(-second);
+}
+
+// The clock becomes two axes, the distances from 00:00 and from 06:00. Neither changes faster than
+// the time does, and neither jumps at midnight.
+void encode_arc(double start, double length, float* lanes) {
+  for (const double pole : {0.0, day_length / 4}) {
+    const auto distance = [pole](double time) {
+      const double turn = std::abs(time - pole) / day_length;
+      return std::min(turn, 1 - turn);
+    };
+    const double from = distance(start);
+    const double to = length == 0 ? from : distance(clockwise(day_length - length, start));
+    put(lanes, std::min(from, to), std::max(from, to));
+    lanes += 2;
+  }
+}
+
+// Part of the file format. It has 24 bits, which a float holds exactly.
+double fingerprint(std::span<const std::uint32_t> codes) {
+  std::uint64_t hash = 0;
+  for (const std::uint32_t code : codes) hash = (hash + code + 1) * 0x9E3779B97F4A7C15;
+  return static_cast<double>(hash >> 40);
+}
+
+// Whether even one label more would fail the vigilance, so that only an equal set can match.
+bool admits_only_equals(const Slot& slot, std::span<const NodeLabel> labels) {
+  const auto count = static_cast<double>(labels.size());
+  return count / (count + 1) < slot.vigilance &&
+         std::ranges::all_of(labels, [](const NodeLabel& label) { return label.weight == 1; });
+}
+
+}  // namespace
+
+Lanes::Lanes(const Layout& layout, std::span<double> origins) : origins_(origins) {
+  for (const Slot& slot : layout.slots) {
+    if (slot.vigilance > 0) bands_.push_back({&slot, {0, 2 * axes_of(slot), 0}});
+  }
+  std::ranges::stable_sort(bands_, {}, [](const Band& band) { return band.group.count; });
+  for (Band& band : bands_) {
+    band.group.first = 2 * reaches_.size();
+    band.group.budget = static_cast<float>(budget_of(*band.slot));
+    const bool whole = band.slot->shape == Shape::labels || band.slot->source == Source::bits;
+    const float reach = std::max(band.group.budget, whole ? 0.5F : 1e-6F);
+    reaches_.insert(reaches_.end(), axes_of(*band.slot), reach);
+  }
+}
+
+// `outwards` is 1 to round the lanes up, as a node's are, or -1 to round an input's down.
+void Lanes::encode_box(const Slot& slot, std::size_t part, double low, double high, double outwards,
+                       float* lanes) {
+  if (slot.source == Source::bits && low == high) return put(lanes, low, high);
+  double& origin = origins_[slot.first_part + part];
+  const auto place = [&](double value, double direction) {
+    const double scaled =
+        std::clamp(value / slot.scales[part], -largest_position, largest_position);
+    if (std::isnan(origin)) origin = std::round(scaled / origin_step) * origin_step;
+    const double offset = scaled - origin;
+    return offset + direction * (std::abs(offset) * float_error + std::abs(scaled) * 0x1p-50);
+  };
+  const double first = place(low, outwards);
+  put(lanes, first, place(high, -outwards));
+}
+
+void Lanes::encode(const Input& input, Probe& probe) {
+  probe.lanes.resize(2 * reaches_.size());
+  probe.groups.clear();
+  for (const Band& band : bands_) {
+    const Slot& slot = *band.slot;
+    const Reading& reading = input[slot.position];
+    if (!reading.present) continue;
+    probe.groups.push_back(band.group);
+    float* lanes = &probe.lanes[band.group.first];
+    if (slot.shape == Shape::arc) {
+      encode_arc(reading.numbers[0], 0, lanes);
+    } else if (slot.shape == Shape::box) {
+      for (std::size_t part = 0; part < slot.parts(); ++part) {
+        encode_box(slot, part, reading.numbers[part], reading.numbers[part], -1, lanes + 2 * part);
+      }
+    } else {
+      // A match needs a shared label, so the two ranges of codes must overlap.
+      const auto& codes = reading.codes;
+      codes.empty() ? put(lanes, -1, -1) : put(lanes, codes.front(), codes.back());
+      if (slot.source == Source::set) put(lanes + 2, fingerprint(codes), fingerprint(codes));
+    }
+  }
+}
+
+void Lanes::encode(const NodeRecord& node, std::vector<float>& all_lanes) {
+  all_lanes.assign(2 * reaches_.size(), any_value);
+  for (const Band& band : bands_) {
+    const Slot& slot = *band.slot;
+    if (!has_seen(node, slot)) continue;
+    const double* bounds = bounds_of(node, slot);
+    float* lanes = &all_lanes[band.group.first];
+    if (slot.shape == Shape::arc) {
+      encode_arc(bounds[0], bounds[1], lanes);
+    } else if (slot.shape == Shape::box) {
+      for (std::size_t part = 0; part < slot.parts(); ++part) {
+        encode_box(slot, part, bounds[2 * part], bounds[2 * part + 1], 1, lanes + 2 * part);
+      }
+    } else {
+      const auto labels = labels_of(node, slot);
+      labels.empty() ? put(lanes, -1, -1) : put(lanes, labels.back().code, labels.front().code);
+      if (slot.source == Source::set && admits_only_equals(slot, labels)) {
+        codes_.clear();
+        for (const NodeLabel& label : labels) codes_.push_back(label.code);
+        put(lanes + 2, fingerprint(codes_), fingerprint(codes_));
+      }
+    }
+  }
+}
+
+bool Lanes::may_cover(std::span<const float> above, std::span<const float> below) const {
+  for (const Band& band : bands_) {
+    if (band.slot->shape == Shape::arc) continue;  // Its lanes may rise as it grows past a pole.
+    const double rounding = band.slot->source == Source::bits ? 4 * float_error : 0;
+    for (std::size_t lane = band.group.first; lane < band.group.first + band.group.count; ++lane) {
+      if (above[lane] + rounding < below[lane]) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace stemdb::engine::fields

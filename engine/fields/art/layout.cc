@@ -1,0 +1,110 @@
+// Resolves a field's channels and parameters against the schema.
+#include "engine/fields/art/layout.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/values/refusal.h"
+#include "query/source/zone.h"
+
+namespace stemdb::engine::fields {
+namespace {
+
+double one_or_each(const std::vector<double>& values, std::size_t index) {
+  return values[values.size() == 1 ? 0 : index];
+}
+
+Slot numeric_slot(const Channel& channel) {
+  const std::size_t parts = channel.kind == Kind::number ? 1 : channel.dimensions;
+  Slot slot{.source = Source::numbers, .shape = Shape::box};
+  if (channel.kind == Kind::bits) {
+    slot.source = Source::bits;
+    slot.scales.assign(parts, 1);
+  } else if (channel.metric == Metric::cosine) {
+    // No two unit vectors are further apart than this in the mean of their parts.
+    slot.source = Source::direction;
+    slot.scales.assign(parts, 2 / std::sqrt(static_cast<double>(parts)));
+  } else {
+    slot.auto_scale = channel.has_auto_scale();
+    for (std::size_t part = 0; part < parts; ++part) {
+      slot.scales.push_back(channel.scale.empty() ? 1 : one_or_each(channel.scale, part));
+    }
+  }
+  return slot;
+}
+
+Slot slot_for(const Schema& schema, const std::string& name) {
+  if (name == "time") {
+    const auto scale = static_cast<double>(schema.time_scale.count());
+    return {.source = Source::time, .shape = Shape::box, .scales = {scale}};
+  }
+  if (name == "time_of_day") {
+    return {.source = Source::time_of_day, .shape = Shape::arc, .scales = {query::micros_per_day}};
+  }
+  if (schema.find_field(name) != nullptr) return {.source = Source::field, .scales = {1}};
+  const Channel& channel = schema.channel(name);
+  if (channel.kind == Kind::symbol) return {.source = Source::symbol, .scales = {1}};
+  if (channel.kind == Kind::set) return {.source = Source::set, .scales = {1}};
+  return numeric_slot(channel);
+}
+
+}  // namespace
+
+void require_scales(const Schema& schema, const Field& field) {
+  for (const std::string& name : field.channels) {
+    const Channel* channel = schema.find_channel(name);
+    if (channel != nullptr && channel->has_auto_scale()) {
+      refuse(
+          "field '{}' needs a scale for channel '{}', which decides how large its nodes grow; give "
+          "the channel one, such as the range of its values, or add the field once "
+          "events have values of it that differ",
+          field.name, name);
+    }
+  }
+}
+
+Layout::Layout(const Schema& schema, const Field& field) : name(field.name) {
+  for (std::uint32_t position = 0; position < field.channels.size(); ++position) {
+    Slot& slot = slots.emplace_back(slot_for(schema, field.channels[position]));
+    slot.name = field.channels[position];
+    slot.position = position;
+    slot.first_part = parts;
+    slot.vigilance = one_or_each(field.vigilance, position);
+    slot.weight = one_or_each(field.weight, position);
+    slot.alpha = one_or_each(field.alpha, position);
+    slot.beta = one_or_each(field.beta, position);
+    parts += slot.parts();
+  }
+}
+
+const Slot* Layout::find(std::string_view channel) const {
+  const auto found = std::ranges::find(slots, channel, &Slot::name);
+  return found == slots.end() ? nullptr : &*found;
+}
+
+std::vector<double> Layout::scales() const {
+  std::vector<double> all;
+  for (const Slot& slot : slots) all.insert(all.end(), slot.scales.begin(), slot.scales.end());
+  return all;
+}
+
+void Layout::set_scales(std::span<const double> all) {
+  for (Slot& slot : slots) {
+    std::ranges::copy(all.subspan(slot.first_part, slot.parts()), slot.scales.begin());
+  }
+}
+
+void normalise(std::span<double> vector) {
+  double largest = 0;
+  for (const double part : vector) largest = std::max(largest, std::abs(part));
+  if (largest == 0) return;
+  double squares = 0;
+  for (double& part : vector) {
+    part /= largest;
+    squares += part * part;
+  }
+  const double length = std::sqrt(squares);
+  for (double& part : vector) part /= length;
+}
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,60 @@
+// Reads a field's records, and checks them against the field's shape.
+#include "engine/fields/index/field_records.h"
+
+#include <limits>
+
+namespace stemdb::engine::fields {
+namespace {
+
+template <class Record>
+bool read(const storage::Shelf& shelf, std::uint64_t place, Record& record) {
+  const auto stored = shelf.find(place);
+  if (stored) storage::decode(*stored, record);
+  return stored.has_value();
+}
+
+}  // namespace
+
+FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout) {
+  FieldHeader header;
+  if (!read(shelf, header_place, header)) {
+    header.scales = layout.scales();
+    header.origins.assign(layout.parts, std::numeric_limits<double>::quiet_NaN());
+  }
+  storage::expect(header.scales.size() == layout.parts, "a field's scales do not fit its channels");
+  return header;
+}
+
+void put_first_header(storage::ShelfWriter& shelf, const Layout& layout) {
+  shelf.put(header_place, storage::encode(read_header(shelf, layout)));
+}
+
+void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
+               NodePage& page) {
+  storage::expect(read(shelf, place_of<NodePage>(number), page),
+                  "a page of a field's nodes is missing");
+  for (const storage::NodeRecord& node : page.nodes) {
+    storage::expect(node.bounds.size() == (node.events == 0 ? 0 : 2 * parts),
+                    "a node does not fit its field's channels");
+  }
+}
+
+void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page) {
+  storage::expect(read(shelf, place_of<NodeIndexPage>(number), page),
+                  "a page of a field's index is missing");
+}
+
+void for_each_node(const storage::Shelf& shelf, const FieldHeader& header, NodeId from,
+                   const NodeVisitor& visit) {
+  NodePage page;
+  for (NodeId id = from; id < header.next_node; ++id) {
+    const std::size_t position = id % NodePage::capacity;
+    if (id == from || position == 0) {
+      read_page(shelf, id / NodePage::capacity, header.scales.size(), page);
+    }
+    storage::expect(position < page.nodes.size(), "a page of a field's nodes is short");
+    if (page.nodes[position].events != 0 && !visit(id, page.nodes[position])) return;
+  }
+}
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,51 @@
+// Where a field's records lie on its shelf, and reading them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+
+#include "engine/fields/art/layout.h"
+#include "stemdb/event.h"
+#include "storage/catalog/root.h"
+#include "storage/derived/node_records.h"
+
+namespace stemdb::engine::fields {
+
+using storage::FieldHeader;
+using storage::NodeIndexPage;
+using storage::NodePage;
+
+/// No node has this id.
+inline constexpr NodeId no_node = std::numeric_limits<NodeId>::max();
+
+/// `column` is the field's.
+inline storage::ShelfId shelf_of(std::size_t column) {
+  return {storage::ShelfKind::nodes, static_cast<std::uint16_t>(column)};
+}
+
+/// The two kinds of page alternate, which keeps the shelf dense and so shallow.
+inline constexpr std::uint64_t header_place = 0;
+template <class Page>
+constexpr std::uint64_t place_of(std::uint32_t page) {
+  return 2 * std::uint64_t{page} + (std::is_same_v<Page, NodePage> ? 1 : 2);
+}
+
+/// If the shelf is empty, that of a field without nodes, with the layout's scales.
+FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout);
+/// Makes the layout's scales those of a field that has no node yet.
+void put_first_header(storage::ShelfWriter& shelf, const Layout& layout);
+
+/// These throw damaged if the page is missing or does not fit the field.
+void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
+               NodePage& page);
+void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page);
+
+/// Returns false to stop.
+using NodeVisitor = std::function<bool(NodeId id, const storage::NodeRecord& node)>;
+
+/// Visits the live nodes in order of id, starting at `from`.
+void for_each_node(const storage::Shelf& shelf, const FieldHeader& header, NodeId from,
+                   const NodeVisitor& visit);
+
+}  // namespace stemdb::engine::fields

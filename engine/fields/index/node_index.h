@@ -1,0 +1,61 @@
+// A tree over a field's nodes that finds the few which can match an input.
+//
+// A leaf holds the lanes of its nodes. A page above holds the fuzzy OR (the maximum, lane by lane)
+// of each page below, and |x ^ w| for that is at least what any node under it reaches. So one
+// kernel serves every level. Learning never has to touch the upper levels: see lanes.h.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/fields/art/lanes.h"
+#include "engine/fields/index/field_pages.h"
+
+namespace stemdb::engine::fields {
+
+/// A node and its place in the tree. The place holds until the next insertion or removal.
+struct Candidate {
+  NodeId node = 0;
+  std::uint32_t page = 0;
+  std::uint32_t entry = 0;
+};
+
+class NodeIndex {
+ public:
+  /// `pages` and `reaches` must outlive this object.
+  NodeIndex(FieldPages& pages, std::span<const float> reaches, query::ResonanceKernel kernel)
+      : pages_(pages), reaches_(reaches), kernel_(kernel) {}
+
+  /// Every node that matches, and some that do not, in no order. Valid until the next call.
+  std::span<const Candidate> search(const Probe& probe);
+
+  /// Call it before the header counts the node as live.
+  void insert(NodeId node, std::span<const float> lanes);
+  void update(const Candidate& place, std::span<const float> lanes);
+
+  /// Visits the whole tree, and leaves no trace in it of the nodes that `is_gone` picks.
+  void remove_if(const std::function<bool(NodeId)>& is_gone);
+
+ private:
+  struct Entry {
+    std::uint32_t target;
+    std::vector<float> lanes;
+  };
+
+  const NodeIndexPage& read(std::uint32_t page);
+  std::uint32_t add_page(NodeIndexPage page);
+  std::optional<Entry> insert_under(std::uint32_t page, NodeId node, std::span<const float> lanes);
+  std::optional<Entry> add_entry(std::uint32_t page, std::uint32_t target,
+                                 std::span<const float> lanes);
+  bool prune(std::uint32_t page, const std::function<bool(NodeId)>& is_gone);
+
+  FieldPages& pages_;
+  std::span<const float> reaches_;
+  query::ResonanceKernel kernel_;
+  std::vector<std::uint32_t> pending_;
+  std::vector<Candidate> found_;
+};
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,115 @@
+// The resonance search and what follows it: the winner learns, or a node is born.
+#include "engine/fields/learn/learner.h"
+
+#include <algorithm>
+
+#include "stemdb/error.h"
+
+namespace stemdb::engine::fields {
+
+Learner::Learner(Draft& draft, std::size_t field, std::size_t memory)
+    : layout_(draft.catalog().schema, draft.catalog().schema.fields[field]),
+      pages_(draft.shelf(shelf_of(draft.catalog().field_columns[field])), layout_, memory),
+      lanes_(layout_, pages_.header.origins),
+      index_(pages_, lanes_.reaches(),
+             query::resonance_kernel(*draft.database().settings().kernels)) {
+  layout_.set_scales(pages_.header.scales);
+}
+
+std::optional<Candidate> Learner::compete(const Input& input) {
+  lanes_.encode(input, probe_);
+  std::optional<Candidate> winner;
+  double best = 0;
+  for (const Candidate& candidate : index_.search(probe_)) {
+    const auto choice = choice_if_matching(layout_, pages_.node(candidate.node), input);
+    if (!choice) continue;
+    if (!winner || *choice > best || (*choice == best && candidate.node < winner->node)) {
+      winner = candidate;
+      best = *choice;
+    }
+  }
+  return winner;
+}
+
+NodeId Learner::add_node(const Input& input, std::int64_t time) {
+  NodeRecord node = blank_node(layout_);
+  fields::learn(layout_, node, input);
+  node.events = 1;
+  node.first = node.last = time;
+  return adopt(std::move(node));
+}
+
+NodeId Learner::adopt(NodeRecord node) {
+  if (pages_.header.next_node == no_node) {
+    throw Error(ErrorCode::no_space, "field '" + layout_.name + "' has run out of node ids");
+  }
+  pages_.bound_memory();
+  if (node.events == 0) return pages_.add_node({});
+  const NodeId id = pages_.add_node(std::move(node));
+  index_node(id);
+  return id;
+}
+
+void Learner::index_node(NodeId id) {
+  lanes_.encode(pages_.node(id), node_lanes_);
+  index_.insert(id, node_lanes_);
+  ++pages_.header.live_nodes;
+}
+
+Resonance Learner::learn(const Input& input, std::int64_t time) {
+  if (std::ranges::none_of(input, &Reading::present)) return {};
+  pages_.bound_memory();
+  const auto winner = compete(input);
+  if (!winner) return Resonance{add_node(input, time), true};
+
+  NodeRecord& node = pages_.edit_node(winner->node);
+  ++node.events;
+  node.first = std::min(node.first, time);
+  node.last = std::max(node.last, time);
+  if (fields::learn(layout_, node, input)) {
+    lanes_.encode(node, node_lanes_);
+    index_.update(*winner, node_lanes_);
+  }
+  return Resonance{winner->node, false};
+}
+
+std::vector<NodeId> Learner::recount(const std::map<NodeId, Recount>& recounts) {
+  std::vector<NodeId> gone;
+  for (const auto& [id, recount] : recounts) {
+    pages_.bound_memory();
+    NodeRecord& node = pages_.edit_node(id);
+    storage::expect(recount.deleted + recount.stored.events <= node.events,
+                    "a node has more events than it counts");
+    node.events -= recount.deleted;
+    if (node.events == 0) {
+      node = {};
+      gone.push_back(id);
+    } else if (node.events == recount.stored.events) {
+      node.first = recount.stored.first;
+      node.last = recount.stored.last;
+    }
+  }
+  if (gone.empty()) return gone;
+  index_.remove_if([&gone](NodeId node) { return std::ranges::binary_search(gone, node); });
+  pages_.header.live_nodes -= gone.size();
+  return gone;
+}
+
+void Learner::forget_labels(const LabelTest& is_gone) {
+  std::vector<NodeId> changed;
+  for (NodeId id = 0; id < pages_.header.next_node; ++id) {
+    pages_.bound_memory();
+    if (!pages_.is_live(id)) continue;
+    NodeRecord node = pages_.node(id);
+    if (!fields::forget_labels(layout_, node, is_gone)) continue;
+    pages_.edit_node(id) = std::move(node);
+    changed.push_back(id);
+  }
+  if (changed.empty()) return;
+  // Their lanes may widen, which the pages above them must hear of.
+  index_.remove_if([&changed](NodeId node) { return std::ranges::binary_search(changed, node); });
+  pages_.header.live_nodes -= changed.size();
+  for (const NodeId id : changed) index_node(id);
+}
+
+}  // namespace stemdb::engine::fields

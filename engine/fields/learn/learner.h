@@ -1,0 +1,80 @@
+// Changes one field within one write.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "engine/fields/art/equations.h"
+#include "engine/fields/index/node_index.h"
+#include "engine/write/draft.h"
+
+namespace stemdb::engine::fields {
+
+struct Resonance {
+  NodeId node = no_node;
+  bool novel = false;
+};
+
+/// Some of a node's members.
+struct Tally {
+  std::uint64_t events = 0;
+  std::int64_t first = std::numeric_limits<std::int64_t>::max();
+  std::int64_t last = std::numeric_limits<std::int64_t>::min();
+
+  void add(std::int64_t time) {
+    ++events;
+    first = std::min(first, time);
+    last = std::max(last, time);
+  }
+};
+
+/// How a deletion leaves a node. Events that were dropped on consolidation count only if deleted.
+struct Recount {
+  std::uint64_t deleted = 0;
+  Tally stored{};
+};
+
+/// It holds changed pages until flush(), and shares nothing with any other write, so discarding it
+/// discards its work.
+class Learner {
+ public:
+  static constexpr std::size_t default_memory = std::size_t{256} << 20;
+
+  /// For the schema's field of that position. The draft must outlive this object.
+  Learner(Draft& draft, std::size_t field, std::size_t memory = default_memory);
+  Learner(const Learner&) = delete;
+  Learner& operator=(const Learner&) = delete;
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
+  /// Gives no_node if the input has none of the field's channels.
+  Resonance learn(const Input& input, std::int64_t time);
+
+  /// Removes the nodes that have no member left, and returns them in order. The others keep their
+  /// weights.
+  std::vector<NodeId> recount(const std::map<NodeId, Recount>& recounts);
+
+  /// Gives the next id to a node that was learned elsewhere, or that was removed.
+  NodeId adopt(NodeRecord node);
+  /// Takes the labels that `is_gone` picks from every node.
+  void forget_labels(const LabelTest& is_gone);
+
+  void flush() { pages_.flush(); }
+
+ private:
+  std::optional<Candidate> compete(const Input& input);
+  NodeId add_node(const Input& input, std::int64_t time);
+  void index_node(NodeId id);
+
+  Layout layout_;
+  FieldPages pages_;
+  Lanes lanes_;
+  NodeIndex index_;
+  Probe probe_;
+  std::vector<float> node_lanes_;
+};
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,73 @@
+// Opens a field by name, and translates between its codes and the user's labels.
+#include "engine/fields/query/field_reader.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "engine/fields/query/readout.h"
+
+namespace stemdb::engine::fields {
+namespace {
+
+const Field& field_named(const Schema& schema, std::string_view name) {
+  if (const Field* field = schema.find_field(name)) return *field;
+  std::vector<std::string_view> names(schema.fields.size());
+  std::ranges::transform(schema.fields, names.begin(), &Field::name);
+  throw Error(ErrorCode::not_found,
+              fmt::format("there is no field '{}'; {}{}", name,
+                          names.empty() ? "the schema has none" : "the fields are ",
+                          fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+FieldReader::FieldReader(std::shared_ptr<const View> view, std::string_view name)
+    : view_(std::move(view)),
+      layout_(view_->schema(), field_named(view_->schema(), name)),
+      column_(view_->catalog().column_of(name).value_or(0)),
+      shelf_(view_->source().shelf(shelf_of(column_))),
+      header_(read_header(shelf_, layout_)) {
+  layout_.set_scales(header_.scales);
+}
+
+std::optional<NodeRecord> FieldReader::find(NodeId id) const {
+  if (id >= header_.next_node) return std::nullopt;
+  NodePage page;
+  read_page(shelf_, id / NodePage::capacity, layout_.parts, page);
+  const std::size_t position = id % NodePage::capacity;
+  storage::expect(position < page.nodes.size(), "a page of a field's nodes is short");
+  if (page.nodes[position].events == 0) return std::nullopt;
+  return std::move(page.nodes[position]);
+}
+
+storage::Dictionary FieldReader::dictionary(const Slot& slot) const {
+  return view_->source().dictionary(view_->catalog().column_of(slot.name).value_or(0));
+}
+
+std::optional<std::uint32_t> FieldReader::code_of(const Slot& slot,
+                                                  const std::string& label) const {
+  if (slot.source != Source::field) return dictionary(slot).find(label);
+  NodeId node = 0;
+  const char* end = label.data() + label.size();
+  const auto parsed = std::from_chars(label.data(), end, node);
+  return parsed.ec == std::errc{} && parsed.ptr == end ? std::optional{node} : std::nullopt;
+}
+
+std::string FieldReader::label_of(const Slot& slot, std::uint32_t code) const {
+  return slot.source == Source::field ? std::to_string(code)
+                                      : std::string{dictionary(slot).text(code)};
+}
+
+Extents FieldReader::extents_of(std::span<const NodeRecord> nodes) const {
+  return fields::read_out(layout_, nodes, [this](const Slot& slot, std::uint32_t code) {
+    return label_of(slot, code);
+  });
+}
+
+Node FieldReader::read_out(NodeId id, const NodeRecord& node) const {
+  return {id, node.events, Time{Duration{node.first}}, Time{Duration{node.last}},
+          extents_of({&node, 1})};
+}
+
+}  // namespace stemdb::engine::fields

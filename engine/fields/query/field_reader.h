@@ -1,0 +1,50 @@
+// One field of one commit.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "engine/fields/index/field_records.h"
+#include "engine/read/view.h"
+#include "stemdb/nodes.h"
+
+namespace stemdb::engine::fields {
+
+/// Immutable, and safe to share between threads.
+class FieldReader {
+ public:
+  /// Throws not_found if there is no such field.
+  FieldReader(std::shared_ptr<const View> view, std::string_view name);
+
+  [[nodiscard]] const std::shared_ptr<const View>& view() const { return view_; }
+  [[nodiscard]] std::size_t column() const { return column_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const storage::Shelf& shelf() const { return shelf_; }
+  [[nodiscard]] const FieldHeader& header() const { return header_; }
+
+  void for_each(NodeId from, const NodeVisitor& visit) const {
+    for_each_node(shelf_, header_, from, visit);
+  }
+  [[nodiscard]] std::optional<storage::NodeRecord> find(NodeId id) const;
+
+  /// For slots of labels. An earlier field's label is a node id in decimal.
+  [[nodiscard]] std::optional<std::uint32_t> code_of(const Slot& slot,
+                                                     const std::string& label) const;
+  [[nodiscard]] std::string label_of(const Slot& slot, std::uint32_t code) const;
+
+  [[nodiscard]] Extents extents_of(std::span<const storage::NodeRecord> nodes) const;
+  [[nodiscard]] Node read_out(NodeId id, const storage::NodeRecord& node) const;
+
+ private:
+  [[nodiscard]] storage::Dictionary dictionary(const Slot& slot) const;
+
+  std::shared_ptr<const View> view_;
+  Layout layout_;
+  std::size_t column_;
+  storage::Shelf shelf_;
+  FieldHeader header_;
+};
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,89 @@
+// The choice function for cues, which unlike events may hold ranges, gaps and unwanted labels.
+#include "engine/fields/query/node_term.h"
+
+#include <algorithm>
+
+#include "query/source/zone.h"
+
+namespace stemdb::engine::fields {
+namespace {
+
+double choice_of(const Slot& slot, double overlap, double weights) {
+  return overlap > 0 ? overlap / (slot.alpha + weights) : 0;
+}
+
+// A gap too small to show in a fit still means that the two do not meet.
+constexpr double almost_one = 1 - 0x1p-53;
+
+double fit_of(double gap) { return gap == 0 ? 1 : std::clamp(1 - gap, 0.0, almost_one); }
+
+Response respond_to(const BoxTerm& box, const NodeTerm& term, const NodeRecord& node) {
+  const double* bounds = bounds_of(node, *term.slot);
+  double parts = 0;
+  double size = 0;
+  double gap = 0;
+  for (std::size_t part = 0; part < box.parts.size(); ++part) {
+    const std::optional<Range>& range = box.parts[part];
+    if (!range) continue;
+    const double low = bounds[2 * part];
+    const double high = bounds[2 * part + 1];
+    parts += 1;
+    size += (high - low) / term.scales[part];
+    gap += std::max({0.0, low - range->high, range->low - high}) / term.scales[part];
+  }
+  if (term.fades && size < parts) {
+    const double weights = parts - size;
+    return {choice_of(*term.slot, weights / (1 + gap / weights), weights),
+            gap == 0 ? 1 : std::min(1 / (1 + gap / parts), almost_one)};
+  }
+  return {choice_of(*term.slot, parts - size - gap, parts - size), fit_of(gap / parts)};
+}
+
+Response respond_to(const ClockTerm& clock, const NodeTerm& term, const NodeRecord& node) {
+  const double* bounds = bounds_of(node, *term.slot);
+  const auto from = static_cast<double>(clock.from.count());
+  const double length = clockwise(from, static_cast<double>(clock.to.count()));
+  const double before = clockwise(from, bounds[0]) - length;
+  const double after = clockwise(bounds[0], from) - bounds[1];
+  const double gap = std::max(0.0, std::min(before, after)) / day_length;
+  const double weights = 1 - bounds[1] / day_length;
+  return {choice_of(*term.slot, weights - gap, weights), fit_of(gap)};
+}
+
+Response respond_to(const CodeTerm& codes, const NodeTerm& term, const NodeRecord& node) {
+  const Slot& slot = *term.slot;
+  const auto labels = labels_of(node, slot);
+  double overlap = 0;
+  std::size_t wanted = 0;
+  std::size_t unwanted = 0;
+  for (const NodeLabel& label : labels) {
+    if (std::ranges::binary_search(codes.unwanted, label.code)) {
+      ++unwanted;
+    } else if (codes.wanted_count == 0) {
+      overlap += label.weight;
+    } else if (std::ranges::binary_search(codes.wanted, label.code)) {
+      overlap += label.weight;
+      ++wanted;
+    }
+  }
+  const double choice = choice_of(slot, overlap, *bounds_of(node, slot));
+  if (slot.source != Source::set) return {choice, overlap > 0 ? 1.0 : 0.0};
+  const double fit = static_cast<double>(wanted + codes.unwanted_count - unwanted) /
+                     static_cast<double>(codes.wanted_count + codes.unwanted_count);
+  return {codes.wanted_count == 0 ? fit : choice, fit};
+}
+
+Response respond_to(const PresenceTerm& /*any*/, const NodeTerm& /*term*/,
+                    const NodeRecord& /*node*/) {
+  return {1, 1};
+}
+
+}  // namespace
+
+Response respond(const NodeTerm& term, const NodeRecord& node) {
+  if (!has_seen(node, *term.slot)) return {};
+  return std::visit([&](const auto& pattern) { return respond_to(pattern, term, node); },
+                    term.pattern);
+}
+
+}  // namespace stemdb::engine::fields

@@ -1,0 +1,40 @@
+// One term of a cue, ready to be measured against nodes.
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "engine/fields/art/equations.h"
+#include "stemdb/cue.h"
+
+namespace stemdb::engine::fields {
+
+struct CodeTerm {
+  std::vector<std::uint32_t> wanted{};    ///< Ascending.
+  std::vector<std::uint32_t> unwanted{};  ///< Ascending.
+  /// How many labels the cue names. One that the store never saw has no code.
+  std::size_t wanted_count = 0;
+  std::size_t unwanted_count = 0;
+};
+
+struct NodeTerm {
+  /// A BoxTerm serves every box, `time` and bits included.
+  using Pattern = std::variant<CodeTerm, BoxTerm, ClockTerm, PresenceTerm>;
+
+  const Slot* slot = nullptr;
+  Pattern pattern{};
+  std::vector<double> scales{};
+  double weight = 0;     ///< 0 for a filter.
+  double vigilance = 0;  ///< The least fit. 1 for a filter.
+  bool fades = false;    ///< As an automatic scale does for events, without reaching 0.
+};
+
+struct Response {
+  double choice = 0;  ///< |x ^ w| / (alpha + |w|), where x is the cue's point nearest the node.
+  double fit = 0;     ///< The similarity to the cue of the node's nearest point: 1 if they meet.
+};
+
+Response respond(const NodeTerm& term, const NodeRecord& node);
+
+}  // namespace stemdb::engine::fields

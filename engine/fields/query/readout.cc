@@ -1,0 +1,92 @@
+// The union of nodes' boxes, arcs and labels.
+#include "engine/fields/query/readout.h"
+
+#include <algorithm>
+#include <map>
+
+#include "query/source/zone.h"
+
+namespace stemdb::engine::fields {
+namespace {
+
+using Members = std::vector<const NodeRecord*>;
+
+WeightedLabels labels_in(const Slot& slot, const Members& nodes, const LabelText& text) {
+  double events = 0;
+  std::map<std::uint32_t, double> sums;
+  for (const NodeRecord* node : nodes) {
+    const double share = nodes.size() == 1 ? 1 : static_cast<double>(node->events);
+    events += share;
+    for (const NodeLabel& label : labels_of(*node, slot)) sums[label.code] += share * label.weight;
+  }
+  WeightedLabels labels;
+  for (const auto& [code, sum] : sums) labels.push_back({text(slot, code), sum / events});
+  std::ranges::sort(labels, [](const WeightedLabel& a, const WeightedLabel& b) {
+    return a.weight != b.weight ? a.weight > b.weight : a.label < b.label;
+  });
+  return labels;
+}
+
+Box box_around(const Slot& slot, const Members& nodes) {
+  Box box(slot.parts(), Range{HUGE_VAL, -HUGE_VAL});
+  for (const NodeRecord* node : nodes) {
+    const double* bounds = bounds_of(*node, slot);
+    for (std::size_t part = 0; part < box.size(); ++part) {
+      box[part].low = std::min(box[part].low, bounds[2 * part]);
+      box[part].high = std::max(box[part].high, bounds[2 * part + 1]);
+    }
+  }
+  return box;
+}
+
+// Leaves out the longest stretch of the day that no arc covers.
+ClockTerm arc_around(const Slot& slot, const Members& nodes) {
+  constexpr Duration day{query::micros_per_day};
+  std::vector<ClockTerm> arcs;  // Here an end may lie past 24:00.
+  for (const NodeRecord* node : nodes) {
+    const double* bounds = bounds_of(*node, slot);
+    arcs.push_back(
+        {Duration{std::llround(bounds[0])}, Duration{std::llround(bounds[0] + bounds[1])}});
+  }
+  std::ranges::sort(arcs, {}, &ClockTerm::from);
+  Duration covered_until = std::ranges::max(arcs, {}, &ClockTerm::to).to - day;
+  Duration longest{0};
+  ClockTerm cover{Duration{0}, day - Duration{1}};
+  for (const ClockTerm& arc : arcs) {
+    if (arc.from - covered_until > longest) {
+      longest = arc.from - covered_until;
+      cover = {arc.from % day, (covered_until + day) % day};
+    }
+    covered_until = std::max(covered_until, arc.to);
+  }
+  return cover;
+}
+
+Time time_at(double micros) {
+  return std::clamp(Time{Duration{std::llround(micros)}}, earliest_time, latest_time);
+}
+
+Extent extent_of(const Slot& slot, const Members& nodes, const LabelText& text) {
+  if (slot.shape == Shape::labels) return labels_in(slot, nodes, text);
+  if (slot.shape == Shape::arc) return arc_around(slot, nodes);
+  Box box = box_around(slot, nodes);
+  if (slot.source == Source::time) return Interval{time_at(box[0].low), time_at(box[0].high)};
+  return box;
+}
+
+}  // namespace
+
+Extents read_out(const Layout& layout, std::span<const NodeRecord> nodes, const LabelText& text) {
+  Extents extents;
+  Members seen;
+  for (const Slot& slot : layout.slots) {
+    seen.clear();
+    for (const NodeRecord& node : nodes) {
+      if (has_seen(node, slot)) seen.push_back(&node);
+    }
+    if (!seen.empty()) extents.emplace(slot.name, extent_of(slot, seen, text));
+  }
+  return extents;
+}
+
+}  // namespace stemdb::engine::fields

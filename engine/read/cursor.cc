@@ -1,0 +1,67 @@
+#include "engine/read/cursor.h"
+
+#include <algorithm>
+
+namespace stemdb {
+namespace {
+
+// A failure may strike halfway through a row, so going on could skip or garble events.
+template <class Step>
+auto while_sound(std::unique_ptr<Cursor::Impl>& impl, Step step) {
+  if (!impl) throw Error(ErrorCode::invalid_argument, "this cursor has failed or been moved from");
+  try {
+    return step(*impl);
+  } catch (...) {
+    impl.reset();
+    throw;
+  }
+}
+
+}  // namespace
+
+Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& selection,
+                   std::optional<storage::Position> after)
+    : view_(std::move(view)),
+      cursor_(view_->source(), selection, after),
+      decoder_(view_->source()),
+      rows_(view_->catalog().layout.size()) {}
+
+bool Cursor::Impl::next(Event& event) {
+  if (next_row_ == rows_.size()) {
+    rows_.truncate(0);
+    next_row_ = 0;
+    if (cursor_.next(rows_, read_ahead_) == 0) return false;
+    read_ahead_ = std::min<std::size_t>(2 * read_ahead_, 4096);
+  }
+  decoder_.read(rows_, next_row_++, event);
+  return true;
+}
+
+Batch Cursor::Impl::next_batch(std::size_t max_rows) {
+  storage::Rows rows{rows_.columns.size()};
+  const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_);
+  rows.append(rows_, storage::RowRange{next_row_, next_row_ + waiting});
+  next_row_ += waiting;
+  cursor_.next(rows, max_rows - waiting);
+  return decoder_.batch(rows);
+}
+
+Cursor::Cursor(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Cursor::Cursor(Cursor&& other) noexcept = default;
+Cursor& Cursor::operator=(Cursor&& other) noexcept = default;
+Cursor::~Cursor() = default;
+
+bool Cursor::next(Event& event) {
+  return while_sound(impl_, [&](Impl& impl) { return impl.next(event); });
+}
+
+std::optional<Event> Cursor::next() {
+  Event event;
+  return next(event) ? std::optional{std::move(event)} : std::nullopt;
+}
+
+Batch Cursor::next_batch(std::size_t max_rows) {
+  return while_sound(impl_, [&](Impl& impl) { return impl.next_batch(max_rows); });
+}
+
+}  // namespace stemdb

@@ -1,0 +1,92 @@
+#include "stemdb/reader.h"
+
+#include <algorithm>
+
+#include "engine/read/cursor.h"
+#include "engine/read/info.h"
+#include "engine/read/recall.h"
+#include "engine/values/refusal.h"
+
+namespace stemdb {
+namespace {
+
+storage::RowAddress address_of(const query::Source& source, EventId id) {
+  if (const auto address = storage::find_row(source.records, source.table, id)) return *address;
+  throw Error(ErrorCode::not_found, fmt::format("there is no event with id {}", id));
+}
+
+Event event_at(const query::Source& source, storage::RowAddress address) {
+  storage::Rows rows{source.catalog.layout.size()};
+  storage::Block{source.records.get(address.block)}.decode(source.catalog.layout,
+                                                           {address.row, address.row + 1}, rows);
+  return engine::Decoder{source}.event(rows, 0);
+}
+
+}  // namespace
+
+Schema Reader::schema() const { return view()->schema(); }
+std::uint64_t Reader::size() const { return view()->source().table.extent().rows; }
+Info Reader::info() const { return engine::info_of(*view()); }
+
+std::optional<Event> Reader::get(EventId id) const {
+  const auto seen = view();
+  const query::Source& source = seen->source();
+  const auto address = storage::find_row(source.records, source.table, id);
+  return address ? std::optional{event_at(source, *address)} : std::nullopt;
+}
+
+std::vector<Hit> Reader::recall(const Cue& cue) const {
+  return engine::recall(view()->source(), cue);
+}
+
+std::vector<std::vector<Hit>> Reader::recall_each(std::span<const Cue> cues) const {
+  return engine::recall_each(view()->source(), cues);
+}
+
+Explanation Reader::explain(const Cue& cue, EventId id) const {
+  const auto seen = view();
+  return engine::explain(seen->source(), cue, address_of(seen->source(), id));
+}
+
+Cursor Reader::select(const Selection& selection) const {
+  return Cursor{std::make_unique<Cursor::Impl>(view(), selection)};
+}
+
+Cursor Reader::between(Time from, Time to, const Cue& where) const {
+  return select({{from, to}, where});
+}
+
+std::vector<Event> Reader::around(EventId id, std::size_t before, std::size_t after,
+                                  const Cue& where) const {
+  const auto seen = view();
+  Event centre = event_at(seen->source(), address_of(seen->source(), id));
+  const storage::Position position{centre.time.time_since_epoch().count(), id};
+  std::vector<Event> events;
+  const auto add_neighbours = [&](std::size_t count, bool reverse) {
+    Cursor::Impl cursor{seen, {.where = where, .reverse = reverse}, position};
+    for (Event event; count-- > 0 && cursor.next(event);) events.push_back(event);
+  };
+  add_neighbours(before, true);
+  std::reverse(events.begin(), events.end());
+  events.push_back(std::move(centre));
+  add_neighbours(after, false);
+  return events;
+}
+
+bool Reader::has_label(std::string_view channel, std::string_view label) const {
+  const auto seen = view();
+  const Channel& known = seen->schema().channel(channel);
+  if (known.kind != Kind::symbol && known.kind != Kind::set) {
+    engine::refuse("'{}' is a {} channel, which has no labels", channel, name_of(known.kind));
+  }
+  const std::size_t column =
+      seen->catalog().channel_columns[&known - seen->schema().channels.data()];
+  return seen->source().dictionary(column).find(label).has_value();
+}
+
+std::map<std::string, std::string> Reader::properties() const {
+  const auto seen = view();
+  return storage::read_properties(seen->source().records, seen->source().root.properties);
+}
+
+}  // namespace stemdb

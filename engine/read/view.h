@@ -1,0 +1,52 @@
+// One commit of a store, as Reader sees it.
+#pragma once
+
+#include <memory>
+
+#include "query/source/source.h"
+#include "storage/records/record_reader.h"
+
+namespace stemdb::engine {
+
+/// A validated schema, with what follows from it.
+struct Definition {
+  explicit Definition(storage::Catalog stored);
+
+  storage::Catalog catalog;
+  query::ZoneRules zone;
+};
+
+/// Immutable, and safe to share between threads.
+class View {
+ public:
+  struct Commit {
+    std::shared_ptr<const storage::SealedRecords> records;
+    storage::Root root;
+    std::shared_ptr<const Definition> definition;
+  };
+
+  View(std::shared_ptr<const Commit> commit, const query::Settings& settings,
+       storage::TableId table = storage::TableId::events)
+      : commit_(std::move(commit)), source_{*commit_->records,
+                                            commit_->root,
+                                            commit_->root.table(table),
+                                            commit_->definition->catalog,
+                                            commit_->definition->zone,
+                                            settings} {}
+
+  /// The same commit, with another table to answer questions.
+  [[nodiscard]] std::shared_ptr<const View> of(storage::TableId table) const {
+    return std::make_shared<View>(commit_, source_.settings, table);
+  }
+
+  [[nodiscard]] const query::Source& source() const { return source_; }
+  [[nodiscard]] const storage::Catalog& catalog() const { return source_.catalog; }
+  [[nodiscard]] const Schema& schema() const { return source_.catalog.schema; }
+  [[nodiscard]] const storage::SealedRecords& records() const { return *commit_->records; }
+
+ private:
+  std::shared_ptr<const Commit> commit_;
+  query::Source source_;
+};
+
+}  // namespace stemdb::engine

@@ -1,0 +1,59 @@
+#include "engine/schema/extension.h"
+
+#include "engine/schema/schema_rules.h"
+#include "engine/values/refusal.h"
+#include "query/source/zone.h"
+
+namespace stemdb::engine {
+namespace {
+
+std::string describe(const Channel& channel) {
+  if (channel.kind == Kind::bits) return fmt::format("{} bits", channel.dimensions);
+  if (channel.kind != Kind::vector) return fmt::format("a {} channel", name_of(channel.kind));
+  return fmt::format("a {}vector of {} {}", channel.metric == Metric::cosine ? "cosine " : "",
+                     channel.dimensions,
+                     channel.precision == Precision::float32 ? "float32" : "float64");
+}
+
+}  // namespace
+
+Extension extension_of(const storage::Catalog& stored, EventId last_id, const Schema& wanted) {
+  Extension extension{stored, {}};
+  if (last_id == 0 && stored.schema.is_blank()) {
+    query::ZoneRules{wanted.zone}.expect_known();
+    extension.catalog.schema = wanted;
+    extension.catalog.schema.channels.clear();
+    extension.catalog.schema.fields.clear();
+  } else if (wanted.zone != stored.schema.zone) {
+    refuse("the store's zone is {}, but the schema says {}", stored.schema.zone, wanted.zone);
+  }
+  for (const Channel& channel : wanted.channels) {
+    const Channel* known = stored.schema.find_channel(channel.name);
+    if (known == nullptr) {
+      extension.catalog.add(channel);
+    } else if (describe(*known) != describe(channel)) {
+      refuse("the store has '{}' as {}, but the schema has it as {}", channel.name,
+             describe(*known), describe(channel));
+    } else if (known->scale.empty()) {
+      extension.catalog.schema.channels[known - stored.schema.channels.data()].scale =
+          channel.scale;
+    }
+  }
+  Schema whole = extension.catalog.schema;
+  for (const Field& field : wanted.fields) {
+    const Field* known = stored.schema.find_field(field.name);
+    if (known == nullptr) {
+      extension.fields.push_back(field);
+      whole.add(field);
+    } else if (*known != field) {
+      refuse(
+          "the store defines field '{}' differently; a field cannot change, so give the new one "
+          "another name",
+          field.name);
+    }
+  }
+  expect_valid(whole);
+  return extension;
+}
+
+}  // namespace stemdb::engine

@@ -1,0 +1,84 @@
+#include "stemdb/store.h"
+
+#include "engine/read/access.h"
+#include "engine/schema/extension.h"
+#include "engine/store/transaction.h"
+#include "query/kernels/dispatch.h"
+
+namespace stemdb {
+namespace {
+
+template <class Change>
+void write_once(Store& store, Change change) {
+  Writer writer = store.write();
+  change(writer);
+  writer.commit();
+}
+
+}  // namespace
+
+std::vector<std::string> supported_kernels() {
+  std::vector<std::string> names;
+  for (const query::Kernels* kernels : query::usable_kernels()) names.emplace_back(kernels->name);
+  return names;
+}
+
+std::string version() { return STEMDB_VERSION; }
+
+Store Store::open(const std::filesystem::path& path, const Options& options) {
+  return Store{std::make_shared<engine::Database>(path, options)};
+}
+
+Store Store::open(const std::filesystem::path& path, const Schema& schema, const Options& options) {
+  query::choose_kernels(options.kernel);
+  if (!options.read_only && !storage::id_of(path)) engine::Database::create(path, schema, options);
+  Store store = open(path, options);
+  const auto would_change = [&](const engine::View& view) {
+    const engine::Extension extension =
+        engine::extension_of(view.catalog(), view.source().table.next_id - 1, schema);
+    return extension.catalog.schema != view.schema() || !extension.fields.empty();
+  };
+  if (would_change(*store.view())) {
+    write_once(store, [&](Writer& writer) { writer.extend(schema); });
+  }
+  return store;
+}
+
+void Store::destroy(const std::filesystem::path& path) { storage::Environment::destroy(path); }
+
+Writer Store::write() { return Writer{std::make_unique<engine::Transaction>(database_)}; }
+
+Snapshot Store::snapshot() const { return engine::Access::snapshot(view()); }
+
+std::shared_ptr<const engine::View> Store::view() const { return database_->view(); }
+
+Appended Store::append(const Event& event) {
+  Appended appended;
+  write_once(*this, [&](Writer& writer) { appended = writer.append(event); });
+  return appended;
+}
+
+EventId Store::append(std::span<const Event> events) {
+  EventId first = 0;
+  write_once(*this, [&](Writer& writer) {
+    first = writer.append(Batch{});
+    for (const Event& event : events) writer.append(event);
+  });
+  return first;
+}
+
+EventId Store::append(const Batch& batch) {
+  EventId first = 0;
+  write_once(*this, [&](Writer& writer) { first = writer.append(batch); });
+  return first;
+}
+
+void Store::add_channel(const Channel& channel) {
+  write_once(*this, [&](Writer& writer) { writer.add_channel(channel); });
+}
+
+void Store::add_field(const Field& field) {
+  write_once(*this, [&](Writer& writer) { writer.add_field(field); });
+}
+
+}  // namespace stemdb

@@ -1,0 +1,111 @@
+#include "engine/store/transaction.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/fields/index/field_records.h"
+#include "engine/schema/schema_rules.h"
+#include "engine/write/batch_encoder.h"
+#include "engine/write/event_encoder.h"
+
+namespace stemdb::engine {
+namespace {
+
+constexpr std::size_t max_pending_weight = std::size_t{16} << 20;
+
+}  // namespace
+
+Transaction::Transaction(std::shared_ptr<const Database> database)
+    : draft_(std::make_unique<Draft>(std::move(database))),
+      pending_(draft_->catalog().layout.size()) {}
+
+const Draft& Transaction::draft() const {
+  if (!draft_)
+    throw Error(ErrorCode::invalid_argument, "this write is over: it was committed, or it failed");
+  return *draft_;
+}
+
+Appended Transaction::append(const Event& event) {
+  const EventEncoder encoder{draft().catalog().schema, event};
+  return guard([&] {
+    Appended appended{draft_->table(storage::TableId::events).next_id};
+    const std::size_t first = pending_.size();
+    encoder.encode(*draft_, pending_);
+    admit(first, &appended.placements);
+    return appended;
+  });
+}
+
+EventId Transaction::append(const Batch& batch) {
+  BatchEncoder encoder{draft().catalog().schema, batch};
+  return guard([&] {
+    const EventId first_id = draft_->table(storage::TableId::events).next_id;
+    while (!encoder.done()) {
+      const std::size_t first = pending_.size();
+      encoder.encode_slice(*draft_, pending_);
+      admit(first, nullptr);
+    }
+    return first_id;
+  });
+}
+
+void Transaction::admit(std::size_t first, std::vector<Placement>* placements) {
+  const std::size_t count = pending_.times.size() - first;
+  std::uint64_t& next_id = draft_->table(storage::TableId::events).next_id;
+  pending_.ids.resize(first + count);
+  std::iota(pending_.ids.begin() + first, pending_.ids.end(), next_id);
+  next_id += count;
+  learning_.admit(*draft_, pending_, first, placements);
+
+  if (pending_.weight(pending_.all()) + pending_.size() * pending_.columns.size() * 5 >
+      max_pending_weight)
+    flush();
+  draft_->checkpoint();
+}
+
+void Transaction::flush() {
+  if (pending_.empty()) return;
+  draft_->append(std::exchange(pending_, storage::Rows{pending_.columns.size()}));
+}
+
+void Transaction::redefine(storage::Catalog catalog) {
+  static_cast<void>(draft());
+  expect_valid(catalog.schema);
+  guard([&] {
+    learning_.finish();
+    draft_->redefine(std::move(catalog));
+    pending_.widen(draft_->catalog().layout.size());
+  });
+}
+
+void Transaction::require_scales(const Schema& schema, const Field& field) {
+  fields::require_scales(change([&](Draft& draft) { return draft.with_scales_in_force(schema); }),
+                         field);
+}
+
+std::vector<Field> Transaction::fields_without_nodes() {
+  return change([](Draft& draft) {
+    std::vector<Field> found;
+    for (std::size_t i = 0; i < draft.catalog().field_columns.size(); ++i) {
+      if (draft.shelf(fields::shelf_of(draft.catalog().field_columns[i])).ref(fields::header_place))
+        continue;
+      found.push_back(draft.catalog().schema.fields[i]);
+    }
+    return found;
+  });
+}
+
+void Transaction::add_field(const Field& field) {
+  storage::Catalog catalog = draft().catalog();
+  require_scales(catalog.schema, field);
+  catalog.add(field);
+  redefine(std::move(catalog));
+  change([](Draft& draft) { fields::learn_from_stored_events(draft); });
+}
+
+void Transaction::commit() {
+  change([](Draft& draft) { draft.commit(); });
+  draft_.reset();
+}
+
+}  // namespace stemdb::engine

@@ -1,0 +1,68 @@
+// One write: what Writer does.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "engine/fields/learn/learning.h"
+#include "engine/write/draft.h"
+#include "stemdb/writer.h"
+
+namespace stemdb::engine {
+
+/// Every change checks its arguments first, and then runs inside change().
+class Transaction {
+ public:
+  explicit Transaction(std::shared_ptr<const Database> database);
+
+  /// Throws once the write has failed or been committed.
+  [[nodiscard]] const Draft& draft() const;
+
+  /// The highest id ever given to an event.
+  [[nodiscard]] EventId last_id() const { return draft().events().next_id - 1; }
+
+  /// Returns `action(draft)`, where the draft holds every event appended so far, and its nodes. If
+  /// it throws, the write is over.
+  template <class Action>
+  auto change(Action action) {
+    return guard([&] {
+      flush();
+      learning_.finish();
+      return action(*draft_);
+    });
+  }
+
+  Appended append(const Event& event);
+  EventId append(const Batch& batch);
+  /// `catalog` has the draft's columns and perhaps more.
+  void redefine(storage::Catalog catalog);
+  /// Throws invalid_argument if the field takes a channel of `schema` that has neither a stated
+  /// scale nor values that differ.
+  void require_scales(const Schema& schema, const Field& field);
+  /// Those that have yet to take their scales.
+  std::vector<Field> fields_without_nodes();
+  void add_field(const Field& field);
+  void commit();
+
+ private:
+  template <class Action>
+  auto guard(Action action) {
+    static_cast<void>(draft());
+    try {
+      return action();
+    } catch (...) {
+      draft_.reset();
+      throw;
+    }
+  }
+
+  /// Takes over the pending rows from `first` on, which have only their channels so far.
+  void admit(std::size_t first, std::vector<Placement>* placements);
+  void flush();
+
+  std::unique_ptr<Draft> draft_;  // Null once the write is over.
+  storage::Rows pending_;         // In order of id.
+  fields::Learning learning_;
+};
+
+}  // namespace stemdb::engine

@@ -1,0 +1,81 @@
+#include "stemdb/writer.h"
+
+#include <cmath>
+
+#include "engine/schema/extension.h"
+#include "engine/schema/schema_rules.h"
+#include "engine/store/transaction.h"
+#include "engine/values/refusal.h"
+#include "query/source/scale.h"
+#include "stemdb/limits.h"
+
+namespace stemdb {
+
+Writer::Writer(std::unique_ptr<engine::Transaction> transaction)
+    : transaction_(std::move(transaction)) {}
+Writer::Writer(Writer&& other) noexcept = default;
+Writer& Writer::operator=(Writer&& other) noexcept = default;
+Writer::~Writer() = default;
+
+engine::Transaction& Writer::transaction() const {
+  if (!transaction_) engine::refuse("this writer has been moved from");
+  return *transaction_;
+}
+
+const Schema& Writer::schema() const { return transaction().draft().catalog().schema; }
+Appended Writer::append(const Event& event) { return transaction().append(event); }
+EventId Writer::append(const Batch& batch) { return transaction().append(batch); }
+void Writer::add_field(const Field& field) { transaction().add_field(field); }
+void Writer::commit() { transaction().commit(); }
+
+void Writer::add_channel(const Channel& channel) {
+  engine::expect_valid(Schema{schema()}.add(channel));
+  storage::Catalog catalog = transaction().draft().catalog();
+  catalog.add(channel);
+  transaction().redefine(std::move(catalog));
+}
+
+void Writer::extend(const Schema& wanted) {
+  engine::Extension extension =
+      engine::extension_of(transaction().draft().catalog(), transaction().last_id(), wanted);
+  for (const Field& field : extension.fields)
+    transaction().require_scales(extension.catalog.schema, field);
+  if (extension.catalog.schema != schema()) transaction().redefine(std::move(extension.catalog));
+  for (const Field& field : extension.fields) add_field(field);
+}
+
+void Writer::set_scale(std::string_view channel, std::vector<double> scale) {
+  storage::Catalog catalog = transaction().draft().catalog();
+  Schema& changed = catalog.schema;
+  query::expect_scale(changed, channel, scale.empty() ? std::vector{1.0} : scale);
+  if (channel == "time" && scale.empty()) {
+    changed.time_scale = Schema{}.time_scale;
+  } else if (channel == "time") {
+    if (scale[0] > 1e12) engine::refuse("the scale of 'time' must be at most 1e12 seconds");
+    changed.time_scale = Duration{std::llround(scale[0] * 1e6)};
+  } else {
+    changed.channels[&changed.channel(channel) - changed.channels.data()].scale = std::move(scale);
+    for (const Field& field : transaction().fields_without_nodes())
+      transaction().require_scales(changed, field);
+  }
+  transaction().redefine(std::move(catalog));
+}
+
+void Writer::set_property(const std::string& key, std::optional<std::string> value) {
+  engine::expect_text(key, limits::label_bytes, "the key of a", "property");
+  if (value) engine::expect_text(*value, limits::property_bytes, "property", key);
+  transaction().change([&](engine::Draft& draft) {
+    storage::Properties properties = draft.properties();
+    properties.erase(key);
+    if (value) properties[key] = std::move(*value);
+    draft.set_properties(properties);
+  });
+}
+
+std::optional<std::string> Writer::property(const std::string& key) const {
+  storage::Properties properties = transaction().draft().properties();
+  const auto found = properties.find(key);
+  return found == properties.end() ? std::nullopt : std::optional{std::move(found->second)};
+}
+
+}  // namespace stemdb

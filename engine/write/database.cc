@@ -1,0 +1,80 @@
+#include "engine/write/database.h"
+
+#include <algorithm>
+
+#include "engine/fields/art/layout.h"
+#include "engine/schema/schema_rules.h"
+#include "engine/values/refusal.h"
+#include "query/kernels/dispatch.h"
+#include "storage/records/record_writer.h"
+
+namespace stemdb::engine {
+namespace {
+
+storage::Patience patience_of(const Options& options) {
+  if (options.timeout && *options.timeout < Duration{}) refuse("the timeout must be 0 or more");
+  return {options.timeout, options.on_wait};
+}
+
+}  // namespace
+
+Database::Database(const std::filesystem::path& path, const Options& options)
+    : settings_{&query::choose_kernels(options.kernel), std::clamp(options.threads, 1U, 256U),
+                options.prune},
+      read_only_(options.read_only),
+      patience_(patience_of(options)),
+      environment_(storage::Environment::open(path, patience_)) {
+  static_cast<void>(view());  // A store that cannot be read fails here, not at first use.
+}
+
+storage::Catalog Database::catalog_for(const Schema& schema) {
+  expect_valid(schema);
+  static_cast<void>(query::ZoneRules{schema.zone});
+  storage::Catalog catalog{schema};
+  catalog.schema.channels.clear();
+  catalog.schema.fields.clear();
+  for (const Channel& channel : schema.channels) catalog.add(channel);
+  for (const Field& field : schema.fields) catalog.add(field);
+  return catalog;
+}
+
+bool Database::create(const std::filesystem::path& path, const Schema& schema,
+                      const Options& options) {
+  schema.validate();
+  for (const Field& field : schema.fields) fields::require_scales(schema, field);
+  const storage::Catalog catalog = catalog_for(schema);
+  storage::PartialFile file{path, patience_of(options)};
+  initialise(file, catalog);
+  return file.publish();
+}
+
+void Database::initialise(const storage::PartialFile& file, const storage::Catalog& catalog) {
+  storage::RecordWriter::initialise(file, storage::encode_catalog(catalog), [](storage::Ref ref) {
+    return storage::encode_root({.catalog = ref});
+  });
+}
+
+std::shared_ptr<const View> Database::view(storage::RecordReader::Verify verify) const {
+  auto commit = std::make_shared<View::Commit>();
+  commit->records = std::make_shared<storage::RecordReader>(environment_, verify);
+  commit->root = storage::decode_root(commit->records->seal().root);
+  commit->definition = definition(*commit->records, commit->root.catalog);
+  return std::make_shared<View>(std::move(commit), settings_);
+}
+
+std::shared_ptr<const Definition> Database::definition(const storage::RecordSource& records,
+                                                       storage::Ref catalog) const {
+  const std::lock_guard lock{mutex_};
+  if (!definition_ || catalog_ != catalog) {
+    definition_ = std::make_shared<Definition>(storage::decode_catalog(records.get(catalog)));
+    catalog_ = catalog;
+  }
+  return definition_;
+}
+
+const std::shared_ptr<storage::Environment>& Database::environment_to_write() const {
+  if (read_only_) throw Error(ErrorCode::read_only, "the store was opened read-only");
+  return environment_;
+}
+
+}  // namespace stemdb::engine

@@ -1,0 +1,49 @@
+// What the copies of one Store share.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "engine/read/view.h"
+#include "stemdb/store.h"
+#include "storage/lmdb/partial_file.h"
+
+namespace stemdb::engine {
+
+/// Safe to share between threads.
+class Database {
+ public:
+  Database(const std::filesystem::path& path, const Options& options);
+
+  /// For a new store. Throws invalid_argument if the schema is not valid, as expect_valid() does.
+  static storage::Catalog catalog_for(const Schema& schema);
+  /// False if something is already there.
+  static bool create(const std::filesystem::path& path, const Schema& schema,
+                     const Options& options);
+  /// Makes the file a store that holds nothing but its schema.
+  static void initialise(const storage::PartialFile& file, const storage::Catalog& catalog);
+
+  /// Of the latest commit.
+  [[nodiscard]] std::shared_ptr<const View> view(
+      storage::RecordReader::Verify verify = storage::RecordReader::Verify::once) const;
+  [[nodiscard]] std::shared_ptr<const Definition> definition(const storage::RecordSource& records,
+                                                             storage::Ref catalog) const;
+
+  /// Throws read_only if this handle may not write.
+  [[nodiscard]] const std::shared_ptr<storage::Environment>& environment_to_write() const;
+  [[nodiscard]] const storage::Patience& patience() const { return patience_; }
+  [[nodiscard]] const query::Settings& settings() const { return settings_; }
+
+ private:
+  query::Settings settings_;
+  bool read_only_;
+  storage::Patience patience_;
+  std::shared_ptr<storage::Environment> environment_;
+
+  mutable std::mutex mutex_;  // Guards the definition last read.
+  mutable storage::Ref catalog_;
+  mutable std::shared_ptr<const Definition> definition_;
+};
+
+}  // namespace stemdb::engine

@@ -1,0 +1,89 @@
+#include "engine/write/draft.h"
+
+#include <utility>
+
+namespace stemdb::engine {
+namespace {
+
+constexpr std::size_t max_label_cache = std::size_t{32} << 20;
+
+}  // namespace
+
+Draft::Draft(std::shared_ptr<const Database> database)
+    : database_(std::move(database)),
+      records_(database_->environment_to_write(), database_->patience()),
+      root_(storage::decode_root(records_.root())),
+      definition_(database_->definition(records_, root_.catalog)),
+      scales_(shelf({storage::ShelfKind::scale_samples}), events()) {}
+
+std::shared_ptr<const View> Draft::start() const {
+  return database_->view(storage::RecordReader::Verify::always);
+}
+
+void Draft::redefine(storage::Catalog catalog) {
+  auto definition = std::make_shared<const Definition>(std::move(catalog));
+  const storage::Ref ref = records_.put(storage::encode_catalog(definition->catalog));
+  records_.drop(std::exchange(root_.catalog, ref));
+  scales_.redefine(definition_->catalog, definition->catalog);
+  definition_ = std::move(definition);
+}
+
+void Draft::append(storage::Rows rows) {
+  scales_.observe(catalog(), rows);
+  table_writer(storage::TableId::events).insert(std::move(rows));
+}
+
+Schema Draft::with_scales_in_force(Schema schema) {
+  scales_.update(catalog());
+  return with_sampled_scales(std::move(schema), catalog(),
+                             shelf({storage::ShelfKind::scale_samples}));
+}
+
+storage::ShelfWriter& Draft::shelf(storage::ShelfId id) {
+  return shelves_.try_emplace(id, records_, root_.shelf(id)).first->second;
+}
+
+storage::DictionaryWriter& Draft::labels(std::size_t column) {
+  if (const auto found = dictionaries_.find(column); found != dictionaries_.end())
+    return found->second;
+  const auto number = static_cast<std::uint16_t>(column);
+  return dictionaries_
+      .try_emplace(column, shelf({storage::ShelfKind::label_pages, number}),
+                   shelf({storage::ShelfKind::label_buckets, number}))
+      .first->second;
+}
+
+storage::Properties Draft::properties() const {
+  return storage::read_properties(records_, root_.properties);
+}
+
+void Draft::set_properties(const storage::Properties& properties) {
+  records_.drop(root_.properties);
+  root_.properties =
+      properties.empty() ? storage::Ref{} : records_.put(storage::encode_properties(properties));
+}
+
+void Draft::checkpoint() {
+  std::size_t cached = 0;
+  for (const auto& [column, dictionary] : dictionaries_) cached += dictionary.bytes();
+  if (cached > max_label_cache) {
+    for (auto& [column, dictionary] : dictionaries_) dictionary.flush();
+  }
+  records_.checkpoint();
+}
+
+void Draft::commit() {
+  scales_.update(catalog());
+  for (auto& [column, dictionary] : dictionaries_) dictionary.flush();
+  for (auto& [id, writer] : shelves_) {
+    const storage::ShelfRoot flushed = writer.flush();
+    if (flushed.ref || flushed.counter != 0) {
+      root_.shelves[id] = flushed;
+    } else {
+      root_.shelves.erase(id);
+    }
+  }
+  records_.commit(storage::encode_root(root_));
+}
+
+}  // namespace stemdb::engine

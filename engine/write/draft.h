@@ -1,0 +1,66 @@
+// The next commit, while it is being written: its records, root, schema, shelves and labels.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "engine/write/database.h"
+#include "engine/write/scales.h"
+#include "storage/records/record_writer.h"
+#include "storage/table/table_writer.h"
+
+namespace stemdb::engine {
+
+/// Holds the right to write while it lives. After an exception it must be discarded.
+class Draft {
+ public:
+  explicit Draft(std::shared_ptr<const Database> database);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  [[nodiscard]] const Database& database() const { return *database_; }
+  /// The commit that this one builds on, with every read verified. It stays valid throughout.
+  [[nodiscard]] std::shared_ptr<const View> start() const;
+
+  [[nodiscard]] const Definition& definition() const { return *definition_; }
+  [[nodiscard]] const storage::Catalog& catalog() const { return definition_->catalog; }
+  /// Throws invalid_argument, and changes nothing, if the schema is not valid. Otherwise it
+  /// invalidates references into the old definition, and every TableWriter.
+  void redefine(storage::Catalog catalog);
+
+  storage::RecordWriter& records() { return records_; }
+  storage::Table& table(storage::TableId id) { return root_.table(id); }
+  [[nodiscard]] const storage::Table& events() const {
+    return root_.table(storage::TableId::events);
+  }
+  storage::TableWriter table_writer(storage::TableId id) {
+    return {records_, catalog().layout, table(id)};
+  }
+  /// For new events. Rows that come or go through table_writer() cost a reading of every
+  /// automatically scaled column.
+  void append(storage::Rows rows);
+  /// `schema`, which has the draft's channels, with its automatic scales as they now stand.
+  [[nodiscard]] Schema with_scales_in_force(Schema schema);
+
+  /// These stay where they are while the draft lives.
+  storage::ShelfWriter& shelf(storage::ShelfId id);
+  storage::DictionaryWriter& labels(std::size_t column);
+
+  [[nodiscard]] storage::Properties properties() const;
+  void set_properties(const storage::Properties& properties);
+
+  /// Bounds the memory that labels and records take. Invalidates every Record read so far.
+  void checkpoint();
+  void commit();
+
+ private:
+  std::shared_ptr<const Database> database_;
+  storage::RecordWriter records_;
+  storage::Root root_;
+  std::shared_ptr<const Definition> definition_;
+  std::map<storage::ShelfId, storage::ShelfWriter> shelves_;
+  std::map<std::size_t, storage::DictionaryWriter> dictionaries_;
+  AutoScales scales_;
+};
+
+}  // namespace stemdb::engine

@@ -1,0 +1,98 @@
+#include "engine/write/event_encoder.h"
+
+#include "engine/values/cells.h"
+#include "engine/values/refusal.h"
+
+namespace stemdb::engine {
+namespace {
+
+[[noreturn]] void refuse_kind(const Channel& channel, const Value& value) {
+  constexpr std::array<std::string_view, std::variant_size_v<Value>> given{
+      "a string", "a set of labels", "a number", "a vector", "bits", "a place"};
+  refuse("'{}' is a {} channel, but was given {}", channel.name, name_of(channel.kind),
+         given.at(value.index()));
+}
+
+// One string serves as a set of one.
+std::span<const std::string> strings_of(const Channel& channel, const Value& value) {
+  if (const auto* one = std::get_if<std::string>(&value)) return {one, 1};
+  const auto* many = std::get_if<Labels>(&value);
+  if (many == nullptr || channel.kind != Kind::set) refuse_kind(channel, value);
+  return *many;
+}
+
+// A vector serves for bits or a place too, since braces make one.
+std::span<const double> numbers_of(const Channel& channel, const Value& value, Vector& buffer) {
+  if (const auto* one = std::get_if<double>(&value)) return {one, 1};
+  if (const auto* many = std::get_if<Vector>(&value)) return *many;
+  if (const auto* bits = std::get_if<Bits>(&value); bits != nullptr && channel.kind == Kind::bits) {
+    buffer.assign(bits->begin(), bits->end());
+  } else if (const auto* place = std::get_if<GeoPoint>(&value);
+             place != nullptr && channel.kind == Kind::geo) {
+    buffer = {place->latitude, place->longitude};
+  } else {
+    refuse_kind(channel, value);
+  }
+  return buffer;
+}
+
+// Returns the value's size in bytes.
+std::size_t check_value(const Channel& channel, const Value& value) {
+  if (const std::size_t length = numbers_per_value(channel); length != 0) {
+    Vector buffer;
+    const auto numbers = numbers_of(channel, value, buffer);
+    if (numbers.size() != length) {
+      refuse("'{}' has {} {}, but was given {}", channel.name, length,
+             length == 1 ? "part" : "parts", numbers.size());
+    }
+    check_numbers(channel, numbers);
+    return numbers.size_bytes();
+  }
+  const auto strings = strings_of(channel, value);
+  check_set_size(channel, strings.size());
+  std::size_t bytes = 0;
+  for (const std::string& string : strings) {
+    check_string(channel, string);
+    bytes += string.size();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+EventEncoder::EventEncoder(const Schema& schema, const Event& event)
+    : event_(event), values_(schema.channels.size()) {
+  check_times(event.time, event.end);
+  std::size_t bytes = 0;
+  for (const auto& [name, value] : event.values) {
+    const Channel& channel = schema.channel(name);
+    bytes += check_value(channel, value);
+    values_[&channel - schema.channels.data()] = &value;
+  }
+  check_event_size(bytes);
+}
+
+void EventEncoder::encode(Draft& draft, storage::Rows& out) const {
+  push_times(out, event_.time, event_.end);
+  Vector buffer;
+  std::vector<storage::LabelCode> codes;
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    const Channel& channel = draft.catalog().schema.channels[i];
+    const std::size_t number = draft.catalog().channel_columns[i];
+    storage::Column& column = out.columns[number];
+    if (values_[i] == nullptr) {
+      column.push_missing();
+    } else if (numbers_per_value(channel) != 0) {
+      push_numbers(channel, numbers_of(channel, *values_[i], buffer), column);
+    } else if (channel.kind == Kind::text) {
+      column.push(storage::bytes_of(std::get<std::string>(*values_[i])));
+    } else {
+      codes.clear();
+      for (const std::string& label : strings_of(channel, *values_[i]))
+        codes.push_back(draft.labels(number).intern(label));
+      push_set(codes, column);
+    }
+  }
+}
+
+}  // namespace stemdb::engine

@@ -1,0 +1,82 @@
+#include "engine/write/scales.h"
+
+#include "storage/table/table_reader.h"
+
+namespace stemdb::engine {
+
+AutoScales::AutoScales(storage::ShelfWriter& shelf, const storage::Table& events)
+    : shelf_(shelf), events_(events), rows_(events.extent().rows) {}
+
+void AutoScales::observe(const storage::Catalog& catalog, const storage::Rows& rows) {
+  rows_ += rows.size();
+  for (std::size_t i = 0; i < catalog.schema.channels.size(); ++i) {
+    const Channel& channel = catalog.schema.channels[i];
+    const std::size_t column = catalog.channel_columns[i];
+    const storage::Column& cells = rows.columns[column];
+    if (!channel.has_auto_scale() || cells.bytes(rows.all()).empty()) continue;
+    if (!open_.contains(column)) {
+      const auto stored = shelf_.find(column);
+      open_.emplace(column, Open{stored ? storage::ScaleSample{channel.dimensions, *stored}
+                                        : storage::ScaleSample{channel.dimensions}});
+    }
+    Open& open = open_.at(column);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (cells.has(row))
+        open.changed |= open.sample.offer(rows.times[row], cells.values<double>(row));
+    }
+  }
+}
+
+void AutoScales::redefine(const storage::Catalog& before, const storage::Catalog& after) {
+  for (std::size_t i = 0; i < before.schema.channels.size(); ++i) {
+    if (before.schema.channels[i].has_auto_scale() != after.schema.channels[i].has_auto_scale()) {
+      restated_.insert(before.channel_columns[i]);
+    }
+  }
+}
+
+void AutoScales::update(const storage::Catalog& catalog) {
+  const std::uint64_t rows = events_.extent().rows;
+  for (std::size_t i = 0; i < catalog.schema.channels.size(); ++i) {
+    const std::size_t column = catalog.channel_columns[i];
+    if (!catalog.schema.channels[i].has_auto_scale()) {
+      if (restated_.contains(column)) shelf_.erase(column);
+    } else if (rows != rows_ || restated_.contains(column)) {
+      resample(column, catalog.layout[column]);
+    } else if (const auto open = open_.find(column); open != open_.end() && open->second.changed) {
+      shelf_.put(column, open->second.sample.encode());
+    }
+  }
+  rows_ = rows;
+  open_.clear();
+  restated_.clear();
+}
+
+void AutoScales::resample(std::size_t column, const storage::ColumnType& type) {
+  storage::ScaleSample sample{type.dimensions};
+  storage::Column cells;
+  const auto visit = [&](const storage::Subtree& tree) {
+    const storage::Block block{shelf_.records().get(tree.ref)};
+    cells.truncate(0);
+    storage::decode_column(block.column(column), type, {0, block.size()}, cells);
+    block.times().for_each(0, block.size(), [&](std::size_t row, std::int64_t time) {
+      if (cells.has(row)) sample.offer(time, cells.values<double>(row));
+    });
+  };
+  storage::for_each_block(
+      shelf_.records(), events_, [](const storage::Extent&) { return true; }, visit);
+  if (sample.empty()) return shelf_.erase(column);
+  shelf_.put(column, sample.encode());
+}
+
+Schema with_sampled_scales(Schema schema, const storage::Catalog& catalog,
+                           const storage::Shelf& samples) {
+  for (Channel& channel : schema.channels) {
+    const auto column = catalog.column_of(channel.name);
+    if (!channel.has_auto_scale() || !column) continue;
+    if (const auto scale = storage::sampled_scale(samples, *column)) channel.scale = {*scale};
+  }
+  return schema;
+}
+
+}  // namespace stemdb::engine

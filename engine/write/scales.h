@@ -1,0 +1,46 @@
+// Keeps the samples behind automatic scales true to the stored events, through one write.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "storage/catalog/catalog.h"
+#include "storage/columns/rows.h"
+#include "storage/derived/scale_sample.h"
+
+namespace stemdb::engine {
+
+class AutoScales {
+ public:
+  /// The shelf of samples and the table of events must outlive it.
+  AutoScales(storage::ShelfWriter& shelf, const storage::Table& events);
+
+  /// For rows that are about to join the table.
+  void observe(const storage::Catalog& catalog, const storage::Rows& rows);
+  /// `after` has the channels of `before`, and perhaps more.
+  void redefine(const storage::Catalog& before, const storage::Catalog& after);
+  /// Brings the shelf up to date. If the table has lost rows, or gained some unobserved, it reads
+  /// the sampled columns whole, so that no removed value stays behind.
+  void update(const storage::Catalog& catalog);
+
+ private:
+  struct Open {
+    storage::ScaleSample sample;
+    bool changed = false;
+  };
+
+  void resample(std::size_t column, const storage::ColumnType& type);
+
+  storage::ShelfWriter& shelf_;
+  const storage::Table& events_;
+  std::uint64_t rows_;                // As the table should have them.
+  std::map<std::size_t, Open> open_;  // By column.
+  std::set<std::size_t> restated_;    // Columns whose scale was stated or freed.
+};
+
+/// `schema` with each automatic scale whose values vary stated as it now stands. It has the
+/// catalog's channels, and perhaps more.
+Schema with_sampled_scales(Schema schema, const storage::Catalog& catalog,
+                           const storage::Shelf& samples);
+
+}  // namespace stemdb::engine

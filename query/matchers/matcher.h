@@ -1,0 +1,66 @@
+// One term of a cue, ready to be measured against rows, blocks and branches.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "query/source/source.h"
+#include "storage/columns/block.h"
+#include "storage/table/branch.h"
+
+namespace stemdb::query {
+
+/// One thread's memory for scanning.
+struct Workspace {
+  explicit Workspace(const Source& source)
+      : kernels(*source.settings.kernels), clock(source.zone) {}
+
+  const Kernels& kernels;
+  LocalClock clock;
+  std::uintptr_t lead = 0;  ///< See Pass.
+  storage::Column cell;
+  alignas(64) std::array<std::uint16_t, storage::max_block_rows> losses;
+  alignas(64) std::array<std::uint16_t, storage::max_block_rows> shortfalls;
+
+  std::vector<std::uint16_t> labels;
+  std::vector<LabelTest> label_tests;
+  std::vector<WordTest> word_tests;
+};
+
+using ChildBounds = std::array<double, storage::max_children>;
+
+/// Immutable. A bound is never below the similarity of a row that it covers, rounding included.
+class Matcher {
+ public:
+  virtual ~Matcher() = default;
+
+  /// Exact. Empty if the row lacks the channel.
+  virtual std::optional<double> similarity(const storage::Block& block, std::size_t row,
+                                           Workspace& space) const = 0;
+
+  /// For a subtree whose key is not at hand.
+  virtual double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const { return 1; }
+  /// Sets the bound of each of `children`.
+  virtual void bound_children(const storage::Branch& branch, storage::ChildMask children,
+                              Workspace& space, ChildBounds& bounds) const = 0;
+
+  /// Charges the rows for this term, as a kernel does.
+  virtual ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const = 0;
+
+  /// n if every similarity is one of 0/n, 1/n ... n/n, and otherwise 0.
+  [[nodiscard]] virtual std::size_t steps() const { return 0; }
+  /// Scans run from the cheapest up, since each one spares the next some chunks.
+  [[nodiscard]] virtual std::size_t cost() const = 0;
+};
+
+/// The greatest shortfall that is certain for a similarity of at most `bound`.
+inline std::uint16_t shortfall_of(double bound) {
+  // Without a branch, since cosines fall on either side of 0 at random.
+  const double share = 1 - std::max(0.0, std::min(1.0, bound));
+  return static_cast<std::uint16_t>(static_cast<int>(share * (full_shortfall - 1)) +
+                                    int{bound <= 0});
+}
+
+}  // namespace stemdb::query

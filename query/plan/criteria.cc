@@ -1,0 +1,141 @@
+#include "query/plan/criteria.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "query/matchers/matchers.h"
+
+namespace stemdb::query {
+namespace {
+
+// Under this scale any distance at all fails a vigilance of 1.
+constexpr std::array filter_scale{std::numeric_limits<double>::min() * 0x1p-52};
+constexpr double max_weight = 1e12;
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(ErrorCode::invalid_argument, message);
+}
+
+template <class Pattern>
+const Pattern& pattern_of(const Term& term, std::string_view expected) {
+  if (const auto* pattern = std::get_if<Pattern>(&term.pattern)) return *pattern;
+  refuse_term(term.channel, "must be " + std::string{expected});
+}
+
+// For `time`, an empty `scale` stands for the schema's, which seconds would round.
+MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const double> scale,
+                       bool automatic = false) {
+  const Schema& schema = source.catalog.schema;
+  const bool any = std::holds_alternative<PresenceTerm>(term.pattern);
+  if (term.channel == "time") {
+    return match_time(
+        any ? Interval{} : pattern_of<Interval>(term, "an instant or an interval"),
+        scale.empty() ? static_cast<double>(schema.time_scale.count()) : scale[0] * 1e6);
+  }
+  if (term.channel == "time_of_day") {
+    return match_clock(any ? ClockTerm{{}, Duration{micros_per_day - 1}}
+                           : pattern_of<ClockTerm>(term, "a clock time or a span of them"));
+  }
+  if (const Field* field = schema.find_field(term.channel)) {
+    if (any)
+      return match_presence(source, source.catalog.field_columns[field - schema.fields.data()]);
+    return match_nodes(source, *field, pattern_of<LabelTerm>(term, "node ids"));
+  }
+
+  const Channel& channel = schema.channel(term.channel);
+  const Target target{source, channel,
+                      source.catalog.channel_columns[&channel - schema.channels.data()], scale,
+                      automatic};
+  if (any) return match_presence(source, target.column);
+  switch (channel.kind) {
+    case Kind::symbol:
+    case Kind::set:
+      return match_labels(target, pattern_of<LabelTerm>(term, "labels"));
+    case Kind::number:
+      return match_box(target, pattern_of<BoxTerm>(term, "a number or a range"));
+    case Kind::vector:
+      return match_box(target, pattern_of<BoxTerm>(term, "a point or a box"));
+    case Kind::bits:
+      return match_bits(target, pattern_of<BitsTerm>(term, "bits"));
+    case Kind::geo:
+      return match_place(target, pattern_of<GeoTerm>(term, "a place with a radius"));
+    case Kind::text:
+      break;
+  }
+  refuse_term(term.channel, "can only ask whether there is text, since text is not matched");
+}
+
+std::size_t summing_place(const Schema& schema, std::string_view name) {
+  if (name == "time") return 0;
+  if (name == "time_of_day") return 1;
+  if (const Field* field = schema.find_field(name)) {
+    return 2 + schema.channels.size() + (field - schema.fields.data());
+  }
+  return 2 + (&schema.channel(name) - schema.channels.data());
+}
+
+template <class Settings>
+void expect_cued(const Schema& schema, const Cue& cue, const Settings& settings, const char* what) {
+  for (const auto& setting : settings) {
+    const std::string& name = setting.first;
+    summing_place(schema, name);
+    if (std::none_of(cue.terms.begin(), cue.terms.end(),
+                     [&](const Term& term) { return term.channel == name; })) {
+      refuse(fmt::format("a {} is set for '{}', which the cue does not score", what, name));
+    }
+  }
+}
+
+Criterion scored(const Source& source, const Cue& cue, const Term& term) {
+  const auto setting = [&](const auto& settings, double otherwise, const char* what, double most) {
+    const auto found = settings.find(term.channel);
+    const double value = found == settings.end() ? otherwise : found->second;
+    if (!(value >= 0 && value <= most)) {
+      refuse(fmt::format("the {} of '{}' must be from 0 to {:g}, not {}", what, term.channel, most,
+                         value));
+    }
+    return value;
+  };
+  const auto stated = cue.scales.find(term.channel);
+  const bool is_stated = stated != cue.scales.end();
+  if (is_stated) expect_scale(source.catalog.schema, term.channel, stated->second);
+  Scale scale = is_stated ? Scale{stated->second} : scale_of(source, term.channel);
+  MatcherPtr matcher = is_stated || term.channel != "time"
+                           ? matcher_for(source, term, scale.parts, scale.automatic)
+                           : matcher_for(source, term, {});
+  if (std::holds_alternative<PresenceTerm>(term.pattern)) scale = {};
+  return {term.channel, std::move(matcher), setting(cue.weights, 1, "weight", max_weight),
+          setting(cue.vigilances, 0, "vigilance", 1), std::move(scale)};
+}
+
+}  // namespace
+
+std::vector<Criterion> criteria_of(const Source& source, const Cue& cue) {
+  const Schema& schema = source.catalog.schema;
+  expect_cued(schema, cue, cue.weights, "weight");
+  expect_cued(schema, cue, cue.vigilances, "vigilance");
+  expect_cued(schema, cue, cue.scales, "scale");
+
+  std::vector<std::pair<std::size_t, const Term*>> ordered;
+  ordered.reserve(cue.terms.size());
+  for (const Term& term : cue.terms)
+    ordered.emplace_back(summing_place(schema, term.channel), &term);
+  std::sort(ordered.begin(), ordered.end());
+
+  std::vector<Criterion> criteria;
+  criteria.reserve(cue.terms.size() + cue.filters.size());
+  for (const auto& [place, term] : ordered) {
+    if (!criteria.empty() && criteria.back().channel == term->channel) {
+      refuse(fmt::format("the cue has two terms for '{}'", term->channel));
+    }
+    criteria.push_back(scored(source, cue, *term));
+  }
+  for (const Term& term : cue.filters) {
+    criteria.push_back({term.channel, matcher_for(source, term, filter_scale)});
+  }
+  return criteria;
+}
+
+}  // namespace stemdb::query

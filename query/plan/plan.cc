@@ -1,0 +1,186 @@
+#include "query/plan/plan.h"
+
+#include <algorithm>
+#include <string>
+
+namespace stemdb::query {
+namespace {
+
+// The loss that stands for a score of 0. Every number up to 12 divides it, so usual weights have
+// exact shares, and it leaves room below `rejected` for rounding tiny shares up.
+constexpr double full_loss = 55'440;
+constexpr std::size_t max_listed_scores = 2048;
+
+}  // namespace
+
+Plan::Plan(const Source& source, const Cue& cue)
+    : criteria_(criteria_of(source, cue)),
+      min_score_(cue.min_score),
+      prune_(source.settings.prune) {
+  if (!(min_score_ >= 0 && min_score_ <= 1)) {
+    throw Error(ErrorCode::invalid_argument, "the minimum score must be from 0 to 1");
+  }
+  for (const Criterion& criterion : criteria_) total_weight_ += criterion.weight;
+  const auto restricts = [](const Criterion& criterion) { return criterion.vigilance > 0; };
+  if (total_weight_ == 0 && !empty() &&
+      std::none_of(criteria_.begin(), criteria_.end(), restricts)) {
+    throw Error(ErrorCode::invalid_argument, "every weight is 0, so the cue asks for nothing");
+  }
+  for (const Term& term : cue.terms) {
+    if (const auto* interval = std::get_if<Interval>(&term.pattern))
+      cued_time_ = Span::of(*interval);
+  }
+  order_steps();
+  list_scores();
+}
+
+void Plan::order_steps() {
+  std::size_t shares = 0;
+  for (const Criterion& criterion : criteria_) {
+    if (criterion.weight == 0 && criterion.vigilance == 0) continue;
+    double share = criterion.weight == 0 ? 0 : criterion.weight / total_weight_ * full_loss + 1e-7;
+    if (criterion.weight != 0 && share < 1) {
+      share = 1;
+      ++raised_shares_;
+    }
+    steps_.push_back(
+        {criterion.matcher.get(), static_cast<std::uint16_t>(share),
+         static_cast<std::uint16_t>((1 - criterion.vigilance) * full_shortfall + 1e-6)});
+    shares += steps_.back().share;
+  }
+  // A kernel charges a whole share only for a similarity of 0.
+  max_loss_ = static_cast<std::uint16_t>(shares == 0 ? 0 : shares - 1);
+  const auto urgency = [](const Step& step) {
+    return std::tuple{step.matcher->cost(), step.tolerated, -step.share};
+  };
+  std::stable_sort(steps_.begin(), steps_.end(),
+                   [&](const Step& a, const Step& b) { return urgency(a) < urgency(b); });
+}
+
+// With these, a scan can pass over rows that could only tie.
+void Plan::list_scores() {
+  std::vector<double> sums{0};
+  for (const Criterion& criterion : criteria_) {
+    if (criterion.weight == 0) continue;
+    discrete_ = discrete_ && criterion.matcher->steps() != 0;
+    const std::size_t steps = std::max<std::size_t>(criterion.matcher->steps(), 1);
+    if (sums.size() * (steps + 1) > max_listed_scores) return;
+    std::vector<double> longer;
+    for (const double sum : sums) {
+      for (std::size_t i = 0; i <= steps; ++i) {
+        longer.push_back(sum +
+                         criterion.weight * (static_cast<double>(i) / static_cast<double>(steps)));
+      }
+    }
+    std::sort(longer.begin(), longer.end());
+    longer.erase(std::unique(longer.begin(), longer.end()), longer.end());
+    sums = std::move(longer);
+  }
+  for (const double sum : sums) scores_.push_back(score_of(sum));
+}
+
+std::optional<double> Plan::score(const storage::Block& block, std::size_t row,
+                                  Workspace& space) const {
+  double sum = 0;
+  for (const Criterion& criterion : criteria_) {
+    const double similarity = criterion.matcher->similarity(block, row, space).value_or(0);
+    if (similarity < criterion.vigilance) return std::nullopt;
+    sum += criterion.weight * similarity;
+  }
+  return score_of(sum);
+}
+
+Hit Plan::explain(const storage::Block& block, std::size_t row, Workspace& space) const {
+  Hit hit;
+  hit.matches.reserve(criteria_.size());
+  double sum = 0;
+  for (const Criterion& criterion : criteria_) {
+    const auto similarity = criterion.matcher->similarity(block, row, space);
+    hit.matches.push_back({criterion.channel, similarity.value_or(0), criterion.weight,
+                           criterion.vigilance, similarity.has_value(), criterion.scale.parts,
+                           criterion.scale.automatic});
+    sum += criterion.weight * similarity.value_or(0);
+  }
+  hit.score = score_of(sum);
+  return hit;
+}
+
+// Bounds sum in the same order as scores, and rounding is monotonic, so they hold even for ties.
+std::optional<double> Plan::bound(const storage::Extent& extent, Workspace& space) const {
+  double sum = 0;
+  for (const Criterion& criterion : criteria_) {
+    const double similarity = prune_ ? criterion.matcher->bound(extent, space) : 1;
+    if (similarity < criterion.vigilance) return std::nullopt;
+    sum += criterion.weight * similarity;
+  }
+  return accepts(score_of(sum)) ? std::optional{score_of(sum)} : std::nullopt;
+}
+
+storage::ChildMask Plan::bound_children(const storage::Branch& branch, Workspace& space,
+                                        ChildBounds& bounds) const {
+  storage::ChildMask children = storage::first_bits(branch.size());
+  bounds.fill(prune_ ? 0 : 1);
+  if (!prune_) return children;
+  const auto drop = [&](std::size_t child) { children &= ~(storage::ChildMask{1} << child); };
+  ChildBounds own;
+  for (const Criterion& criterion : criteria_) {
+    criterion.matcher->bound_children(branch, children, space, own);
+    storage::for_each_bit(children, [&](std::size_t child) {
+      if (own[child] < criterion.vigilance) drop(child);
+      bounds[child] += criterion.weight * own[child];
+    });
+  }
+  storage::for_each_bit(children, [&](std::size_t child) {
+    bounds[child] = score_of(bounds[child]);
+    if (!accepts(bounds[child])) drop(child);
+  });
+  return children;
+}
+
+// Far from the cued time, rows differ by less than a loss can tell.
+double Plan::bound_row(double block_bound, const storage::Extent& extent, Span event,
+                       Workspace& space) const {
+  if (!cued_time_ || !prune_ || total_weight_ == 0) return block_bound;
+  const Criterion& time = criteria_.front();
+  const double fall = time.matcher->bound(extent, space) -
+                      time.matcher->bound({.min_time = event.from, .max_end = event.to}, space);
+  return std::min(block_bound, block_bound - time.weight / total_weight_ * fall + 1e-12);
+}
+
+std::uint16_t Plan::limit_for(double score, double margin) const {
+  const double limit = (1 - score) * full_loss + raised_shares_ + margin;
+  return static_cast<std::uint16_t>(std::clamp<double>(limit, 0, max_loss_));
+}
+
+std::uint16_t Plan::limit_to_reach(double score) const {
+  return limit_for(std::max(score, min_score_), 1e-3);
+}
+
+std::uint16_t Plan::limit_to_exceed(double score) const {
+  const auto next = std::upper_bound(scores_.begin(), scores_.end(), score);
+  if (next == scores_.end() || score < min_score_) return limit_to_reach(score);
+  if (discrete_) return limit_to_reach(*next);
+  // A row that is charged part of a share is charged at least 1/65536 too little. Any other row
+  // scores at most one of the listed scores, and is charged no more than that allows.
+  return *next - score > 1e-9 ? limit_for(score, -1e-5) : limit_to_reach(score);
+}
+
+ChunkMask Plan::begin_scan(const storage::Block& block, Workspace& space) {
+  const std::size_t chunks = storage::divide_up(block.size(), chunk_rows);
+  std::fill_n(space.losses.begin(), block.size(), 0);
+  std::fill(space.losses.begin() + block.size(), space.losses.begin() + chunks * chunk_rows,
+            rejected);
+  return storage::first_bits(chunks);
+}
+
+ChunkMask Plan::scan(const storage::Block& block, ChunkMask chunks, std::uint16_t limit,
+                     Workspace& space) const {
+  for (auto step = steps_.begin(); step != steps_.end() && chunks != 0; ++step) {
+    chunks = step->matcher->scan(
+        block, {space.losses.data(), chunks, limit, step->share, step->tolerated, space.lead},
+        space);
+  }
+  return chunks;
+}
+
+}  // namespace stemdb::query

@@ -1,0 +1,83 @@
+// A cue made ready for one source: how it scores a row, bounds a subtree and scans a block.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "query/plan/criteria.h"
+#include "query/plan/rank.h"
+#include "query/source/span.h"
+
+namespace stemdb::query {
+
+/// Immutable, and safe to share between threads.
+class Plan {
+ public:
+  Plan(const Source& source, const Cue& cue);
+
+  [[nodiscard]] bool empty() const { return criteria_.empty(); }
+  [[nodiscard]] const std::optional<Span>& cued_time() const { return cued_time_; }
+
+  /// Whether a hit may have this score.
+  [[nodiscard]] bool accepts(double score) const { return score > 0 && score >= min_score_; }
+
+  /// The exact score. Empty if the row fails a vigilance or a filter.
+  std::optional<double> score(const storage::Block& block, std::size_t row, Workspace& space) const;
+  /// The score regardless, with the reasons for it. The event is left empty.
+  Hit explain(const storage::Block& block, std::size_t row, Workspace& space) const;
+
+  [[nodiscard]] Rank rank(double score, Span event, std::uint64_t id) const {
+    return {score, cued_time_ ? cued_time_->gap(event) : 0, event.from, id};
+  }
+  [[nodiscard]] Rank rank(double bound, const storage::Extent& extent) const {
+    return {bound, cued_time_ ? cued_time_->gap(Span::of(extent)) : 0, extent.max_time,
+            extent.max_id};
+  }
+
+  /// No row scores more. Empty if none can be a hit.
+  std::optional<double> bound(const storage::Extent& extent, Workspace& space) const;
+  /// Returns the children that may hold a hit, and sets their bounds.
+  storage::ChildMask bound_children(const storage::Branch& branch, Workspace& space,
+                                    ChildBounds& bounds) const;
+  /// A tighter bound for one row of a block that has this extent and bound.
+  double bound_row(double block_bound, const storage::Extent& extent, Span event,
+                   Workspace& space) const;
+
+  /// The greatest loss of a hit that scores at least, or more than, `score`.
+  [[nodiscard]] std::uint16_t limit_to_reach(double score) const;
+  [[nodiscard]] std::uint16_t limit_to_exceed(double score) const;
+
+  /// Clears the workspace's losses, and returns the block's chunks.
+  static ChunkMask begin_scan(const storage::Block& block, Workspace& space);
+  /// Charges every term. Returns the chunks in which some loss may still be within `limit`.
+  ChunkMask scan(const storage::Block& block, ChunkMask chunks, std::uint16_t limit,
+                 Workspace& space) const;
+
+ private:
+  struct Step {
+    const Matcher* matcher;
+    std::uint16_t share;
+    std::uint16_t tolerated;
+  };
+
+  [[nodiscard]] double score_of(double weighted_sum) const {
+    return total_weight_ == 0 ? 1 : weighted_sum / total_weight_;
+  }
+  [[nodiscard]] std::uint16_t limit_for(double score, double margin) const;
+  void order_steps();
+  void list_scores();
+
+  std::vector<Criterion> criteria_;
+  double total_weight_ = 0;
+  double min_score_;
+  bool prune_;
+  std::optional<Span> cued_time_;
+  std::vector<Step> steps_;
+  std::uint16_t max_loss_ = 0;  // Of a row that scores above 0.
+  std::uint16_t raised_shares_ = 0;
+  // If they are few, the scores that are possible with each smooth similarity at 0 or 1, ascending.
+  std::vector<double> scores_;
+  bool discrete_ = true;  // No similarity is smooth.
+};
+
+}  // namespace stemdb::query

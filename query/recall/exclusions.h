@@ -1,0 +1,39 @@
+// What `distinct` and `apart` rule out, given the hits kept so far.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <unordered_set>
+
+#include "query/matchers/matcher.h"
+#include "stemdb/cue.h"
+
+namespace stemdb::query {
+
+class Exclusions {
+ public:
+  /// Throws invalid_argument or not_found.
+  Exclusions(const Source& source, const Cue& cue);
+
+  [[nodiscard]] bool any() const { return column_ || gap_; }
+
+  void keep(const storage::Block& block, std::size_t row, Workspace& space);
+
+  /// Exact.
+  bool excludes(const storage::Block& block, std::size_t row, Workspace& space) const;
+  /// True only if every row is excluded.
+  [[nodiscard]] bool excludes(const storage::Extent& extent) const;
+  /// Rejects most of the excluded rows in the workspace. False if that was all of the block.
+  bool reject_rows(const storage::Block& block, Workspace& space) const;
+
+ private:
+  [[nodiscard]] bool is_near_kept(std::int64_t first, std::int64_t last) const;
+  bool reject_labels(const storage::BlockColumn& values, Workspace& space) const;
+
+  std::optional<std::size_t> column_;
+  std::optional<std::int64_t> gap_;
+  std::unordered_set<storage::LabelCode> labels_;
+  std::set<std::int64_t> times_;
+};
+
+}  // namespace stemdb::query

@@ -1,0 +1,52 @@
+// The subtrees that a search has yet to visit, the most promising first.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "query/plan/plan.h"
+
+namespace stemdb::query {
+
+class Frontier {
+ public:
+  struct Entry {
+    Rank hope{};       ///< No row that is still of interest beats this.
+    double bound = 0;  ///< The plan's for the subtree.
+    storage::Subtree tree{};
+    std::optional<std::size_t> row{};  ///< The row of a block whose rank `hope` is, if known.
+  };
+
+  /// Starts with the table's runs.
+  Frontier(const Source& source, const Plan& plan, Workspace& space);
+
+  /// Opens branches until the best entry is a block. Empty if nothing is left that beats `bar`.
+  std::optional<Entry> next_block(const std::optional<Rank>& bar, Workspace& space);
+
+  /// The best entry, if that is a block that beats `bar`.
+  std::optional<Entry> ready_block(const std::optional<Rank>& bar);
+
+  [[nodiscard]] bool is_hopeful(const Rank& hope, const std::optional<Rank>& bar) const {
+    return !bar || !source_.settings.prune || hope.beats(*bar);
+  }
+
+  void push(const Entry& entry);
+
+ private:
+  struct Place {
+    Rank hope;
+    std::size_t entry;
+
+    bool operator<(const Place& other) const { return other.hope.beats(hope); }
+  };
+
+  Entry pop();
+
+  const Source& source_;
+  const Plan& plan_;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> vacant_;  // Among the entries.
+  std::vector<Place> heap_;
+};
+
+}  // namespace stemdb::query

@@ -1,0 +1,126 @@
+#include "query/recall/search.h"
+
+#include <limits>
+#include <mutex>
+
+#include "query/kernels/prefetch.h"
+#include "query/recall/block_search.h"
+#include "query/recall/frontier.h"
+#include "query/recall/parallel.h"
+
+namespace stemdb::query {
+namespace {
+
+// Starting a thread costs about as much as scanning this many blocks.
+constexpr std::size_t blocks_before_threads = 48;
+constexpr std::size_t max_blocks_at_once = 64;
+constexpr std::size_t usual_head_size = 832;
+
+class BestSearch {
+ public:
+  BestSearch(const Source& source, const Plan& plan, std::size_t count, const Exclusions& none,
+             Workspace& space)
+      : source_(source), plan_(plan), none_(none), frontier_(source, plan, space), best_(count) {}
+
+  /// Searches about `most` blocks. False if there is nothing left to search.
+  bool run(std::size_t most, Workspace& space) {
+    BestRows::Handle best{best_};
+    std::vector<Located> blocks;
+    const auto address_at = [&](std::size_t i) {
+      return address_of(blocks[std::min(i, blocks.size() - 1)].bytes.data());
+    };
+    for (std::size_t searched = 0; searched < most; searched += blocks.size()) {
+      // A search that has gone on for long is likely to go on.
+      take_blocks(std::min(2 + searched, max_blocks_at_once), best.bar(), space, blocks);
+      if (blocks.empty()) return false;
+      for (std::size_t i = 0; i < blocks.size(); ++i) {
+        const auto& [entry, bytes] = blocks[i];
+        if (!frontier_.is_hopeful(entry.hope, best.bar())) break;
+        prefetch_bytes(address_at(i + 2), usual_head_size);
+        space.lead = address_at(i + 1) - address_at(i);
+        const storage::Block block{source_.records.get_located(entry.tree.ref, bytes)};
+        search_block(plan_, block, entry.tree, entry.bound, none_, best, space);
+      }
+    }
+    return true;
+  }
+
+  std::vector<Found> take() { return best_.take(); }
+
+ private:
+  struct Located {
+    Frontier::Entry entry;
+    storage::ByteView bytes;
+  };
+
+  /// The best block, and those after it that need no branch opened.
+  void take_blocks(std::size_t most, const std::optional<Rank>& bar, Workspace& space,
+                   std::vector<Located>& blocks) {
+    blocks.clear();
+    const std::lock_guard lock{frontier_mutex_};
+    for (auto entry = frontier_.next_block(bar, space); entry; entry = frontier_.ready_block(bar)) {
+      blocks.push_back({*entry, source_.records.locate(entry->tree.ref)});
+      if (blocks.size() <= 2)
+        prefetch_bytes(address_of(blocks.back().bytes.data()), usual_head_size);
+      if (blocks.size() == most) break;
+    }
+  }
+
+  const Source& source_;
+  const Plan& plan_;
+  const Exclusions& none_;
+  std::mutex frontier_mutex_;
+  Frontier frontier_;
+  BestRows best_;
+};
+
+std::vector<Found> search_best(const Source& source, const Plan& plan, std::size_t count,
+                               const Exclusions& none, Workspace& space) {
+  BestSearch search{source, plan, count, none, space};
+  if (search.run(blocks_before_threads, space)) {
+    run_on_threads(source.settings.threads, [&] {
+      Workspace own{source};
+      search.run(std::numeric_limits<std::size_t>::max(), own);
+    });
+  }
+  return search.take();
+}
+
+// Whether a row is a hit depends on all better hits, so they are found one at a time. A block waits
+// in the frontier with the rank of its best row, and is searched again once that has been decided.
+std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::size_t count,
+                                  Exclusions& exclusions, Workspace& space) {
+  Frontier frontier{source, plan, space};
+  std::vector<Found> kept;
+  while (auto entry = frontier.next_block(std::nullopt, space)) {
+    if (exclusions.excludes(entry->tree.extent)) continue;
+    const storage::Block block{source.records.get(entry->tree.ref)};
+    if (entry->row && !exclusions.excludes(block, *entry->row, space)) {
+      kept.push_back({entry->hope, {entry->tree.ref, *entry->row}});
+      if (kept.size() == count) break;
+      exclusions.keep(block, *entry->row, space);
+    }
+    BestRows best{1};
+    BestRows::Handle handle{best};
+    search_block(plan, block, entry->tree, entry->bound, exclusions, handle, space);
+    for (const Found& found : best.take()) {
+      frontier.push({found.rank, entry->bound, entry->tree, found.address.row});
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue,
+                          Workspace& space) {
+  if (plan.empty()) throw Error(ErrorCode::invalid_argument, "the cue has no term and no filter");
+  Exclusions exclusions{source, cue};
+  if (cue.k == 0) return {};
+  const std::size_t count =
+      cue.k + std::min(cue.offset, std::numeric_limits<std::size_t>::max() - cue.k);
+  return exclusions.any() ? search_in_turn(source, plan, count, exclusions, space)
+                          : search_best(source, plan, count, exclusions, space);
+}
+
+}  // namespace stemdb::query

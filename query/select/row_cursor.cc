@@ -1,0 +1,70 @@
+#include "query/select/row_cursor.h"
+
+#include "query/select/run_cursor.h"
+
+namespace stemdb::query {
+namespace {
+
+constexpr std::size_t max_batch_weight = std::size_t{32} << 20;
+
+Course course_of(const Source& source, const Selection& selection,
+                 std::optional<storage::Position> after) {
+  if (selection.interval.to < selection.interval.from) {
+    throw Error(ErrorCode::invalid_argument, "the interval ends before it starts");
+  }
+  return {source, Plan{source, Cue{}.where(selection.where)}, Span::of(selection.interval),
+          selection.reverse, after};
+}
+
+}  // namespace
+
+class RowCursor::Merge {
+ public:
+  Merge(const Source& source, const Selection& selection, std::optional<storage::Position> after)
+      : source_(source), course_(course_of(source_, selection, after)), space_(source) {
+    runs_.reserve(source.table.runs.size());
+    for (const storage::Subtree& run : source.table.runs) runs_.emplace_back(course_, run, space_);
+  }
+
+  std::size_t next(storage::Rows& out, std::size_t max_rows) {
+    const std::size_t first = out.size();
+    std::size_t count = 0;
+    while (count < max_rows && out.weight({first, out.size()}) < max_batch_weight) {
+      RunCursor* leader = nullptr;
+      storage::Position lead;
+      std::optional<storage::Position> runner_up;
+      for (RunCursor& run : runs_) {
+        const auto position = run.peek(max_rows);
+        if (!position) continue;
+        if (leader == nullptr || course_.precedes(*position, lead)) {
+          if (leader != nullptr) runner_up = lead;
+          leader = &run;
+          lead = *position;
+        } else if (!runner_up || course_.precedes(*position, *runner_up)) {
+          runner_up = position;
+        }
+      }
+      if (leader == nullptr) break;
+      count += leader->take(out, max_rows - count, runner_up);
+    }
+    return count;
+  }
+
+ private:
+  Source source_;
+  Course course_;
+  Workspace space_;
+  std::vector<RunCursor> runs_;
+};
+
+RowCursor::RowCursor(const Source& source, const Selection& selection,
+                     std::optional<storage::Position> after)
+    : merge_(std::make_unique<Merge>(source, selection, after)) {}
+
+RowCursor::~RowCursor() = default;
+
+std::size_t RowCursor::next(storage::Rows& out, std::size_t max_rows) {
+  return merge_->next(out, max_rows);
+}
+
+}  // namespace stemdb::query

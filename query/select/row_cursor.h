@@ -1,0 +1,30 @@
+// Streams the rows that overlap an interval and pass a filter, in order of time and id.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "query/source/source.h"
+#include "stemdb/cursor.h"
+#include "storage/columns/rows.h"
+
+namespace stemdb::query {
+
+/// The source's records must outlive it. For one thread at a time.
+class RowCursor {
+ public:
+  /// With `after`, it yields only what comes after that position in the selection's direction.
+  RowCursor(const Source& source, const Selection& selection,
+            std::optional<storage::Position> after = {});
+  ~RowCursor();
+
+  /// Appends up to `max_rows` rows to `out`, which has the catalog's columns, and returns how many.
+  /// It stops early when they are large, and returns 0 only at the end.
+  std::size_t next(storage::Rows& out, std::size_t max_rows);
+
+ private:
+  class Merge;
+  std::unique_ptr<Merge> merge_;
+};
+
+}  // namespace stemdb::query

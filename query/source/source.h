@@ -1,0 +1,39 @@
+// What a question is put to: one table of one commit.
+#pragma once
+
+#include "query/kernels/kernels.h"
+#include "query/source/zone.h"
+#include "storage/catalog/catalog.h"
+#include "storage/catalog/dictionary.h"
+#include "storage/catalog/root.h"
+
+namespace stemdb::query {
+
+struct Settings {
+  const Kernels* kernels = nullptr;
+  unsigned threads = 1;
+  bool prune = true;
+};
+
+/// Owns nothing.
+struct Source {
+  const storage::RecordSource& records;
+  const storage::Root& root;
+  const storage::Table& table;
+  const storage::Catalog& catalog;
+  const ZoneRules& zone;
+  Settings settings;
+
+  [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const {
+    return {records, root.shelf(id)};
+  }
+
+  /// Of a symbol or set column.
+  [[nodiscard]] storage::Dictionary dictionary(std::size_t column) const {
+    const auto number = static_cast<std::uint16_t>(column);
+    return {shelf({storage::ShelfKind::label_pages, number}),
+            shelf({storage::ShelfKind::label_buckets, number})};
+  }
+};
+
+}  // namespace stemdb::query

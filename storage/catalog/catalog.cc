@@ -1,0 +1,124 @@
+#include "storage/catalog/catalog.h"
+
+#include "records_generated.h"
+#include "storage/records/flat.h"
+
+namespace stemdb::storage {
+namespace {
+
+static_assert(static_cast<int>(Kind::geo) == static_cast<int>(fb::Kind::geo));
+
+ColumnType type_of(const Channel& channel) {
+  const bool cosine = channel.metric == Metric::cosine;
+  switch (channel.kind) {
+    case Kind::symbol:
+    case Kind::set:
+      return {Shape::labels};
+    case Kind::number:
+    case Kind::vector:
+      return {cosine || channel.dimensions > max_narrow_dimensions ? Shape::wide : Shape::numbers,
+              channel.dimensions, cosine};
+    case Kind::bits:
+      return {Shape::bits, channel.dimensions};
+    case Kind::text:
+      return {Shape::text};
+    case Kind::geo:
+      return {Shape::geo, 2};
+  }
+  throw_damaged("a channel is of an unknown kind");
+}
+
+}  // namespace
+
+void Catalog::add(const Channel& channel) {
+  schema.channels.push_back(channel);
+  channel_columns.push_back(layout.size());
+  layout.push_back(type_of(channel));
+}
+
+void Catalog::add(const Field& field) {
+  schema.fields.push_back(field);
+  field_columns.push_back(layout.size());
+  layout.push_back({Shape::labels});
+}
+
+std::optional<std::size_t> Catalog::column_of(std::string_view name) const {
+  if (const Channel* channel = schema.find_channel(name)) {
+    return channel_columns[channel - schema.channels.data()];
+  }
+  if (const Field* field = schema.find_field(name)) {
+    return field_columns[field - schema.fields.data()];
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> Catalog::column_names() const {
+  std::vector<std::string> names(layout.size());
+  const auto name = [&](const auto& parts, const std::vector<std::size_t>& columns) {
+    for (std::size_t i = 0; i < parts.size(); ++i) names[columns[i]] = parts[i].name;
+  };
+  name(schema.channels, channel_columns);
+  name(schema.fields, field_columns);
+  return names;
+}
+
+Bytes encode_catalog(const Catalog& catalog) {
+  const Schema& schema = catalog.schema;
+  flatbuffers::FlatBufferBuilder builder;
+  std::vector<flatbuffers::Offset<fb::Channel>> channels;
+  for (const Channel& channel : schema.channels) {
+    channels.push_back(fb::CreateChannel(
+        builder, builder.CreateString(channel.name), catalog.channel_columns[channels.size()],
+        static_cast<fb::Kind>(channel.kind), channel.dimensions,
+        channel.precision == Precision::float32, channel.metric == Metric::cosine,
+        builder.CreateVector(channel.scale), builder.CreateVectorOfStrings(channel.columns),
+        builder.CreateString(channel.separator)));
+  }
+  std::vector<flatbuffers::Offset<fb::Field>> fields;
+  for (const Field& field : schema.fields) {
+    fields.push_back(fb::CreateField(
+        builder, builder.CreateString(field.name), catalog.field_columns[fields.size()],
+        builder.CreateVectorOfStrings(field.channels), builder.CreateVector(field.vigilance),
+        builder.CreateVector(field.weight), builder.CreateVector(field.alpha),
+        builder.CreateVector(field.beta)));
+  }
+  return copy_of(finish(
+      builder,
+      fb::CreateCatalog(builder, builder.CreateString(schema.zone), schema.time_scale.count(),
+                        builder.CreateVectorOfStrings(schema.time_columns),
+                        builder.CreateVectorOfStrings(schema.end_columns),
+                        builder.CreateVector(channels), builder.CreateVector(fields))));
+}
+
+Catalog decode_catalog(const Record& record) {
+  const auto& stored = head_of<fb::Catalog>(record);
+  Catalog catalog;
+  catalog.schema.zone = stored.zone()->str();
+  catalog.schema.time_scale = Duration{stored.time_scale()};
+  catalog.schema.time_columns = copy_of(stored.time_columns());
+  catalog.schema.end_columns = copy_of(stored.end_columns());
+
+  // Replays the additions in their order.
+  auto channel = stored.channels()->begin();
+  auto field = stored.fields()->begin();
+  while (channel != stored.channels()->end() || field != stored.fields()->end()) {
+    if (channel != stored.channels()->end() && channel->column() == catalog.layout.size()) {
+      catalog.add(
+          Channel{channel->name()->str(), static_cast<Kind>(channel->kind()), channel->dimensions(),
+                  channel->single_precision() ? Precision::float32 : Precision::float64,
+                  channel->cosine() ? Metric::cosine : Metric::distance, copy_of(channel->scale()),
+                  copy_of(channel->file_columns()), channel->separator()->str()});
+      ++channel;
+    } else {
+      expect(field != stored.fields()->end() && field->column() == catalog.layout.size(),
+             "its schema is malformed");
+      catalog.add(Field{field->name()->str(), copy_of(field->channels()),
+                        copy_of(field->vigilance()), copy_of(field->weight()),
+                        copy_of(field->alpha()), copy_of(field->beta())});
+      ++field;
+    }
+  }
+  return catalog;
+}
+
+}  // namespace stemdb::storage

@@ -1,0 +1,34 @@
+// The schema, and the column that holds each of its channels and fields.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "stemdb/schema.h"
+#include "storage/columns/layout.h"
+#include "storage/records/record.h"
+
+namespace stemdb::storage {
+
+struct Catalog {
+  Schema schema{};
+  std::vector<std::size_t> channel_columns{};  ///< Parallel to schema.channels.
+  std::vector<std::size_t> field_columns{};    ///< Parallel to schema.fields.
+  Layout layout{};
+
+  /// These give the next column number. The result must be a valid schema.
+  void add(const Channel& channel);
+  void add(const Field& field);
+
+  /// Of a channel or a field.
+  [[nodiscard]] std::optional<std::size_t> column_of(std::string_view name) const;
+  /// By column.
+  [[nodiscard]] std::vector<std::string> column_names() const;
+};
+
+Bytes encode_catalog(const Catalog& catalog);
+/// The caller validates the schema.
+Catalog decode_catalog(const Record& record);
+
+}  // namespace stemdb::storage

@@ -1,0 +1,79 @@
+#include "storage/columns/key.h"
+
+#include <algorithm>
+
+#include "storage/columns/codecs.h"
+
+namespace stemdb::storage {
+
+void LabelKey::include(std::span<const std::uint32_t> codes) {
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    const std::uint32_t code = codes[i];
+    if (i != 0 && code == codes[i - 1]) continue;
+    buckets[code % bucket_count / 64] |= std::uint64_t{1} << code % 64;
+    lowest = std::min(lowest, code);
+    highest = std::max(highest, code);
+  }
+}
+
+void LabelKey::include(const LabelKey& other) {
+  for (std::size_t i = 0; i < buckets.size(); ++i) buckets[i] |= other.buckets[i];
+  lowest = std::min(lowest, other.lowest);
+  highest = std::max(highest, other.highest);
+  keep_shared(other.shared);
+}
+
+void LabelKey::keep_shared(std::span<const std::uint32_t> codes) {
+  std::erase_if(shared, [&](std::uint32_t code) {
+    return std::find(codes.begin(), codes.end(), code) == codes.end();
+  });
+}
+
+void ColumnKey::include_points(std::span<const double> points, std::size_t dimensions) {
+  const std::size_t axes = std::min(dimensions, max_key_axes);
+  corners.resize(2 * axes, std::numeric_limits<double>::infinity());
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    double low = corners[2 * axis];
+    double high = -corners[2 * axis + 1];
+    for (std::size_t i = axis; i < points.size(); i += dimensions) {
+      low = std::min(low, points[i]);
+      high = std::max(high, points[i]);
+    }
+    corners[2 * axis] = low;
+    corners[2 * axis + 1] = -high;
+  }
+}
+
+void ColumnKey::include(const ColumnKey& other) {
+  if (!other.present) return;
+  if (!present) {
+    *this = other;
+    return;
+  }
+  expect(corners.size() == other.corners.size() && labels.has_value() == other.labels.has_value(),
+         "keys disagree about a column");
+  for (std::size_t i = 0; i < corners.size(); ++i)
+    corners[i] = std::min(corners[i], other.corners[i]);
+  if (labels) labels->include(*other.labels);
+}
+
+Key Key::of(const Rows& rows, const Layout& layout, RowRange range) {
+  Key key{.columns = std::vector<ColumnKey>(layout.size())};
+  std::vector<std::uint32_t> pages(range.size());
+  for (std::size_t i = 0; i < pages.size(); ++i) pages[i] = id_page(rows.ids[range.begin + i]);
+  key.id_pages.include(pages);
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    key.columns[i].present = rows.columns[i].count_present(range) != 0;
+    if (!key.columns[i].present) continue;
+    codec_for(layout[i].shape).summarise(rows.columns[i], layout[i], range, key.columns[i]);
+  }
+  return key;
+}
+
+void Key::include(const Key& other) {
+  id_pages.include(other.id_pages);
+  if (columns.size() < other.columns.size()) columns.resize(other.columns.size());
+  for (std::size_t i = 0; i < other.columns.size(); ++i) columns[i].include(other.columns[i]);
+}
+
+}  // namespace stemdb::storage

@@ -1,0 +1,42 @@
+// The scale of a number or vector for which nobody stated one. docs/score.md defines it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "storage/records/shelf.h"
+
+namespace stemdb::storage {
+
+/// The values of one column whose hashes, taken with their times, are the lowest. So it is the same
+/// for the same events, in whatever order and batches they came.
+class ScaleSample {
+ public:
+  explicit ScaleSample(std::size_t parts);
+  ScaleSample(std::size_t parts, const Record& record);
+
+  /// Returns whether the sample has changed.
+  bool offer(std::int64_t time, std::span<const double> value);
+
+  [[nodiscard]] bool empty() const { return hashes_.empty(); }
+  /// With its scale. It must not be empty.
+  [[nodiscard]] Bytes encode() const;
+
+ private:
+  [[nodiscard]] std::vector<double> sorted_part(std::size_t part,
+                                                const std::vector<bool>& left_out) const;
+  [[nodiscard]] std::vector<bool> strays() const;
+  [[nodiscard]] double scale() const;
+
+  std::size_t parts_;
+  std::size_t capacity_;
+  std::vector<std::uint64_t> hashes_;  // Ascending.
+  std::vector<double> values_;
+};
+
+/// From the shelf of samples. Empty if the column's scale is stated, or its values do not vary.
+std::optional<double> sampled_scale(const Shelf& samples, std::size_t column);
+
+}  // namespace stemdb::storage

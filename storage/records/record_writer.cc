@@ -1,0 +1,122 @@
+#include "storage/records/record_writer.h"
+
+#include "storage/lmdb/pages.h"
+
+namespace stemdb::storage {
+namespace {
+
+constexpr std::size_t stage_bytes = std::size_t{16} << 20;
+constexpr std::uint64_t commits_between_reader_checks = 16;
+
+}  // namespace
+
+RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment,
+                           const Patience& patience)
+    : environment_(environment),
+      lock_(environment, patience),
+      stored_(std::in_place, environment, RecordReader::Verify::always),
+      root_(stored_->seal().root.begin(), stored_->seal().root.end()),
+      stamp_(stored_->seal().stamp),
+      first_key_(stored_->seal().next_key),
+      next_key_(first_key_) {}
+
+void RecordWriter::initialise(const PartialFile& file, ByteView first,
+                              const std::function<Bytes(Ref)>& root_for) {
+  lmdb::Env env{file.file(), {.locking = false}};
+  lmdb::Txn txn{env};
+  Ref ref{.key = 1};
+  txn.put(ref.key, Record::encode(first, {}, ref.checksum));
+  txn.put(seal_key, encode_seal({txn.id(), ref.key + 1, root_for(ref)}));
+  txn.commit();
+}
+
+Record RecordWriter::get(Ref ref) const {
+  const auto found = waiting_.find(ref.key);
+  return found != waiting_.end() ? Record{ref, found->second, nullptr} : stored_->get(ref);
+}
+
+Ref RecordWriter::put(ByteView head, ByteView payload) {
+  Ref ref{.key = next_key_++};
+  const auto added =
+      waiting_.emplace_hint(waiting_.end(), ref.key, Record::encode(head, payload, ref.checksum));
+  waiting_bytes_ += added->second.size();
+  return ref;
+}
+
+void RecordWriter::drop(Ref ref) {
+  if (!ref) return;
+  if (const auto found = waiting_.find(ref.key); found != waiting_.end()) {
+    waiting_bytes_ -= found->second.size();
+    waiting_.erase(found);
+  } else {
+    (ref.key < first_key_ ? superseded_ : to_erase_).push_back(ref.key);
+  }
+}
+
+void RecordWriter::checkpoint() {
+  if (waiting_bytes_ < stage_bytes) return;
+  write(first_key_, root_);
+  stored_.emplace(environment_, RecordReader::Verify::always);
+}
+
+void RecordWriter::commit(ByteView root) {
+  to_erase_.insert(to_erase_.end(), superseded_.begin(), superseded_.end());
+  write(next_key_, root);
+}
+
+void RecordWriter::write(std::uint64_t next_key, ByteView root) {
+  stored_.reset();
+  while (true) {
+    try {
+      write_once(next_key, root);
+      break;
+    } catch (const lmdb::MapTooSmall&) {
+      lock_.lmdb().grow();
+    }
+  }
+  has_staged_ = true;
+  waiting_.clear();
+  waiting_bytes_ = 0;
+  to_erase_.clear();
+}
+
+void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
+  lmdb::Env& env = lock_.lmdb();
+  lmdb::Txn txn{env};
+  // With a stale lock table, LMDB would build on an older commit and lose the later ones.
+  if (txn.id() != stamp_ + 1 || txn.id() != env.last_transaction() + 1) {
+    throw Error(ErrorCode::busy,
+                "the store's lock file is out of step with it; close the store in every process");
+  }
+  if (txn.id() % commits_between_reader_checks == 0) env.forget_dead_readers();
+
+  const Environment::Pin latest{environment_};
+  const auto erase = [&](std::uint64_t key) {
+    expect_own_pages(latest.bytes(), latest.header(), key);
+    txn.erase(key);
+  };
+  if (!has_staged_) {
+    for (auto key = txn.seek(first_key_); key && *key != seal_key; key = txn.seek(*key + 1)) {
+      erase(*key);
+    }
+  }
+  for (const std::uint64_t key : to_erase_) erase(key);
+  for (const auto& [key, value] : waiting_) txn.put(key, value);
+  expect_own_pages(latest.bytes(), latest.header(), seal_key);
+  txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root}));
+  try {
+    txn.commit();
+  } catch (const Error&) {
+    disown_failed_commit(environment_->file(), env.page_size(), stamp_ + 1);
+    throw;
+  }
+  ++stamp_;
+
+  try {
+    environment_->file().allocate(env.used_bytes());
+  } catch (const Error&) {
+    // The commit stands. A short file only makes the next opening examine it at length.
+  }
+}
+
+}  // namespace stemdb::storage

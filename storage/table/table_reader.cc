@@ -1,0 +1,94 @@
+#include "storage/table/table_reader.h"
+
+#include <algorithm>
+#include <cwchar>
+
+#include "storage/table/branch.h"
+
+namespace stemdb::storage {
+namespace {
+
+void walk(const RecordSource& records, const Subtree& tree,
+          const std::function<bool(const Extent&)>& concerns,
+          const std::function<void(const Subtree&)>& visit) {
+  if (!concerns(tree.extent)) return;
+  if (tree.height == 0) return visit(tree);
+  const Branch branch{records, tree};
+  std::vector<Subtree> children(branch.size());
+  for (std::size_t i = 0; i < children.size(); ++i) children[i] = branch.child(i);
+  for (const Subtree& child : children) walk(records, child, concerns, visit);
+}
+
+// The block's size if the id is not there.
+std::size_t row_with(const Block& block, std::uint64_t id) {
+  const Strip ids = block.ids();
+  const std::uint64_t offset = id - static_cast<std::uint64_t>(ids.base);
+  if (ids.step == 0) return offset == 0 ? 0 : block.size();
+  if (offset % ids.step != 0) return block.size();
+  const std::uint64_t code = offset / ids.step;
+  if (ids.encoding == Encoding::sequence) return std::min<std::uint64_t>(code, block.size());
+  std::size_t row = 0;
+  if (ids.width == sizeof(wchar_t) && code <= 0xFFFF'FFFF) {
+    // The usual width for rows that arrived out of order, and one that libc searches with SIMD.
+    const wchar_t* codes = view_as<wchar_t>(ids.data).data();
+    const wchar_t* found = std::wmemchr(codes, static_cast<wchar_t>(code), block.size());
+    return found != nullptr ? found - codes : block.size();
+  }
+  while (row < block.size() && ids.code(row) != code) ++row;
+  return row;
+}
+
+std::optional<RowAddress> find_under(const RecordSource& records, const Subtree& tree,
+                                     std::uint64_t id) {
+  if (id < tree.extent.min_id || id > tree.extent.max_id) return std::nullopt;
+  if (tree.height == 0) {
+    const Block block{records.get(tree.ref)};
+    const std::size_t row = row_with(block, id);
+    return row < block.size() ? std::optional{RowAddress{tree.ref, row}} : std::nullopt;
+  }
+  const Branch branch{records, tree};
+  std::optional<RowAddress> found;
+  for_each_bit(branch.id_pages().may_hold(id_page(id)), [&](std::size_t child) {
+    if (!found) found = find_under(records, branch.child(child), id);
+  });
+  return found;
+}
+
+}  // namespace
+
+void for_each_block(const RecordSource& records, const Table& table,
+                    const std::function<bool(const Extent&)>& concerns,
+                    const std::function<void(const Subtree&)>& visit) {
+  for (const Subtree& run : table.runs) walk(records, run, concerns, visit);
+}
+
+std::optional<RowAddress> find_row(const RecordSource& records, const Table& table,
+                                   std::uint64_t id) {
+  for (auto run = table.runs.rbegin(); run != table.runs.rend(); ++run) {
+    if (const auto found = find_under(records, *run, id)) return found;
+  }
+  return std::nullopt;
+}
+
+Rows read_id_range(const RecordSource& records, const Layout& layout, const Table& table,
+                   std::uint64_t first, std::uint64_t last) {
+  Rows rows{layout.size()};
+  for_each_block(
+      records, table,
+      [&](const Extent& extent) { return extent.min_id <= last && first <= extent.max_id; },
+      [&](const Subtree& tree) {
+        const Block block{records.get(tree.ref)};
+        std::vector<std::uint32_t> wanted;
+        block.ids().for_each(0, block.size(), [&](std::size_t row, std::uint64_t id) {
+          if (first <= id && id <= last) wanted.push_back(row);
+        });
+        if (wanted.empty()) return;
+        Rows all{layout.size()};
+        block.decode(layout, {0, block.size()}, all);
+        rows.append(all, wanted);
+      });
+  rows.sort_by_id();
+  return rows;
+}
+
+}  // namespace stemdb::storage
