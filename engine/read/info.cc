@@ -1,6 +1,6 @@
 #include "engine/read/info.h"
 
-#include "query/source/scale.h"
+#include "query/plan/scale.h"
 #include "storage/table/table_reader.h"
 
 namespace stemdb::engine {
@@ -45,8 +45,8 @@ Info info_of(const View& view) {
   storage::for_each_block(source.records, source.table, all, [&](const storage::Subtree& tree) {
     const storage::Block block{source.records.get(tree.ref)};
     ++info.blocks;
-    info.channels[0].bytes += block.ids().data.size();
-    info.channels[1].bytes += block.times().data.size();
+    info.channels[0].bytes += block.ids().stored_bytes();
+    info.channels[1].bytes += block.times().stored_bytes();
     count(block.durations(), info.channels[2]);
     for (std::size_t i = 0; i < columns.size(); ++i)
       count(block.column(columns[i]), info.channels[built_in + i]);

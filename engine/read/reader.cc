@@ -76,12 +76,10 @@ std::vector<Event> Reader::around(EventId id, std::size_t before, std::size_t af
 bool Reader::has_label(std::string_view channel, std::string_view label) const {
   const auto seen = view();
   const Channel& known = seen->schema().channel(channel);
-  if (known.kind != Kind::symbol && known.kind != Kind::set) {
+  if (!known.has_labels()) {
     engine::refuse("'{}' is a {} channel, which has no labels", channel, name_of(known.kind));
   }
-  const std::size_t column =
-      seen->catalog().channel_columns[&known - seen->schema().channels.data()];
-  return seen->source().dictionary(column).find(label).has_value();
+  return seen->source().dictionary(seen->catalog().column_of(known)).find(label).has_value();
 }
 
 std::map<std::string, std::string> Reader::properties() const {

@@ -8,9 +8,11 @@ namespace stemdb::engine {
 namespace {
 
 std::string describe(const Channel& channel) {
-  if (channel.kind == Kind::bits) return fmt::format("{} bits", channel.dimensions);
-  if (channel.kind != Kind::vector) return fmt::format("a {} channel", name_of(channel.kind));
-  return fmt::format("a {}vector of {} {}", channel.metric == Metric::cosine ? "cosine " : "",
+  const std::string_view kind = name_of(channel.kind);
+  if (!channel.has_dimensions()) return fmt::format("a {} channel", kind);
+  if (channel.value_type() == ValueType::bits)
+    return fmt::format("{} {}", channel.dimensions, kind);
+  return fmt::format("a {}{} of {} {}", channel.metric == Metric::cosine ? "cosine " : "", kind,
                      channel.dimensions,
                      channel.precision == Precision::float32 ? "float32" : "float64");
 }

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <numeric>
 #include <span>
@@ -40,12 +39,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string_view name_of(Kind kind) {
-  constexpr std::array<std::string_view, 7> names{"symbol", "set",  "number", "vector",
-                                                  "bits",   "text", "geo"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
 Channel Channel::symbol(std::string name) { return {std::move(name), Kind::symbol}; }
 Channel Channel::set(std::string name) { return {std::move(name), Kind::set}; }
 Channel Channel::text(std::string name) { return {std::move(name), Kind::text}; }
@@ -67,6 +60,20 @@ Channel Channel::vector(std::string name, std::size_t dimensions, std::vector<do
 
 Channel Channel::embedding(std::string name, std::size_t dimensions) {
   return {std::move(name), Kind::vector, dimensions, Precision::float32, Metric::cosine};
+}
+
+bool Channel::has_labels() const {
+  return value_type() == ValueType::label || value_type() == ValueType::labels;
+}
+
+bool Channel::has_dimensions() const {
+  return value_type() == ValueType::vector || value_type() == ValueType::bits;
+}
+
+std::size_t Channel::numbers_per_value() const {
+  const ValueType type = value_type();
+  if (type == ValueType::label || type == ValueType::labels || type == ValueType::text) return 0;
+  return type == ValueType::place ? 2 : dimensions;
 }
 
 const Channel* Schema::find_channel(std::string_view name) const {

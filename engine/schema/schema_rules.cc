@@ -5,7 +5,8 @@
 #include <set>
 
 #include "engine/values/refusal.h"
-#include "query/source/scale.h"
+#include "query/kinds/kind.h"
+#include "query/plan/scale.h"
 #include "stemdb/limits.h"
 
 namespace stemdb {
@@ -38,9 +39,7 @@ void expect_name(const std::string& name, std::set<std::string_view>& taken) {
 }
 
 void expect_channel(const Schema& schema, const Channel& channel) {
-  if (channel.kind < Kind::symbol || channel.kind > Kind::geo)
-    refuse("'{}' is of no known kind", channel.name);
-  if (channel.kind == Kind::vector || channel.kind == Kind::bits) {
+  if (channel.has_dimensions()) {
     if (channel.dimensions < 1 || channel.dimensions > limits::dimensions) {
       refuse("'{}' has {} dimensions, but may have from 1 to {}", channel.name, channel.dimensions,
              limits::dimensions);
@@ -48,7 +47,7 @@ void expect_channel(const Schema& schema, const Channel& channel) {
   } else if (channel.dimensions != 1) {
     refuse("'{}' is a {}, which has no dimensions", channel.name, name_of(channel.kind));
   }
-  if (channel.kind != Kind::vector &&
+  if (channel.value_type() != ValueType::vector &&
       (channel.precision != Precision::float64 || channel.metric != Metric::distance)) {
     refuse("'{}' is a {}; only a vector has a precision or a metric", channel.name,
            name_of(channel.kind));
@@ -81,10 +80,9 @@ void expect_field(const Schema& schema, const Field& field) {
       if (other >= &field)
         refuse("field '{}' takes '{}', which must come before it", field.name, name);
     } else if (!is_built_in(name)) {
-      const Kind kind = schema.channel(name).kind;
-      if (kind == Kind::text || kind == Kind::geo) {
-        refuse("field '{}' cannot learn from '{}', a {} channel", field.name, name, name_of(kind));
-      }
+      const query::KindRules& kind = query::rules_of(schema.channel(name));
+      if (!kind.learnable)
+        refuse("field '{}' cannot learn from '{}', a {} channel", field.name, name, kind.name);
     }
   }
   expect_parameter(field, field.vigilance, "vigilance", "from 0 to 1",
@@ -108,6 +106,19 @@ void engine::expect_valid(const Schema& schema) {
   for (const Field& field : schema.fields) expect_name(field.name, taken);
   for (const Channel& one : schema.channels) expect_channel(schema, one);
   for (const Field& field : schema.fields) expect_field(schema, field);
+}
+
+void engine::require_scales(const Schema& schema, const Field& field) {
+  for (const std::string& name : field.channels) {
+    const Channel* channel = schema.find_channel(name);
+    if (channel != nullptr && channel->has_auto_scale()) {
+      refuse(
+          "field '{}' needs a scale for channel '{}', which decides how large its nodes grow; give "
+          "the channel one, such as the range of its values, or add the field once "
+          "events have values of it that differ",
+          field.name, name);
+    }
+  }
 }
 
 void Schema::validate() const {

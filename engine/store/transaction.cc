@@ -70,16 +70,16 @@ void Transaction::flush() {
 
 void Transaction::redefine(storage::Catalog catalog) {
   static_cast<void>(draft());
-  expect_valid(catalog.schema);
+  Definition definition{std::move(catalog)};
   guard([&] {
     learning_.finish();
-    draft_->redefine(std::move(catalog));
+    draft_->redefine(std::move(definition));
     pending_.widen(draft_->catalog().layout.size());
   });
 }
 
 void Transaction::require_scales(const Schema& schema, const Field& field) {
-  fields::require_scales(change([&](Draft& draft) { return draft.with_scales_in_force(schema); }),
+  engine::require_scales(change([&](Draft& draft) { return draft.with_scales_in_force(schema); }),
                          field);
 }
 
@@ -95,12 +95,14 @@ std::vector<Field> Transaction::fields_without_nodes() {
   });
 }
 
-void Transaction::add_field(const Field& field) {
-  storage::Catalog catalog = draft().catalog();
-  require_scales(catalog.schema, field);
-  catalog.add(field);
-  redefine(std::move(catalog));
-  change([](Draft& draft) { fields::learn_from_stored_events(draft); });
+void Transaction::extend(storage::Catalog catalog, std::span<const Field> fields) {
+  for (const Field& field : fields) require_scales(catalog.schema, field);
+  if (fields.empty() && catalog.schema != draft().catalog().schema) redefine(catalog);
+  for (const Field& field : fields) {
+    catalog.add(field);
+    redefine(catalog);
+    change([](Draft& draft) { fields::learn_from_stored_events(draft); });
+  }
 }
 
 void Transaction::commit() {

@@ -41,7 +41,8 @@ class Transaction {
   void require_scales(const Schema& schema, const Field& field);
   /// Those that have yet to take their scales.
   std::vector<Field> fields_without_nodes();
-  void add_field(const Field& field);
+  /// Takes `catalog`, and then adds each field, which learns from the events so far.
+  void extend(storage::Catalog catalog, std::span<const Field> fields);
   void commit();
 
  private:

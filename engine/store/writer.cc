@@ -3,10 +3,9 @@
 #include <cmath>
 
 #include "engine/schema/extension.h"
-#include "engine/schema/schema_rules.h"
 #include "engine/store/transaction.h"
 #include "engine/values/refusal.h"
-#include "query/source/scale.h"
+#include "query/plan/scale.h"
 #include "stemdb/limits.h"
 
 namespace stemdb {
@@ -25,23 +24,22 @@ engine::Transaction& Writer::transaction() const {
 const Schema& Writer::schema() const { return transaction().draft().catalog().schema; }
 Appended Writer::append(const Event& event) { return transaction().append(event); }
 EventId Writer::append(const Batch& batch) { return transaction().append(batch); }
-void Writer::add_field(const Field& field) { transaction().add_field(field); }
 void Writer::commit() { transaction().commit(); }
 
 void Writer::add_channel(const Channel& channel) {
-  engine::expect_valid(Schema{schema()}.add(channel));
   storage::Catalog catalog = transaction().draft().catalog();
   catalog.add(channel);
   transaction().redefine(std::move(catalog));
 }
 
+void Writer::add_field(const Field& field) {
+  transaction().extend(transaction().draft().catalog(), {&field, 1});
+}
+
 void Writer::extend(const Schema& wanted) {
   engine::Extension extension =
       engine::extension_of(transaction().draft().catalog(), transaction().last_id(), wanted);
-  for (const Field& field : extension.fields)
-    transaction().require_scales(extension.catalog.schema, field);
-  if (extension.catalog.schema != schema()) transaction().redefine(std::move(extension.catalog));
-  for (const Field& field : extension.fields) add_field(field);
+  transaction().extend(std::move(extension.catalog), extension.fields);
 }
 
 void Writer::set_scale(std::string_view channel, std::vector<double> scale) {

@@ -4,7 +4,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "engine/syntax/refusal.h"
+#include "query/source/refusal.h"
+#include "query/source/zone.h"
 #include "stemdb/syntax.h"
 
 namespace stemdb {
@@ -15,7 +16,7 @@ struct Unit {
   double size;
 };
 
-constexpr double day_micros = 86'400e6;
+constexpr double day_micros = query::micros_per_day;
 constexpr std::array<Unit, 10> time_units{{{"d", day_micros},
                                            {"h", 3600e6},
                                            {"m", 60e6},
@@ -61,10 +62,10 @@ Duration parse_duration(std::string_view text) {
   std::string_view rest = text;
   do {
     const auto part = take_quantity(rest, time_units);
-    if (!part) syntax::refuse(text, "is not a duration such as 30s, 5m, 2h, 7d, 1mo or 1y");
+    if (!part) query::refuse_text(text, "is not a duration such as 30s, 5m, 2h, 7d, 1mo or 1y");
     total += *part;
   } while (!rest.empty());
-  if (total > 10'000 * 366 * day_micros) syntax::refuse(text, "is longer than 10,000 years");
+  if (total > 10'000 * 366 * day_micros) query::refuse_text(text, "is longer than 10,000 years");
   return Duration{std::llround(total)};
 }
 
@@ -80,7 +81,7 @@ double parse_distance(std::string_view text) {
   if (const auto plain = parse_number(text); plain && *plain >= 0) return *plain;
   std::string_view rest = text;
   const auto metres = take_quantity(rest, length_units);
-  if (!metres || !rest.empty()) syntax::refuse(text, "is not a distance such as 250m or 2km");
+  if (!metres || !rest.empty()) query::refuse_text(text, "is not a distance such as 250m or 2km");
   return static_cast<double>(*metres);
 }
 

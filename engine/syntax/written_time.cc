@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/syntax/refusal.h"
+#include "query/source/refusal.h"
 
 namespace stemdb::syntax {
 namespace {
@@ -201,7 +201,7 @@ TimeShape shape_of_time(std::string_view text) {
 Duration parse_clock(std::string_view text) {
   const auto time = syntax::scan_time(text);
   if (!time || time->shape.date || time->shape.offset) {
-    syntax::refuse(text, "is not a clock time such as 08:00 or 22:30:15");
+    query::refuse_text(text, "is not a clock time such as 08:00 or 22:30:15");
   }
   return time->clock;
 }

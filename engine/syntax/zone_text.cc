@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/syntax/refusal.h"
 #include "engine/syntax/written_time.h"
+#include "query/source/refusal.h"
 #include "query/source/zone.h"
 #include "stemdb/syntax.h"
 
@@ -19,15 +19,16 @@ struct Zone::Rules {
 namespace {
 
 namespace chrono = std::chrono;
-using syntax::complaint;
-using syntax::refuse;
+using query::complaint;
+using query::refuse_text;
 
 bool all_digits(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
 Time within_years(Time time, std::string_view text) {
-  if (time < earliest_time || time > latest_time) refuse(text, "is outside the years 1 to 9999");
+  if (time < earliest_time || time > latest_time)
+    refuse_text(text, "is outside the years 1 to 9999");
   return time;
 }
 
@@ -53,7 +54,7 @@ std::optional<Time> parse_epoch(std::string_view text, std::optional<int> unit_d
   digits.resize(static_cast<std::size_t>(std::max(kept, 0)) + 1, '0');
   std::int64_t micros = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), micros).ec != std::errc{}) {
-    refuse(text, "is outside the years 1 to 9999");
+    refuse_text(text, "is outside the years 1 to 9999");
   }
   return Time{Duration{negative ? -micros : micros}};
 }
@@ -70,9 +71,9 @@ chrono::year_month_day date_of(syntax::WrittenTime time, DateOrder order, std::s
   }
   const auto date = chrono::year{time.year} / time.month / time.day;
   if (!date.ok()) {
-    refuse(text, !time.shape.needs_order           ? "is not a day in the calendar"
-                 : order == DateOrder::month_first ? "is not a date with the month first"
-                                                   : "is not a date with the day first");
+    refuse_text(text, !time.shape.needs_order           ? "is not a day in the calendar"
+                      : order == DateOrder::month_first ? "is not a date with the month first"
+                                                        : "is not a date with the day first");
   }
   return date;
 }
@@ -119,11 +120,11 @@ Time Zone::parse_time(std::string_view text, const TimeConventions& conventions)
   if (!written) {
     const auto time = parse_epoch(text, conventions.epoch_digits);
     if (!time) {
-      refuse(text, "is not a time such as 2017-01-02T09:00:00Z, with a four-digit year");
+      refuse_text(text, "is not a time such as 2017-01-02T09:00:00Z, with a four-digit year");
     }
     return within_years(*time, text);
   }
-  if (!written->shape.date) refuse(text, "is a clock time without a date");
+  if (!written->shape.date) refuse_text(text, "is a clock time without a date");
   const Time local =
       chrono::sys_days{date_of(*written, conventions.date_order, text)} + written->clock;
   if (written->shape.offset || rules_->utc) return within_years(local - written->offset, text);
@@ -186,7 +187,7 @@ Interval Zone::parse_interval(std::string_view text, Time present) const {
     if (dots > 0) interval.from = parse_period(core.substr(0, dots), present).from;
     if (dots + 2 < core.size()) interval.to = parse_period(core.substr(dots + 2), present).to;
   }
-  if (interval.to < interval.from) refuse(text, "ends before it starts");
+  if (interval.to < interval.from) refuse_text(text, "ends before it starts");
   const Duration radius = core == text ? Duration{} : parse_duration(text.substr(core.size() + 1));
   return {std::max(interval.from - radius, earliest_time),
           std::min(interval.to + radius, latest_time)};

@@ -72,7 +72,7 @@ Json write(T& x) {
   } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::string>) {
     return x;
   } else if constexpr (std::is_enum_v<T>) {
-    return names_of(x).at(static_cast<std::size_t>(x));
+    return names_of(x)[static_cast<std::size_t>(x)];
   } else if constexpr (std::is_same_v<T, Time>) {
     return x.time_since_epoch().count();
   } else if constexpr (std::is_same_v<T, Duration>) {

@@ -13,9 +13,7 @@ inline constexpr std::array<std::string_view, std::variant_size_v<Line>> line_na
     "stemdb_archive", "store", "property", "labels",  "field",   "node",
     "event",          "mem",   "script",   "episode", "dropped", "end"};
 
-constexpr auto names_of(Kind /*tag*/) {
-  return std::array{"symbol", "set", "number", "vector", "bits", "text", "geo"};
-}
+inline auto names_of(Kind /*type*/) { return kind_names(); }
 constexpr auto names_of(Precision /*tag*/) { return std::array{"float64", "float32"}; }
 constexpr auto names_of(Metric /*tag*/) { return std::array{"distance", "cosine"}; }
 constexpr auto names_of(EpisodeLayout::Bound /*tag*/) {

@@ -87,7 +87,7 @@ namespace stemdb {
 Findings check(const std::filesystem::path& store) {
   std::shared_ptr<const storage::SuspectFile> file;
   try {
-    file = std::make_shared<storage::SuspectFile>(store, storage::SuspectFile::Reach::tree);
+    file = std::make_shared<storage::SuspectFile>(store, storage::SuspectFile::Lookup::tree);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::damaged) throw;
     engine::upkeep::FaultList faults;

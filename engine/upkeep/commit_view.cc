@@ -15,7 +15,7 @@ std::shared_ptr<const View> view_of(std::shared_ptr<const storage::SealedRecords
 }
 
 std::shared_ptr<const storage::SuspectFile> open_sound(const std::filesystem::path& path) {
-  auto file = std::make_shared<storage::SuspectFile>(path, storage::SuspectFile::Reach::tree);
+  auto file = std::make_shared<storage::SuspectFile>(path, storage::SuspectFile::Lookup::tree);
   if (!file->causes().empty()) throw Error(ErrorCode::damaged, file->causes().front());
   return file;
 }

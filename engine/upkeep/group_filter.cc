@@ -27,7 +27,7 @@ void GroupFilter::add(const query::Source& source, const Term& term) {
   }
   const Channel* channel = source.catalog.schema.find_channel(term.channel);
   LabelFilter filter{static_cast<std::uint32_t>(*column),
-                     channel != nullptr && channel->kind == Kind::set};
+                     channel != nullptr && channel->value_type() == ValueType::labels};
   const auto code_of = [&](const std::string& label) {
     return (channel != nullptr ? source.dictionary(*column).find(label)
                                : episodes::LabelColumn{source, term.channel}.find(label))

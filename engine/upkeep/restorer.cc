@@ -83,7 +83,7 @@ void Restorer::finish_section() {
 
 void Restorer::add_labels(const LabelsLine& line) {
   const Channel& channel = draft_.catalog().schema.channel(line.channel);
-  if (channel.kind != Kind::symbol && channel.kind != Kind::set) {
+  if (!channel.has_labels()) {
     refuse("'{}' has no labels", channel.name);
   }
   const std::size_t column = draft_.catalog().column_of(channel.name).value_or(0);
@@ -91,7 +91,7 @@ void Restorer::add_labels(const LabelsLine& line) {
   if (line.first != code) refuse("the next code of '{}' is {}", channel.name, code);
   for (const auto& text : line.texts) {
     if (text) {
-      check_string(channel, *text);
+      channel.check(*text);
       if (draft_.labels(column).intern(*text) != code) refuse("label {} repeats another", code);
     } else {
       draft_.labels(column).skip();

@@ -59,7 +59,7 @@ Findings salvage(const std::filesystem::path& store, const std::filesystem::path
   expect_unused(target);
   expect_spared(store, target);
   const auto file =
-      std::make_shared<const storage::SuspectFile>(store, storage::SuspectFile::Reach::whole_file);
+      std::make_shared<const storage::SuspectFile>(store, storage::SuspectFile::Lookup::whole_file);
   std::shared_ptr<const engine::View> view;
   if (!storage::unless_damaged([&] { view = view_of(file); })) {
     storage::throw_damaged("its schema is lost, and nothing can be read without it");

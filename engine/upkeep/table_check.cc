@@ -86,7 +86,7 @@ class TableCheck {
     for (std::size_t number = 0; number < layout.size(); ++number) {
       // Searches read some strips that decoding does not.
       const storage::BlockColumn column = block.column(number);
-      for (std::size_t i = 0; i < column.strip_count(); ++i) static_cast<void>(column.strip(i, 0));
+      for (std::size_t i = 0; i < column.strip_count(); ++i) static_cast<void>(column.bytes(i));
       expect(labels_.has(number, rows.columns[number].values<storage::LabelCode>(rows.all())),
              "a label is missing");
     }

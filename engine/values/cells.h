@@ -1,9 +1,9 @@
-// The rules for a channel's values, and their stored form. Checks throw invalid_argument.
+// The rules for events beyond Channel::check(), and the stored form of values. Checks throw
+// invalid_argument.
 #pragma once
 
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include "stemdb/schema.h"
 #include "storage/catalog/dictionary.h"
@@ -11,15 +11,8 @@
 
 namespace stemdb::engine {
 
-/// How many doubles make a value. 0 for labels and text.
-std::size_t numbers_per_value(const Channel& channel);
-
 void check_times(Time time, const std::optional<Time>& end);
-/// A label, or a text channel's text.
-void check_string(const Channel& channel, std::string_view text);
 void check_set_size(const Channel& channel, std::size_t size);
-/// Of any number of whole values.
-void check_numbers(const Channel& channel, std::span<const double> numbers);
 void check_event_size(std::size_t bytes);
 
 inline void push_times(storage::Rows& out, Time time, const std::optional<Time>& end) {

@@ -10,7 +10,7 @@ Cue Cue::like(const Event& event, const Schema& schema) {
   for (const auto& [name, value] : event.values) {
     const Channel& channel = schema.channel(name);
     if (const auto* label = std::get_if<std::string>(&value)) {
-      if (channel.kind != Kind::text) cue.is(name, *label);
+      if (channel.value_type() != ValueType::text) cue.is(name, *label);
     } else if (const auto* labels = std::get_if<Labels>(&value)) {
       if (!labels->empty()) cue.add({name, LabelTerm{*labels}});
     } else if (const auto* number = std::get_if<double>(&value)) {

@@ -42,15 +42,15 @@ BatchColumn column_like(const std::string& name, const storage::Column& column) 
 }
 
 void add_numbers(const Channel& channel, const storage::Column& column, BatchColumn& out) {
-  if (channel.kind != Kind::bits && out.present.empty()) {
+  if (channel.value_type() != ValueType::bits && out.present.empty()) {
     const auto all = column.values<double>({0, column.size()});
     return out.numbers.assign(all.begin(), all.end());
   }
-  const std::size_t length = numbers_per_value(channel);
+  const std::size_t length = channel.numbers_per_value();
   out.numbers.resize(column.size() * length);
   for (std::size_t row = 0; row < column.size(); ++row) {
     for (std::size_t i = 0; i < length && column.has(row); ++i) {
-      out.numbers[row * length + i] = channel.kind == Kind::bits
+      out.numbers[row * length + i] = channel.value_type() == ValueType::bits
                                           ? storage::bit_at(column.values<std::uint16_t>(row), i)
                                           : column.values<double>(row)[i];
     }
@@ -87,34 +87,34 @@ void Decoder::read_value(std::size_t channel, const storage::Column& column, std
   const Channel& definition = source_.catalog.schema.channels[channel];
   const std::size_t number = source_.catalog.channel_columns[channel];
   const auto numbers = column.values<double>(row);
-  switch (definition.kind) {
-    case Kind::symbol:
+  switch (definition.value_type()) {
+    case ValueType::label:
       reused<std::string>(value) = label(number, only_code(column, row));
       break;
-    case Kind::set: {
+    case ValueType::labels: {
       const auto codes = column.values<LabelCode>(row);
       auto& labels = reused<Labels>(value);
       labels.resize(codes.size());
       for (std::size_t i = 0; i < codes.size(); ++i) labels[i] = label(number, codes[i]);
       break;
     }
-    case Kind::number:
+    case ValueType::number:
       value = numbers[0];
       break;
-    case Kind::vector:
+    case ValueType::vector:
       reused<Vector>(value).assign(numbers.begin(), numbers.end());
       break;
-    case Kind::geo:
+    case ValueType::place:
       value = GeoPoint{numbers[0], numbers[1]};
       break;
-    case Kind::bits: {
+    case ValueType::bits: {
       auto& bits = reused<Bits>(value);
       bits.resize(definition.dimensions);
       for (std::size_t i = 0; i < bits.size(); ++i)
         bits[i] = storage::bit_at(column.values<std::uint16_t>(row), i);
       break;
     }
-    case Kind::text:
+    case ValueType::text:
       reused<std::string>(value) = storage::text_of(column.bytes({row, row + 1}));
   }
 }
@@ -164,7 +164,7 @@ void Decoder::add_labels(std::size_t channel, const storage::Column& column, Bat
     out.codes[i] = entry->second;
   }
 
-  if (source_.catalog.schema.channels[channel].kind == Kind::set) {
+  if (source_.catalog.schema.channels[channel].value_type() == ValueType::labels) {
     for (std::size_t row = 0; row < column.size(); ++row)
       out.sizes.push_back(column.values<LabelCode>(row).size());
     return;
@@ -191,9 +191,9 @@ Batch Decoder::batch(const storage::Rows& rows) {
     const Channel& channel = catalog.schema.channels[i];
     const storage::Column& column = rows.columns[catalog.channel_columns[i]];
     BatchColumn& out = batch.columns.emplace_back(column_like(channel.name, column));
-    if (numbers_per_value(channel) != 0) {
+    if (channel.numbers_per_value() != 0) {
       add_numbers(channel, column, out);
-    } else if (channel.kind == Kind::text) {
+    } else if (channel.value_type() == ValueType::text) {
       add_texts(column, out);
     } else {
       add_labels(i, column, out);

@@ -1,18 +1,13 @@
-// Refusing a caller's input.
+// Refusing a caller's input, and text above all.
 #pragma once
-
-#include <fmt/core.h>
 
 #include <string_view>
 
-#include "stemdb/error.h"
+#include "query/source/refusal.h"
 
 namespace stemdb::engine {
 
-template <class... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
-  throw Error(ErrorCode::invalid_argument, fmt::format(format, std::forward<Args>(args)...));
-}
+using query::refuse;
 
 /// Whether it is UTF-8 of at most `limit` bytes.
 bool is_text(std::string_view text, std::size_t limit);

@@ -53,14 +53,14 @@ void expect_count(const Channel& channel, std::string_view what, std::size_t cou
 }
 
 void check_number_column(const Channel& channel, const BatchColumn& column, std::size_t rows) {
-  const std::size_t length = numbers_per_value(channel);
+  const std::size_t length = channel.numbers_per_value();
   expect_count(channel, "numbers", column.numbers.size(), rows * length);
   for_each_stretch(column, {0, rows}, [&](RowRange stretch, bool present) {
     try {
-      if (present) check_numbers(channel, numbers_in(column, stretch, length));
+      if (present) channel.check(numbers_in(column, stretch, length));
     } catch (const Error&) {
       check_rows(stretch, [&](std::size_t row) {
-        check_numbers(channel, numbers_in(column, {row, row + 1}, length));
+        channel.check(numbers_in(column, {row, row + 1}, length));
       });
     }
   });
@@ -70,7 +70,7 @@ void check_number_column(const Channel& channel, const BatchColumn& column, std:
 template <class Count>
 void check_string_column(const Channel& channel, const BatchColumn& column, std::size_t rows,
                          Count count) {
-  const bool set = channel.kind == Kind::set;
+  const bool set = channel.value_type() == ValueType::labels;
   std::size_t codes = rows;
   if (set) {
     expect_count(channel, "sizes", column.sizes.size(), rows);
@@ -90,7 +90,7 @@ void check_string_column(const Channel& channel, const BatchColumn& column, std:
     for (const std::uint32_t code : own) {
       if (code >= checked.size())
         refuse("'{}' has code {}, but only {} labels", channel.name, code, checked.size());
-      if (checked[code] == 0) check_string(channel, column.labels[code]);
+      if (checked[code] == 0) channel.check(column.labels[code]);
       checked[code] = 1;
       bytes += column.labels[code].size();
     }
@@ -102,7 +102,8 @@ void check_string_column(const Channel& channel, const BatchColumn& column, std:
 std::size_t check_strings(const Channel& channel, const BatchColumn& column, std::size_t rows) {
   std::size_t largest = 0;
   // With few labels, it is quicker to check them all. Any fault is then looked into row by row.
-  if (channel.kind == Kind::symbol && column.codes.size() == rows && column.labels.size() <= rows) {
+  if (channel.value_type() == ValueType::label && column.codes.size() == rows &&
+      column.labels.size() <= rows) {
     std::uint32_t highest = 0;
     for (const std::uint32_t code : column.codes) highest = std::max(highest, code);
     const bool sound =
@@ -138,7 +139,7 @@ BatchEncoder::BatchEncoder(const Schema& schema, const Batch& batch)
     input.column = &column;
     if (!column.present.empty())
       expect_count(channel, "presence flags", column.present.size(), rows);
-    std::size_t largest = numbers_per_value(channel) * sizeof(double);
+    std::size_t largest = channel.numbers_per_value() * sizeof(double);
     if (largest != 0) {
       check_number_column(channel, column, rows);
     } else {
@@ -155,7 +156,7 @@ void BatchEncoder::check_row_sizes(const Schema& schema) const {
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     if (inputs_[i].column == nullptr) continue;
     const BatchColumn& column = *inputs_[i].column;
-    if (const std::size_t length = numbers_per_value(schema.channels[i]); length != 0) {
+    if (const std::size_t length = schema.channels[i].numbers_per_value(); length != 0) {
       for (std::size_t row = 0; row < sizes.size(); ++row)
         sizes[row] += has(column, row) ? length * sizeof(double) : 0;
     } else {
@@ -179,13 +180,13 @@ void BatchEncoder::encode_slice(Draft& draft, storage::Rows& out) {
     storage::Column& column = out.columns[number];
     if (input == nullptr) {
       column.push_missing(range.size());
-    } else if (channel.kind == Kind::symbol || channel.kind == Kind::set) {
+    } else if (channel.has_labels()) {
       encode_labels(channel, inputs_[i], range, draft.labels(number), column);
     } else {
       for_each_stretch(*input, range, [&](RowRange rows, bool present) {
         if (!present) return column.push_missing(rows.size());
-        if (channel.kind != Kind::text)
-          return push_numbers(channel, numbers_in(*input, rows, numbers_per_value(channel)),
+        if (channel.value_type() != ValueType::text)
+          return push_numbers(channel, numbers_in(*input, rows, channel.numbers_per_value()),
                               column);
         for (std::size_t row = rows.begin; row < rows.end; ++row)
           column.push(storage::bytes_of(input->labels[input->codes[row]]));
@@ -204,7 +205,7 @@ void BatchEncoder::encode_labels(const Channel& channel, Input& input, RowRange 
     if (known == unused) known = labels.intern(column.labels[code]);
     return known;
   };
-  if (channel.kind == Kind::symbol) {
+  if (channel.value_type() == ValueType::label) {
     return for_each_stretch(column, range, [&](RowRange rows, bool present) {
       if (!present) return out.push_missing(rows.size());
       auto* cells = out.push_blank<storage::LabelCode>(rows.size(), 1);

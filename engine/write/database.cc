@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/fields/art/layout.h"
 #include "engine/schema/schema_rules.h"
 #include "engine/values/refusal.h"
 #include "query/kernels/dispatch.h"
@@ -29,7 +28,6 @@ Database::Database(const std::filesystem::path& path, const Options& options)
 
 storage::Catalog Database::catalog_for(const Schema& schema) {
   expect_valid(schema);
-  static_cast<void>(query::ZoneRules{schema.zone});
   storage::Catalog catalog{schema};
   catalog.schema.channels.clear();
   catalog.schema.fields.clear();
@@ -40,9 +38,9 @@ storage::Catalog Database::catalog_for(const Schema& schema) {
 
 bool Database::create(const std::filesystem::path& path, const Schema& schema,
                       const Options& options) {
-  schema.validate();
-  for (const Field& field : schema.fields) fields::require_scales(schema, field);
+  query::ZoneRules{schema.zone}.expect_known();
   const storage::Catalog catalog = catalog_for(schema);
+  for (const Field& field : schema.fields) require_scales(schema, field);
   storage::PartialFile file{path, patience_of(options)};
   initialise(file, catalog);
   return file.publish();

@@ -20,8 +20,8 @@ std::shared_ptr<const View> Draft::start() const {
   return database_->view(storage::RecordReader::Verify::always);
 }
 
-void Draft::redefine(storage::Catalog catalog) {
-  auto definition = std::make_shared<const Definition>(std::move(catalog));
+void Draft::redefine(Definition next) {
+  auto definition = std::make_shared<const Definition>(std::move(next));
   const storage::Ref ref = records_.put(storage::encode_catalog(definition->catalog));
   records_.drop(std::exchange(root_.catalog, ref));
   scales_.redefine(definition_->catalog, definition->catalog);

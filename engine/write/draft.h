@@ -24,9 +24,8 @@ class Draft {
 
   [[nodiscard]] const Definition& definition() const { return *definition_; }
   [[nodiscard]] const storage::Catalog& catalog() const { return definition_->catalog; }
-  /// Throws invalid_argument, and changes nothing, if the schema is not valid. Otherwise it
-  /// invalidates references into the old definition, and every TableWriter.
-  void redefine(storage::Catalog catalog);
+  /// Invalidates references into the old definition, and every TableWriter.
+  void redefine(Definition next);
 
   storage::RecordWriter& records() { return records_; }
   storage::Table& table(storage::TableId id) { return root_.table(id); }

@@ -17,7 +17,7 @@ namespace {
 std::span<const std::string> strings_of(const Channel& channel, const Value& value) {
   if (const auto* one = std::get_if<std::string>(&value)) return {one, 1};
   const auto* many = std::get_if<Labels>(&value);
-  if (many == nullptr || channel.kind != Kind::set) refuse_kind(channel, value);
+  if (many == nullptr || channel.value_type() != ValueType::labels) refuse_kind(channel, value);
   return *many;
 }
 
@@ -25,10 +25,11 @@ std::span<const std::string> strings_of(const Channel& channel, const Value& val
 std::span<const double> numbers_of(const Channel& channel, const Value& value, Vector& buffer) {
   if (const auto* one = std::get_if<double>(&value)) return {one, 1};
   if (const auto* many = std::get_if<Vector>(&value)) return *many;
-  if (const auto* bits = std::get_if<Bits>(&value); bits != nullptr && channel.kind == Kind::bits) {
+  if (const auto* bits = std::get_if<Bits>(&value);
+      bits != nullptr && channel.value_type() == ValueType::bits) {
     buffer.assign(bits->begin(), bits->end());
   } else if (const auto* place = std::get_if<GeoPoint>(&value);
-             place != nullptr && channel.kind == Kind::geo) {
+             place != nullptr && channel.value_type() == ValueType::place) {
     buffer = {place->latitude, place->longitude};
   } else {
     refuse_kind(channel, value);
@@ -38,21 +39,21 @@ std::span<const double> numbers_of(const Channel& channel, const Value& value, V
 
 // Returns the value's size in bytes.
 std::size_t check_value(const Channel& channel, const Value& value) {
-  if (const std::size_t length = numbers_per_value(channel); length != 0) {
+  if (const std::size_t length = channel.numbers_per_value(); length != 0) {
     Vector buffer;
     const auto numbers = numbers_of(channel, value, buffer);
     if (numbers.size() != length) {
       refuse("'{}' has {} {}, but was given {}", channel.name, length,
              length == 1 ? "part" : "parts", numbers.size());
     }
-    check_numbers(channel, numbers);
+    channel.check(numbers);
     return numbers.size_bytes();
   }
   const auto strings = strings_of(channel, value);
   check_set_size(channel, strings.size());
   std::size_t bytes = 0;
   for (const std::string& string : strings) {
-    check_string(channel, string);
+    channel.check(string);
     bytes += string.size();
   }
   return bytes;
@@ -82,9 +83,9 @@ void EventEncoder::encode(Draft& draft, storage::Rows& out) const {
     storage::Column& column = out.columns[number];
     if (values_[i] == nullptr) {
       column.push_missing();
-    } else if (numbers_per_value(channel) != 0) {
+    } else if (channel.numbers_per_value() != 0) {
       push_numbers(channel, numbers_of(channel, *values_[i], buffer), column);
-    } else if (channel.kind == Kind::text) {
+    } else if (channel.value_type() == ValueType::text) {
       column.push(storage::bytes_of(std::get<std::string>(*values_[i])));
     } else {
       codes.clear();

@@ -59,7 +59,7 @@ void AutoScales::resample(std::size_t column, const storage::ColumnType& type) {
     const storage::Block block{shelf_.records().get(tree.ref)};
     cells.truncate(0);
     storage::decode_column(block.column(column), type, {0, block.size()}, cells);
-    block.times().for_each(0, block.size(), [&](std::size_t row, std::int64_t time) {
+    block.times().for_each(block.size(), [&](std::size_t row, std::int64_t time) {
       if (cells.has(row)) sample.offer(time, cells.values<double>(row));
     });
   };

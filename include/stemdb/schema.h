@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,12 +13,18 @@
 
 namespace stemdb {
 
+/// Stores keep these by number, so a new one goes last.
 enum class Kind { symbol, set, number, vector, bits, text, geo };
 enum class Precision { float64, float32 };
 enum class Metric { distance, cosine };
 
 /// "symbol", "set" and so on.
 STEMDB_API std::string_view name_of(Kind kind);
+/// Of every Kind, in order.
+STEMDB_API std::span<const std::string_view> kind_names();
+
+/// What a kind's values are made of, which decides their form in an Event, a Batch or a file.
+enum class ValueType { label, labels, text, number, vector, bits, place };
 
 /// A name is UTF-8 without control characters or `=`. It neither starts with `_` nor ends with
 /// `!`, and is not `time`, `end` or `time_of_day`.
@@ -47,14 +54,19 @@ struct STEMDB_API Channel {
   static Channel text(std::string name);
   static Channel geo(std::string name);
 
-  [[nodiscard]] bool has_scale() const {
-    return kind == Kind::number || kind == Kind::geo ||
-           (kind == Kind::vector && metric == Metric::distance);
-  }
+  [[nodiscard]] ValueType value_type() const;
+  [[nodiscard]] bool has_labels() const;
+  /// Whether `dimensions` may be other than 1.
+  [[nodiscard]] bool has_dimensions() const;
+  /// How many of a Batch's numbers make a value. 0 for labels and text.
+  [[nodiscard]] std::size_t numbers_per_value() const;
+  [[nodiscard]] bool has_scale() const;
+  [[nodiscard]] bool has_auto_scale() const;
 
-  [[nodiscard]] bool has_auto_scale() const {
-    return has_scale() && kind != Kind::geo && scale.empty();
-  }
+  /// These throw invalid_argument for what append would refuse: in a label or a text, or in any
+  /// number of whole values.
+  void check(std::string_view text) const;
+  void check(std::span<const double> numbers) const;
 
   bool operator==(const Channel&) const = default;
 };

@@ -29,7 +29,7 @@ struct Pass {
   /// each line read brings in about what the next scan will read.
   std::uintptr_t lead = 0;
   std::uint16_t base = 0;                   ///< A shortfall that every row starts with.
-  std::uint16_t hopeless = full_shortfall;  ///< A shortfall that proves a similarity of 0.
+  std::uint16_t no_match = full_shortfall;  ///< A shortfall that proves a similarity of 0.
   const std::uint64_t* present = nullptr;   ///< One bit a row. Null if all have a value.
 };
 
@@ -58,7 +58,7 @@ struct AxisTest {
   std::uint16_t high;
   std::uint16_t whole;
   std::uint16_t fraction;
-  std::uint16_t reach;  ///< The greatest distance whose product with `whole` fits.
+  std::uint16_t max_distance;  ///< The greatest distance whose product with `whole` fits.
 };
 
 /// The shortfall is `per_bit` for each bit of `known` in which a word differs from `wanted`.

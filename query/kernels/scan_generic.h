@@ -78,7 +78,7 @@ struct Scan {
       least = all(rejected);
       STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
         std::uint16_t* losses = pass.losses + chunk * chunk_rows + r * lanes;
-        const Words charged = xsimd::select(at_most(all(pass.hopeless), shortfalls[r]), share,
+        const Words charged = xsimd::select(at_most(all(pass.no_match), shortfalls[r]), share,
                                             Words(Cpu::multiply_high(shortfalls[r], share)));
         Words loss = xsimd::sadd(Words::load_unaligned(losses), charged);
         if (pass.tolerated != full_shortfall) {
@@ -119,7 +119,7 @@ struct Scan {
       const Words distance = xsimd::ssub(all(test.low), at) | xsimd::ssub(at, all(test.high));
       Words own = Cpu::multiply_high(distance, all(test.fraction));
       if (test.whole != 0) {
-        own = xsimd::select(at_most(distance, all(test.reach)),
+        own = xsimd::select(at_most(distance, all(test.max_distance)),
                             xsimd::sadd(own, distance * all(test.whole)), all(full_shortfall));
       }
       shortfalls[r] = xsimd::sadd(shortfalls[r], own);

@@ -138,15 +138,15 @@ class BoxMatcher final : public ColumnMatcher {
     double outside = 0;
     double inside = 0;
     for (const Part& part : parts_) {
-      const storage::Strip strip = storage::scannable_axis(values, dimensions(), part.axis);
-      const Projection on = project(part, storage::Grid::of(strip), strip.max_code);
+      const auto [codes, grid] = storage::scannable_axis(values, dimensions(), part.axis);
+      const Projection on = project(part, grid, codes.max);
       outside += on.outside;
       inside += on.inside;
-      if (on.slope == 0 || strip.max_code == 0) continue;
+      if (on.slope == 0 || codes.max == 0) continue;
       // Spreading the codes over 16 bits places the cue between two of them.
-      const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(strip.max_code));
+      const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(codes.max));
       slopes[count] = on.slope / spread;
-      tests[count++] = {codes_of(strip),
+      tests[count++] = {codes_of(codes),
                         spread,
                         static_cast<std::uint16_t>(on.low * spread),
                         static_cast<std::uint16_t>(std::ceil(on.high * spread)),
@@ -160,7 +160,7 @@ class BoxMatcher final : public ColumnMatcher {
       const double slope = std::min(slopes[i] * per_part, 1.0) * full_shortfall;
       test.whole = static_cast<std::uint16_t>(slope);
       test.fraction = static_cast<std::uint16_t>((slope - test.whole) * 65536);
-      test.reach = test.whole == 0 ? 0 : full_shortfall / test.whole;
+      test.max_distance = test.whole == 0 ? 0 : full_shortfall / test.whole;
     }
     pass.base = shortfall_of(at_distance(outside * discount));
     return count == 0 ? charge_base(pass, space) : space.kernels.axes(pass, tests.data(), count);

@@ -32,12 +32,12 @@ class ColumnMatcher : public Matcher {
   storage::ColumnType type_;
 };
 
-inline Codes codes_of(const storage::Strip& strip) { return {strip.data.data(), strip.width == 2}; }
+inline Codes codes_of(const storage::Codes& codes) { return {codes.data, codes.wide}; }
 
 /// Charges every row the pass's base shortfall alone.
 inline ChunkMask charge_base(const Pass& pass, const Workspace& space) {
   if (pass.base == 0 && pass.present == nullptr) return pass.chunks;
-  if (pass.base > pass.tolerated || (pass.base >= pass.hopeless && pass.share > pass.limit))
+  if (pass.base > pass.tolerated || (pass.base >= pass.no_match && pass.share > pass.limit))
     return 0;
   return space.kernels.labels(pass, nullptr, 0);
 }

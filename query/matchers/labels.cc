@@ -48,8 +48,10 @@ LabelColumn open_labels(const storage::BlockColumn& values, const Pass& pass) {
 
 class LabelMatcher : public ColumnMatcher {
  public:
-  LabelMatcher(const Source& source, std::size_t column, Named wanted, Named unwanted)
-      : ColumnMatcher(source, column), wanted_(std::move(wanted)), unwanted_(std::move(unwanted)) {}
+  LabelMatcher(const Source& source, std::size_t column, std::pair<Named, Named> named)
+      : ColumnMatcher(source, column),
+        wanted_(std::move(named.first)),
+        unwanted_(std::move(named.second)) {}
 
   [[nodiscard]] std::size_t cost() const override { return 1; }
 
@@ -160,7 +162,7 @@ class SetMatcher final : public LabelMatcher {
     };
     for (const LabelCode code : wanted_.codes) add_test(code, true);
     pass.base = static_cast<std::uint16_t>(miss * (wanted_.count - space.label_tests.size()));
-    pass.hopeless = static_cast<std::uint16_t>(miss * steps());
+    pass.no_match = static_cast<std::uint16_t>(miss * steps());
     for (const LabelCode code : unwanted_.codes) add_test(code, false);
     if (space.label_tests.empty()) return charge_base(pass, space);
 
@@ -169,44 +171,42 @@ class SetMatcher final : public LabelMatcher {
   }
 };
 
-void expect_labels(std::string_view channel, const LabelTerm& term) {
-  if (term.wanted.empty() && term.unwanted.empty()) refuse_term(channel, "names no label");
+template <class CodeOf>
+std::pair<Named, Named> resolve(const Term& term, std::string_view expected, CodeOf code_of) {
+  const auto& [wanted, unwanted] = pattern_of<LabelTerm>(term, expected);
+  if (wanted.empty() && unwanted.empty()) refuse_term(term.channel, "names no label");
+  return {resolve(wanted, code_of), resolve(unwanted, code_of)};
+}
+
+std::pair<Named, Named> resolve(const Target& target, const Term& term) {
+  const storage::Dictionary dictionary = target.source.dictionary(target.column);
+  return resolve(term, "labels", [&](std::string_view label) { return dictionary.find(label); });
 }
 
 }  // namespace
 
-MatcherPtr match_labels(const Target& target, const LabelTerm& term) {
-  expect_labels(target.channel.name, term);
-  const storage::Dictionary dictionary = target.source.dictionary(target.column);
-  const auto code_of = [&](std::string_view label) { return dictionary.find(label); };
-  Named wanted = resolve(term.wanted, code_of);
-  Named unwanted = resolve(term.unwanted, code_of);
-  if (target.channel.kind == Kind::symbol) {
-    return std::make_unique<SymbolMatcher>(target.source, target.column, std::move(wanted),
-                                           std::move(unwanted));
-  }
-  if (std::max(wanted.count, unwanted.count) > limits::labels_per_set) {
-    refuse_term(target.channel.name,
-                "names more than " + std::to_string(limits::labels_per_set) + " labels");
-  }
-  return std::make_unique<SetMatcher>(target.source, target.column, std::move(wanted),
-                                      std::move(unwanted));
+MatcherPtr match_symbol(const Target& target, const Term& term) {
+  return std::make_unique<SymbolMatcher>(target.source, target.column, resolve(target, term));
 }
 
-MatcherPtr match_nodes(const Source& source, const Field& field, const LabelTerm& term) {
-  expect_labels(field.name, term);
+MatcherPtr match_set(const Target& target, const Term& term) {
+  auto named = resolve(target, term);
+  if (std::max(named.first.count, named.second.count) > limits::labels_per_set)
+    refuse_term(term.channel, fmt::format("names more than {} labels", limits::labels_per_set));
+  return std::make_unique<SetMatcher>(target.source, target.column, std::move(named));
+}
+
+MatcherPtr match_nodes(const Source& source, std::size_t column, const Term& term) {
   const auto id_of = [&](std::string_view label) {
     NodeId id = 0;
     const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), id);
     if (error != std::errc{} || end != label.data() + label.size()) {
-      refuse_term(field.name, "must name nodes by their ids, but has '" + std::string{label} + "'");
+      refuse_term(term.channel,
+                  "must name nodes by their ids, but has '" + std::string{label} + "'");
     }
     return std::optional{id};
   };
-  const std::size_t column =
-      source.catalog.field_columns[&field - source.catalog.schema.fields.data()];
-  return std::make_unique<SymbolMatcher>(source, column, resolve(term.wanted, id_of),
-                                         resolve(term.unwanted, id_of));
+  return std::make_unique<SymbolMatcher>(source, column, resolve(term, "node ids", id_of));
 }
 
 }  // namespace stemdb::query

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "query/source/refusal.h"
 #include "query/source/source.h"
 #include "storage/columns/block.h"
 #include "storage/table/branch.h"

@@ -1,6 +1,5 @@
-// Makes the matcher for each kind of term. A kind's checks, similarity, bound and scan live
-// together in the file named for it. All of these throw invalid_argument for a term that does not
-// fit.
+// The matchers that several kinds or the built-in channels use. All of these throw invalid_argument
+// for a term that does not fit.
 #pragma once
 
 #include <memory>
@@ -22,19 +21,24 @@ struct Target {
   bool auto_scale = false;
 };
 
-MatcherPtr match_labels(const Target& target, const LabelTerm& term);
-MatcherPtr match_nodes(const Source& source, const Field& field, const LabelTerm& term);
+MatcherPtr match_symbol(const Target& target, const Term& term);
+MatcherPtr match_set(const Target& target, const Term& term);
+MatcherPtr match_nodes(const Source& source, std::size_t column, const Term& term);
 MatcherPtr match_box(const Target& target, const BoxTerm& term);
 MatcherPtr match_direction(const Target& target, const BoxTerm& term);
-MatcherPtr match_bits(const Target& target, const BitsTerm& term);
-MatcherPtr match_place(const Target& target, const GeoTerm& term);
 MatcherPtr match_presence(const Source& source, std::size_t column);
 /// `scale` is in microseconds.
 MatcherPtr match_time(const Interval& interval, double scale);
 MatcherPtr match_clock(const ClockTerm& term);
 
 [[noreturn]] inline void refuse_term(std::string_view channel, const std::string& fault) {
-  throw Error(ErrorCode::invalid_argument, "the cue for '" + std::string{channel} + "' " + fault);
+  refuse("the cue for '{}' {}", channel, fault);
+}
+
+template <class Pattern>
+const Pattern& pattern_of(const Term& term, std::string_view expected) {
+  if (const auto* pattern = std::get_if<Pattern>(&term.pattern)) return *pattern;
+  refuse_term(term.channel, "must be " + std::string{expected});
 }
 
 }  // namespace stemdb::query

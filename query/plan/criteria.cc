@@ -1,11 +1,9 @@
 #include "query/plan/criteria.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 
-#include "query/matchers/matchers.h"
+#include "query/kinds/kind.h"
 
 namespace stemdb::query {
 namespace {
@@ -13,16 +11,6 @@ namespace {
 // Under this scale any distance at all fails a vigilance of 1.
 constexpr std::array filter_scale{std::numeric_limits<double>::min() * 0x1p-52};
 constexpr double max_weight = 1e12;
-
-[[noreturn]] void refuse(const std::string& message) {
-  throw Error(ErrorCode::invalid_argument, message);
-}
-
-template <class Pattern>
-const Pattern& pattern_of(const Term& term, std::string_view expected) {
-  if (const auto* pattern = std::get_if<Pattern>(&term.pattern)) return *pattern;
-  refuse_term(term.channel, "must be " + std::string{expected});
-}
 
 // For `time`, an empty `scale` stands for the schema's, which seconds would round.
 MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const double> scale,
@@ -39,32 +27,12 @@ MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const d
                            : pattern_of<ClockTerm>(term, "a clock time or a span of them"));
   }
   if (const Field* field = schema.find_field(term.channel)) {
-    if (any)
-      return match_presence(source, source.catalog.field_columns[field - schema.fields.data()]);
-    return match_nodes(source, *field, pattern_of<LabelTerm>(term, "node ids"));
+    const std::size_t column = source.catalog.column_of(*field);
+    return any ? match_presence(source, column) : match_nodes(source, column, term);
   }
-
   const Channel& channel = schema.channel(term.channel);
-  const Target target{source, channel,
-                      source.catalog.channel_columns[&channel - schema.channels.data()], scale,
-                      automatic};
-  if (any) return match_presence(source, target.column);
-  switch (channel.kind) {
-    case Kind::symbol:
-    case Kind::set:
-      return match_labels(target, pattern_of<LabelTerm>(term, "labels"));
-    case Kind::number:
-      return match_box(target, pattern_of<BoxTerm>(term, "a number or a range"));
-    case Kind::vector:
-      return match_box(target, pattern_of<BoxTerm>(term, "a point or a box"));
-    case Kind::bits:
-      return match_bits(target, pattern_of<BitsTerm>(term, "bits"));
-    case Kind::geo:
-      return match_place(target, pattern_of<GeoTerm>(term, "a place with a radius"));
-    case Kind::text:
-      break;
-  }
-  refuse_term(term.channel, "can only ask whether there is text, since text is not matched");
+  const Target target{source, channel, source.catalog.column_of(channel), scale, automatic};
+  return any ? match_presence(source, target.column) : rules_of(channel).match(target, term);
 }
 
 std::size_t summing_place(const Schema& schema, std::string_view name) {
@@ -83,7 +51,7 @@ void expect_cued(const Schema& schema, const Cue& cue, const Settings& settings,
     summing_place(schema, name);
     if (std::none_of(cue.terms.begin(), cue.terms.end(),
                      [&](const Term& term) { return term.channel == name; })) {
-      refuse(fmt::format("a {} is set for '{}', which the cue does not score", what, name));
+      refuse("a {} is set for '{}', which the cue does not score", what, name);
     }
   }
 }
@@ -93,8 +61,7 @@ Criterion scored(const Source& source, const Cue& cue, const Term& term) {
     const auto found = settings.find(term.channel);
     const double value = found == settings.end() ? otherwise : found->second;
     if (!(value >= 0 && value <= most)) {
-      refuse(fmt::format("the {} of '{}' must be from 0 to {:g}, not {}", what, term.channel, most,
-                         value));
+      refuse("the {} of '{}' must be from 0 to {:g}, not {}", what, term.channel, most, value);
     }
     return value;
   };
@@ -128,7 +95,7 @@ std::vector<Criterion> criteria_of(const Source& source, const Cue& cue) {
   criteria.reserve(cue.terms.size() + cue.filters.size());
   for (const auto& [place, term] : ordered) {
     if (!criteria.empty() && criteria.back().channel == term->channel) {
-      refuse(fmt::format("the cue has two terms for '{}'", term->channel));
+      refuse("the cue has two terms for '{}'", term->channel);
     }
     criteria.push_back(scored(source, cue, *term));
   }

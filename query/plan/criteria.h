@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "query/matchers/matcher.h"
-#include "query/source/scale.h"
+#include "query/plan/scale.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::query {

@@ -18,13 +18,13 @@ Plan::Plan(const Source& source, const Cue& cue)
       min_score_(cue.min_score),
       prune_(source.settings.prune) {
   if (!(min_score_ >= 0 && min_score_ <= 1)) {
-    throw Error(ErrorCode::invalid_argument, "the minimum score must be from 0 to 1");
+    refuse("the minimum score must be from 0 to 1");
   }
   for (const Criterion& criterion : criteria_) total_weight_ += criterion.weight;
   const auto restricts = [](const Criterion& criterion) { return criterion.vigilance > 0; };
   if (total_weight_ == 0 && !empty() &&
       std::none_of(criteria_.begin(), criteria_.end(), restricts)) {
-    throw Error(ErrorCode::invalid_argument, "every weight is 0, so the cue asks for nothing");
+    refuse("every weight is 0, so the cue asks for nothing");
   }
   for (const Term& term : cue.terms) {
     if (const auto* interval = std::get_if<Interval>(&term.pattern))

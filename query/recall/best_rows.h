@@ -17,26 +17,26 @@ class BestRows {
   /// `capacity` is at least 1.
   explicit BestRows(std::size_t capacity) : capacity_(capacity) {}
 
-  /// One thread's access, which takes no lock to read a bar that has not changed.
+  /// One thread's access, which takes no lock to read a threshold that has not changed.
   class Handle {
    public:
     explicit Handle(BestRows& rows) : rows_(rows) {}
 
     /// What a row must beat to get in. Empty while there is room.
-    const std::optional<Rank>& bar() {
+    const std::optional<Rank>& threshold() {
       if (seen_ != rows_.raises_.load(std::memory_order_relaxed)) {
         const std::lock_guard lock{rows_.mutex_};
         seen_ = rows_.raises_;
-        bar_ = rows_.heap_.front().rank;
+        threshold_ = rows_.heap_.front().rank;
       }
-      return bar_;
+      return threshold_;
     }
     void offer(const Found& found) { rows_.offer(found); }
 
    private:
     BestRows& rows_;
     std::uint64_t seen_ = 0;
-    std::optional<Rank> bar_;
+    std::optional<Rank> threshold_;
   };
 
   /// Best first. No other thread may be using it.

@@ -6,15 +6,15 @@ namespace stemdb::query {
 namespace {
 
 /// What a row must beat, and the losses that this allows.
-class Bar {
+class Threshold {
  public:
-  Bar(const Plan& plan, BestRows::Handle& best, const Rank& block)
+  Threshold(const Plan& plan, BestRows::Handle& best, const Rank& block)
       : plan_(plan), best_(best), block_(block) {
     refresh();
   }
 
   void refresh() {
-    rank_ = best_.bar();
+    rank_ = best_.threshold();
     to_exceed_ = plan_.limit_to_exceed(rank_ ? rank_->score : 0);
     limit_ = rank_ && block_.wins_tie(*rank_) ? plan_.limit_to_reach(rank_->score) : to_exceed_;
   }
@@ -22,10 +22,11 @@ class Bar {
   /// For any row of the block.
   [[nodiscard]] std::uint16_t limit() const { return limit_; }
 
-  /// `hope` is the best rank that the rows could have.
-  [[nodiscard]] bool admits(const Rank& hope, std::uint16_t loss) const {
+  /// `upper_bound` is the best rank that the rows could have.
+  [[nodiscard]] bool admits(const Rank& upper_bound, std::uint16_t loss) const {
     if (!rank_) return loss <= limit_;
-    return hope.beats(*rank_) && loss <= (hope.wins_tie(*rank_) ? limit_ : to_exceed_);
+    return upper_bound.beats(*rank_) &&
+           loss <= (upper_bound.wins_tie(*rank_) ? limit_ : to_exceed_);
   }
 
  private:
@@ -37,7 +38,7 @@ class Bar {
   std::uint16_t to_exceed_ = 0;
 };
 
-/// Up to 64 chunks or rows, the most promising first, which raises the bar soonest.
+/// Up to 64 chunks or rows, the most promising first, which raises the threshold soonest.
 class Shortlist {
  public:
   struct Entry {
@@ -72,52 +73,53 @@ class Candidates {
         times_(block),
         ids_(block.ids()) {}
 
-  void offer(ChunkMask chunks, const Exclusions& exclusions, Bar& bar, BestRows::Handle& best) {
+  void offer(ChunkMask chunks, const Exclusions& exclusions, Threshold& threshold,
+             BestRows::Handle& best) {
     Shortlist shortlist;
     storage::for_each_bit(chunks, [&](std::size_t chunk) {
       shortlist.add({space_.kernels.least(&space_.losses[chunk * chunk_rows]),
                      static_cast<std::uint16_t>(chunk),
-                     plan_.cued_time() ? hope_of_chunk(chunk).gap : 0});
+                     plan_.cued_time() ? bound_of_chunk(chunk).gap : 0});
     });
     for (const auto& chunk : shortlist.sorted()) {
-      if (chunk.loss > bar.limit()) return;
-      if (bar.admits(hope_of_chunk(chunk.index), chunk.loss)) {
-        offer_rows(chunk.index * chunk_rows, exclusions, bar, best);
+      if (chunk.loss > threshold.limit()) return;
+      if (threshold.admits(bound_of_chunk(chunk.index), chunk.loss)) {
+        offer_rows(chunk.index * chunk_rows, exclusions, threshold, best);
       }
     }
   }
 
  private:
-  Rank hope_of(Span span, std::uint64_t id) {
+  Rank bound_of(Span span, std::uint64_t id) {
     return plan_.rank(plan_.bound_row(bound_, tree_.extent, span, space_), span, id);
   }
 
-  Rank hope_of_chunk(std::size_t chunk) {
+  Rank bound_of_chunk(std::size_t chunk) {
     const std::size_t last = std::min((chunk + 1) * chunk_rows, block_.size()) - 1;
     const std::int64_t end = times_.all_instants() ? times_.start(last) : tree_.extent.max_end;
-    Rank hope = hope_of({times_.start(chunk * chunk_rows), end}, ids_.integer(last));
-    hope.time = times_.start(last);
-    return hope;
+    Rank upper_bound = bound_of({times_.start(chunk * chunk_rows), end}, ids_[last]);
+    upper_bound.time = times_.start(last);
+    return upper_bound;
   }
 
-  void offer_rows(std::size_t first, const Exclusions& exclusions, Bar& bar,
+  void offer_rows(std::size_t first, const Exclusions& exclusions, Threshold& threshold,
                   BestRows::Handle& best) {
     const auto& cued = plan_.cued_time();
     Shortlist shortlist;
     storage::for_each_bit(
-        space_.kernels.within(&space_.losses[first], bar.limit()), [&](std::size_t i) {
+        space_.kernels.within(&space_.losses[first], threshold.limit()), [&](std::size_t i) {
           const auto row = static_cast<std::uint16_t>(first + i);
           shortlist.add({space_.losses[row], row, cued ? cued->gap(times_.span(row)) : 0});
         });
     for (const auto& [loss, row, gap] : shortlist.sorted()) {
-      if (loss > bar.limit()) return;
-      Rank rank = hope_of(times_.span(row), ids_.integer(row));
-      if (!bar.admits(rank, loss)) continue;
+      if (loss > threshold.limit()) return;
+      Rank rank = bound_of(times_.span(row), ids_[row]);
+      if (!threshold.admits(rank, loss)) continue;
       if (exclusions.any() && exclusions.excludes(block_, row, space_)) continue;
       rank.score = plan_.score(block_, row, space_).value_or(0);
       if (!plan_.accepts(rank.score)) continue;
       best.offer({rank, {tree_.ref, row}});
-      bar.refresh();
+      threshold.refresh();
     }
   }
 
@@ -127,7 +129,7 @@ class Candidates {
   double bound_;
   Workspace& space_;
   RowTimes times_;
-  storage::Strip ids_;
+  storage::Integers ids_;
 };
 
 }  // namespace
@@ -135,11 +137,12 @@ class Candidates {
 void search_block(const Plan& plan, const storage::Block& block, const storage::Subtree& tree,
                   double bound, const Exclusions& exclusions, BestRows::Handle& best,
                   Workspace& space) {
-  Bar bar{plan, best, plan.rank(bound, tree.extent)};
+  Threshold threshold{plan, best, plan.rank(bound, tree.extent)};
   ChunkMask chunks = Plan::begin_scan(block, space);
   if (exclusions.any() && !exclusions.reject_rows(block, space)) return;
-  chunks = plan.scan(block, chunks, bar.limit(), space);
-  if (chunks != 0) Candidates{plan, block, tree, bound, space}.offer(chunks, exclusions, bar, best);
+  chunks = plan.scan(block, chunks, threshold.limit(), space);
+  if (chunks != 0)
+    Candidates{plan, block, tree, bound, space}.offer(chunks, exclusions, threshold, best);
 }
 
 }  // namespace stemdb::query

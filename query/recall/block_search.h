@@ -7,7 +7,7 @@
 
 namespace stemdb::query {
 
-/// Offers `best` each row that may beat its bar. `bound` is the plan's for the block.
+/// Offers `best` each row that may beat its threshold. `bound` is the plan's for the block.
 void search_block(const Plan& plan, const storage::Block& block, const storage::Subtree& tree,
                   double bound, const Exclusions& exclusions, BestRows::Handle& best,
                   Workspace& space);

@@ -24,26 +24,21 @@ Exclusions::Exclusions(const Source& source, const Cue& cue) {
     const std::string& name = *cue.distinct_channel;
     const Schema& schema = source.catalog.schema;
     if (schema.find_field(name) == nullptr) {
-      const bool built_in = name == "time" || name == "time_of_day";
-      const Kind kind = built_in ? Kind::number : schema.channel(name).kind;
-      if (kind != Kind::symbol && kind != Kind::set) {
-        throw Error(
-            ErrorCode::invalid_argument,
-            "hits can be distinct in a symbol, a set or a field, which '" + name + "' is not");
-      }
+      if (name == "time" || name == "time_of_day" || !schema.channel(name).has_labels())
+        refuse("hits can be distinct in a symbol, a set or a field, which '{}' is not", name);
     }
     column_ = source.catalog.column_of(name);
   }
   if (cue.min_gap) {
     if (cue.min_gap->count() < 0) {
-      throw Error(ErrorCode::invalid_argument, "the gap that keeps hits apart cannot be negative");
+      refuse("the gap that keeps hits apart cannot be negative");
     }
     gap_ = std::min(*cue.min_gap, latest_time - earliest_time).count();
   }
 }
 
 void Exclusions::keep(const storage::Block& block, std::size_t row, Workspace& space) {
-  if (gap_) times_.insert(block.times().integer(row));
+  if (gap_) times_.insert(block.times()[row]);
   if (!column_) return;
   const auto own = labels_at(block.column(*column_), row, space);
   labels_.insert(own.begin(), own.end());
@@ -57,7 +52,7 @@ bool Exclusions::is_near_kept(std::int64_t first, std::int64_t last) const {
 }
 
 bool Exclusions::excludes(const storage::Block& block, std::size_t row, Workspace& space) const {
-  const std::int64_t time = block.times().integer(row);
+  const std::int64_t time = block.times()[row];
   if (is_near_kept(time, time)) return true;
   if (!column_) return false;
   const auto own = labels_at(block.column(*column_), row, space);

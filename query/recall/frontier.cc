@@ -17,19 +17,19 @@ Frontier::Frontier(const Source& source, const Plan& plan, Workspace& space)
 
 void Frontier::push(const Entry& entry) {
   if (vacant_.empty()) {
-    heap_.push_back({entry.hope, entries_.size()});
+    heap_.push_back({entry.upper_bound, entries_.size()});
     entries_.push_back(entry);
   } else {
-    heap_.push_back({entry.hope, vacant_.back()});
+    heap_.push_back({entry.upper_bound, vacant_.back()});
     entries_[vacant_.back()] = entry;
     vacant_.pop_back();
   }
   std::push_heap(heap_.begin(), heap_.end());
 }
 
-std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& bar,
+std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& threshold,
                                                     Workspace& space) {
-  while (!heap_.empty() && is_hopeful(heap_.front().hope, bar)) {
+  while (!heap_.empty() && may_beat(heap_.front().upper_bound, threshold)) {
     const Entry entry = pop();
     if (entry.tree.height == 0) return entry;
 
@@ -37,16 +37,16 @@ std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& b
     ChildBounds bounds;
     storage::for_each_bit(plan_.bound_children(branch, space, bounds), [&](std::size_t i) {
       const storage::Subtree child = branch.child(i);
-      const Rank hope = plan_.rank(bounds[i], child.extent);
-      if (is_hopeful(hope, bar)) push({hope, bounds[i], child});
+      const Rank upper_bound = plan_.rank(bounds[i], child.extent);
+      if (may_beat(upper_bound, threshold)) push({upper_bound, bounds[i], child});
     });
   }
   return std::nullopt;
 }
 
-std::optional<Frontier::Entry> Frontier::ready_block(const std::optional<Rank>& bar) {
+std::optional<Frontier::Entry> Frontier::ready_block(const std::optional<Rank>& threshold) {
   if (heap_.empty() || entries_[heap_.front().entry].tree.height != 0 ||
-      !is_hopeful(heap_.front().hope, bar))
+      !may_beat(heap_.front().upper_bound, threshold))
     return std::nullopt;
   return pop();
 }

@@ -11,33 +11,35 @@ namespace stemdb::query {
 class Frontier {
  public:
   struct Entry {
-    Rank hope{};       ///< No row that is still of interest beats this.
-    double bound = 0;  ///< The plan's for the subtree.
+    Rank upper_bound{};  ///< No row that is still of interest beats this.
+    double bound = 0;    ///< The plan's for the subtree.
     storage::Subtree tree{};
-    std::optional<std::size_t> row{};  ///< The row of a block whose rank `hope` is, if known.
+    std::optional<std::size_t>
+        row{};  ///< The row of a block whose rank `upper_bound` is, if known.
   };
 
   /// Starts with the table's runs.
   Frontier(const Source& source, const Plan& plan, Workspace& space);
 
-  /// Opens branches until the best entry is a block. Empty if nothing is left that beats `bar`.
-  std::optional<Entry> next_block(const std::optional<Rank>& bar, Workspace& space);
+  /// Opens branches until the best entry is a block. Empty if nothing is left that beats
+  /// `threshold`.
+  std::optional<Entry> next_block(const std::optional<Rank>& threshold, Workspace& space);
 
-  /// The best entry, if that is a block that beats `bar`.
-  std::optional<Entry> ready_block(const std::optional<Rank>& bar);
+  /// The best entry, if that is a block that beats `threshold`.
+  std::optional<Entry> ready_block(const std::optional<Rank>& threshold);
 
-  [[nodiscard]] bool is_hopeful(const Rank& hope, const std::optional<Rank>& bar) const {
-    return !bar || !source_.settings.prune || hope.beats(*bar);
+  [[nodiscard]] bool may_beat(const Rank& upper_bound, const std::optional<Rank>& threshold) const {
+    return !threshold || !source_.settings.prune || upper_bound.beats(*threshold);
   }
 
   void push(const Entry& entry);
 
  private:
   struct Place {
-    Rank hope;
+    Rank upper_bound;
     std::size_t entry;
 
-    bool operator<(const Place& other) const { return other.hope.beats(hope); }
+    bool operator<(const Place& other) const { return other.upper_bound.beats(upper_bound); }
   };
 
   Entry pop();

@@ -31,11 +31,11 @@ class BestSearch {
     };
     for (std::size_t searched = 0; searched < most; searched += blocks.size()) {
       // A search that has gone on for long is likely to go on.
-      take_blocks(std::min(2 + searched, max_blocks_at_once), best.bar(), space, blocks);
+      take_blocks(std::min(2 + searched, max_blocks_at_once), best.threshold(), space, blocks);
       if (blocks.empty()) return false;
       for (std::size_t i = 0; i < blocks.size(); ++i) {
         const auto& [entry, bytes] = blocks[i];
-        if (!frontier_.is_hopeful(entry.hope, best.bar())) break;
+        if (!frontier_.may_beat(entry.upper_bound, best.threshold())) break;
         prefetch_bytes(address_at(i + 2), usual_head_size);
         space.lead = address_at(i + 1) - address_at(i);
         const storage::Block block{source_.records.get_located(entry.tree.ref, bytes)};
@@ -54,11 +54,12 @@ class BestSearch {
   };
 
   /// The best block, and those after it that need no branch opened.
-  void take_blocks(std::size_t most, const std::optional<Rank>& bar, Workspace& space,
+  void take_blocks(std::size_t most, const std::optional<Rank>& threshold, Workspace& space,
                    std::vector<Located>& blocks) {
     blocks.clear();
     const std::lock_guard lock{frontier_mutex_};
-    for (auto entry = frontier_.next_block(bar, space); entry; entry = frontier_.ready_block(bar)) {
+    for (auto entry = frontier_.next_block(threshold, space); entry;
+         entry = frontier_.ready_block(threshold)) {
       blocks.push_back({*entry, source_.records.locate(entry->tree.ref)});
       if (blocks.size() <= 2)
         prefetch_bytes(address_of(blocks.back().bytes.data()), usual_head_size);
@@ -96,7 +97,7 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
     if (exclusions.excludes(entry->tree.extent)) continue;
     const storage::Block block{source.records.get(entry->tree.ref)};
     if (entry->row && !exclusions.excludes(block, *entry->row, space)) {
-      kept.push_back({entry->hope, {entry->tree.ref, *entry->row}});
+      kept.push_back({entry->upper_bound, {entry->tree.ref, *entry->row}});
       if (kept.size() == count) break;
       exclusions.keep(block, *entry->row, space);
     }
@@ -114,7 +115,7 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
 
 std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue,
                           Workspace& space) {
-  if (plan.empty()) throw Error(ErrorCode::invalid_argument, "the cue has no term and no filter");
+  if (plan.empty()) refuse("the cue has no term and no filter");
   Exclusions exclusions{source, cue};
   if (cue.k == 0) return {};
   const std::size_t count =

@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::size_t max_batch_weight = std::size_t{32} << 20;
 
-Course course_of(const Source& source, const Selection& selection,
-                 std::optional<storage::Position> after) {
+Traversal course_of(const Source& source, const Selection& selection,
+                    std::optional<storage::Position> after) {
   if (selection.interval.to < selection.interval.from) {
     throw Error(ErrorCode::invalid_argument, "the interval ends before it starts");
   }
@@ -21,9 +21,10 @@ Course course_of(const Source& source, const Selection& selection,
 class RowCursor::Merge {
  public:
   Merge(const Source& source, const Selection& selection, std::optional<storage::Position> after)
-      : source_(source), course_(course_of(source_, selection, after)), space_(source) {
+      : source_(source), traversal_(course_of(source_, selection, after)), space_(source) {
     runs_.reserve(source.table.runs.size());
-    for (const storage::Subtree& run : source.table.runs) runs_.emplace_back(course_, run, space_);
+    for (const storage::Subtree& run : source.table.runs)
+      runs_.emplace_back(traversal_, run, space_);
   }
 
   std::size_t next(storage::Rows& out, std::size_t max_rows) {
@@ -36,11 +37,11 @@ class RowCursor::Merge {
       for (RunCursor& run : runs_) {
         const auto position = run.peek(max_rows);
         if (!position) continue;
-        if (leader == nullptr || course_.precedes(*position, lead)) {
+        if (leader == nullptr || traversal_.precedes(*position, lead)) {
           if (leader != nullptr) runner_up = lead;
           leader = &run;
           lead = *position;
-        } else if (!runner_up || course_.precedes(*position, *runner_up)) {
+        } else if (!runner_up || traversal_.precedes(*position, *runner_up)) {
           runner_up = position;
         }
       }
@@ -52,7 +53,7 @@ class RowCursor::Merge {
 
  private:
   Source source_;
-  Course course_;
+  Traversal traversal_;
   Workspace space_;
   std::vector<RunCursor> runs_;
 };

@@ -9,7 +9,7 @@
 namespace stemdb::query {
 
 /// Which rows a cursor yields, and in which direction.
-struct Course {
+struct Traversal {
   const Source& source;
   Plan filter;
   Span span;
@@ -23,7 +23,7 @@ struct Course {
 
 class RunCursor {
  public:
-  RunCursor(const Course& course, const storage::Subtree& run, Workspace& space);
+  RunCursor(const Traversal& traversal, const storage::Subtree& run, Workspace& space);
 
   /// Of the next row. Empty at the end. If none is decoded yet, it decodes up to `batch` rows.
   std::optional<storage::Position> peek(std::size_t batch);
@@ -37,11 +37,11 @@ class RunCursor {
   void select(const storage::Block& block);
   void decode(const storage::Block& block, std::span<const std::uint32_t> rows);
 
-  const Course* course_;
+  const Traversal* traversal_;
   Workspace* space_;
   std::vector<storage::Subtree> waiting_;  // The next one is last.
   std::optional<storage::Block> block_;
-  std::vector<std::uint32_t> selected_;  // The block's rows, in the course's direction.
+  std::vector<std::uint32_t> selected_;  // The block's rows, in the traversal's direction.
   std::size_t next_selected_ = 0;
   storage::Rows decoded_;
   std::size_t next_decoded_ = 0;

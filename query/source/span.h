@@ -35,13 +35,13 @@ class RowTimes {
  public:
   explicit RowTimes(const storage::Block& block)
       : size_(block.size()), times_(block.times()), ends_(block.durations().presence()) {
-    if (!ends_.none()) durations_ = block.durations().strip(0, size_);
+    if (!ends_.none()) durations_ = block.durations().integers(0);
   }
 
   [[nodiscard]] bool all_instants() const { return ends_.none(); }
-  [[nodiscard]] std::int64_t start(std::size_t row) const { return times_.integer(row); }
+  [[nodiscard]] std::int64_t start(std::size_t row) const { return times_[row]; }
   [[nodiscard]] Span span(std::size_t row) const {
-    return {start(row), start(row) + (ends_.has(row) ? durations_.integer(row) : 0)};
+    return {start(row), start(row) + (ends_.has(row) ? durations_[row] : 0)};
   }
 
   /// The first row that starts at `time` or later, or the number of rows.
@@ -60,9 +60,9 @@ class RowTimes {
 
  private:
   std::size_t size_;
-  storage::Strip times_;
+  storage::Integers times_;
   storage::Presence ends_;
-  storage::Strip durations_;
+  storage::Integers durations_;
 };
 
 }  // namespace stemdb::query

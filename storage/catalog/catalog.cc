@@ -6,26 +6,24 @@
 namespace stemdb::storage {
 namespace {
 
-static_assert(static_cast<int>(Kind::geo) == static_cast<int>(fb::Kind::geo));
-
 ColumnType type_of(const Channel& channel) {
   const bool cosine = channel.metric == Metric::cosine;
-  switch (channel.kind) {
-    case Kind::symbol:
-    case Kind::set:
+  switch (channel.value_type()) {
+    case ValueType::label:
+    case ValueType::labels:
       return {Shape::labels};
-    case Kind::number:
-    case Kind::vector:
+    case ValueType::number:
+    case ValueType::vector:
       return {cosine || channel.dimensions > max_narrow_dimensions ? Shape::wide : Shape::numbers,
               channel.dimensions, cosine};
-    case Kind::bits:
+    case ValueType::bits:
       return {Shape::bits, channel.dimensions};
-    case Kind::text:
+    case ValueType::text:
       return {Shape::text};
-    case Kind::geo:
-      return {Shape::geo, 2};
+    case ValueType::place:
+      break;
   }
-  throw_damaged("a channel is of an unknown kind");
+  return {Shape::geo, 2};
 }
 
 }  // namespace
@@ -43,12 +41,8 @@ void Catalog::add(const Field& field) {
 }
 
 std::optional<std::size_t> Catalog::column_of(std::string_view name) const {
-  if (const Channel* channel = schema.find_channel(name)) {
-    return channel_columns[channel - schema.channels.data()];
-  }
-  if (const Field* field = schema.find_field(name)) {
-    return field_columns[field - schema.fields.data()];
-  }
+  if (const Channel* channel = schema.find_channel(name)) return column_of(*channel);
+  if (const Field* field = schema.find_field(name)) return column_of(*field);
   return std::nullopt;
 }
 
@@ -69,7 +63,7 @@ Bytes encode_catalog(const Catalog& catalog) {
   for (const Channel& channel : schema.channels) {
     channels.push_back(fb::CreateChannel(
         builder, builder.CreateString(channel.name), catalog.channel_columns[channels.size()],
-        static_cast<fb::Kind>(channel.kind), channel.dimensions,
+        static_cast<std::uint8_t>(channel.kind), channel.dimensions,
         channel.precision == Precision::float32, channel.metric == Metric::cosine,
         builder.CreateVector(channel.scale), builder.CreateVectorOfStrings(channel.columns),
         builder.CreateString(channel.separator)));
@@ -103,6 +97,7 @@ Catalog decode_catalog(const Record& record) {
   auto field = stored.fields()->begin();
   while (channel != stored.channels()->end() || field != stored.fields()->end()) {
     if (channel != stored.channels()->end() && channel->column() == catalog.layout.size()) {
+      expect(channel->kind() < kind_names().size(), "a channel is of an unknown kind");
       catalog.add(
           Channel{channel->name()->str(), static_cast<Kind>(channel->kind()), channel->dimensions(),
                   channel->single_precision() ? Precision::float32 : Precision::float64,

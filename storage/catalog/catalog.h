@@ -23,6 +23,13 @@ struct Catalog {
 
   /// Of a channel or a field.
   [[nodiscard]] std::optional<std::size_t> column_of(std::string_view name) const;
+  /// Of one in `schema` itself, not a copy.
+  [[nodiscard]] std::size_t column_of(const Channel& channel) const {
+    return channel_columns[&channel - schema.channels.data()];
+  }
+  [[nodiscard]] std::size_t column_of(const Field& field) const {
+    return field_columns[&field - schema.fields.data()];
+  }
   /// By column.
   [[nodiscard]] std::vector<std::string> column_names() const;
 };

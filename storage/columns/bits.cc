@@ -16,10 +16,10 @@ void decode_bits(const BlockColumn& column, const ColumnType& type, RowRange ran
   const std::size_t words = words_for(type.dimensions);
   auto* cells = push_cells<std::uint16_t>(column.presence(), range, words, out);
   for (std::size_t word = 0; word < words; ++word) {
-    const Strip strip = bit_word(column, word);
+    const Codes codes = column.codes(word);
     for (std::size_t row = range.begin, next = word; row < range.end; ++row) {
       if (!column.presence().has(row)) continue;
-      cells[next] = static_cast<std::uint16_t>(strip.code(row));
+      cells[next] = codes[row];
       next += words;
     }
   }
@@ -49,11 +49,5 @@ void summarise_bits(const Column& column, const ColumnType& type, RowRange range
 }  // namespace
 
 const Codec bits_codec{encode_bits, decode_bits, summarise_bits, 1 << 20};
-
-Strip bit_word(const BlockColumn& column, std::size_t word) {
-  const Strip strip = column.strip(word, column.rows());
-  expect(strip.width == 1 || strip.width == 2, "a column of bits is malformed");
-  return strip;
-}
 
 }  // namespace stemdb::storage

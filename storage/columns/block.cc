@@ -1,6 +1,7 @@
 #include "storage/columns/block.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "records_generated.h"
 #include "stemdb/time.h"
@@ -22,7 +23,7 @@ void expect_sound(const fb::Block& block, std::size_t payload_size) {
     expect(strip.offset() % 8 == 0 &&
                std::size_t{strip.offset()} + strip.size() + strip_overrun <= payload_size &&
                strip.width() <= 8 && (strip.width() & (strip.width() - 1)) == 0 &&
-               strip.exponent() <= max_exponent && strip.encoding() <= fb::Encoding::MAX,
+               strip.exponent() <= max_exponent,
            "a block is malformed");
   }
 }
@@ -44,17 +45,24 @@ BlockColumn::BlockColumn(const Block& block, std::size_t first, std::size_t end)
   if (block.strips_[first].size() == 0) {
     presence_ = Presence{true};
   } else {
-    const Strip words = block.strip(first, divide_up(block.size(), 64) * 8);
-    expect(words.width == 1, "a block is malformed");
+    const Encoded words = block.strip(first, divide_up(block.size(), 64) * 8);
+    expect(words.header.width == 1, "a block is malformed");
     presence_ = Presence{view_as<std::uint64_t>(words.data).data()};
   }
 }
 
 std::size_t BlockColumn::rows() const { return block_->size(); }
 
-Strip BlockColumn::strip(std::size_t index, std::size_t length) const {
+Encoded BlockColumn::strip(std::size_t index, std::size_t length) const {
   expect(index < count_, "a block lacks part of a column");
   return block_->strip(first_ + index, length);
+}
+
+std::optional<Quantised> BlockColumn::sketch(std::size_t index) const {
+  const Encoded stored = strip(index, 0);
+  if (stored.data.empty()) return std::nullopt;
+  expect(stored.data.size() >= 2 * rows(), "a sketch is malformed");
+  return as_sketch(stored);
 }
 
 std::size_t BlockColumn::stored_bytes() const {
@@ -79,7 +87,7 @@ BlockColumn Block::column(std::size_t number) const {
   return {*this, columns_[number], columns_[number + 1]};
 }
 
-Strip Block::strip(std::size_t index, std::size_t length) const {
+Encoded Block::strip(std::size_t index, std::size_t length) const {
   const fb::Strip& stored = strips_[index];
   expect(stored.size() >= length * stored.width() &&
              std::size_t{stored.offset()} + stored.size() <= record_.payload().size(),
@@ -90,9 +98,9 @@ Strip Block::strip(std::size_t index, std::size_t length) const {
       expect(checksum(data) == stored.checksum(), "a column fails its checksum");
     });
   }
-  return {
-      data,           stored.base(),     stored.step(),    static_cast<Encoding>(stored.encoding()),
-      stored.width(), stored.exponent(), stored.max_code()};
+  return {{stored.base(), stored.step(), EncodingId{stored.encoding()}, stored.width(),
+           stored.exponent(), stored.max_code()},
+          data};
 }
 
 void Block::decode_times(RowRange range, Rows& out) const {
@@ -100,26 +108,24 @@ void Block::decode_times(RowRange range, Rows& out) const {
   out.ids.resize(first + range.size());
   out.times.resize(first + range.size());
   out.ends.resize(first + range.size(), no_end);
-  std::uint64_t* out_ids = out.ids.data() + first;
-  std::int64_t* out_times = out.times.data() + first;
-  std::int64_t* out_ends = out.ends.data() + first;
+  const auto out_times = std::span{out.times}.subspan(first);
+  const auto out_ends = std::span{out.ends}.subspan(first);
   constexpr std::int64_t earliest = earliest_time.time_since_epoch().count();
   constexpr std::int64_t latest = latest_time.time_since_epoch().count();
 
-  ids().for_each(range.begin, range.size(),
-                 [=](std::size_t i, std::int64_t id) { out_ids[i] = id; });
-  times().for_each(range.begin, range.size(), [=](std::size_t i, std::int64_t time) {
+  ids().decode(range.begin, range.size(), reinterpret_cast<std::int64_t*>(out.ids.data() + first));
+  times().decode(range.begin, range.size(), out_times.data());
+  for (const std::int64_t time : out_times)
     expect(earliest <= time && time <= latest, "a time is out of range");
-    out_times[i] = time;
-  });
   const BlockColumn ends = durations();
   if (ends.presence().none()) return;
-  ends.strip(0, rows_).for_each(
-      range.begin, range.size(), [&](std::size_t i, std::int64_t duration) {
-        if (!ends.presence().has(range.begin + i)) return;
-        expect(duration >= 0 && duration <= latest - out_times[i], "a time is out of range");
-        out_ends[i] = out_times[i] + duration;
-      });
+  ends.integers(0).decode(range.begin, range.size(), out_ends.data());
+  for (std::size_t i = 0; i < range.size(); ++i) {
+    const std::int64_t duration = std::exchange(out_ends[i], no_end);
+    if (!ends.presence().has(range.begin + i)) continue;
+    expect(duration >= 0 && duration <= latest - out_times[i], "a time is out of range");
+    out_ends[i] = out_times[i] + duration;
+  }
 }
 
 void Block::decode(const Layout& layout, RowRange range, Rows& out) const {

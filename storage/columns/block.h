@@ -54,12 +54,26 @@ class BlockColumn {
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] const Presence& presence() const { return presence_; }
   [[nodiscard]] std::size_t strip_count() const { return count_; }
-  /// Throws damaged unless it has `length` elements at least.
-  [[nodiscard]] Strip strip(std::size_t index, std::size_t length) const;
+
+  /// A strip, as what StripWriter added. These throw damaged if it is something else, or is too
+  /// short for the block's rows or for `length`.
+  [[nodiscard]] Integers integers(std::size_t index) const {
+    return Integers{strip(index, rows())};
+  }
+  [[nodiscard]] Reals reals(std::size_t index, std::size_t length) const {
+    return Reals{strip(index, length)};
+  }
+  [[nodiscard]] Codes codes(std::size_t index) const { return Codes::of(strip(index, rows())); }
+  [[nodiscard]] ByteView bytes(std::size_t index) const { return strip(index, 0).data; }
+  /// Empty if an empty strip stands in its place.
+  [[nodiscard]] std::optional<Quantised> sketch(std::size_t index) const;
+
   /// Payload and descriptions.
   [[nodiscard]] std::size_t stored_bytes() const;
 
  private:
+  [[nodiscard]] Encoded strip(std::size_t index, std::size_t length) const;
+
   const Block* block_;
   std::size_t first_;
   std::size_t count_ = 0;
@@ -71,8 +85,8 @@ class Block {
   explicit Block(const Record& record);
 
   [[nodiscard]] std::size_t size() const { return rows_; }
-  [[nodiscard]] Strip ids() const { return strip(0, rows_); }
-  [[nodiscard]] Strip times() const { return strip(1, rows_); }
+  [[nodiscard]] Integers ids() const { return Integers{strip(0, rows_)}; }
+  [[nodiscard]] Integers times() const { return Integers{strip(1, rows_)}; }
   /// Its one strip holds end minus time.
   [[nodiscard]] BlockColumn durations() const { return {*this, 2, columns_[0]}; }
   [[nodiscard]] BlockColumn column(std::size_t number) const;
@@ -83,7 +97,7 @@ class Block {
 
  private:
   friend class BlockColumn;
-  [[nodiscard]] Strip strip(std::size_t index, std::size_t length) const;
+  [[nodiscard]] Encoded strip(std::size_t index, std::size_t length) const;
 
   Record record_;
   std::size_t rows_;

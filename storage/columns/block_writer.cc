@@ -11,8 +11,6 @@
 namespace stemdb::storage {
 namespace {
 
-static_assert(static_cast<int>(Encoding::bytes) == static_cast<int>(fb::Encoding::bytes));
-
 // Bounds a block that has many large columns.
 constexpr double max_block_weight = 8 << 20;
 
@@ -72,7 +70,7 @@ Ref put_block(RecordWriter& writer, const Rows& rows, const Layout& layout, RowR
   for (const auto& [strip, offset, size] : strips.entries()) {
     described.emplace_back(size == 0 ? 0 : checksum(ByteView{payload}.subspan(offset, size)),
                            strip.base, strip.step, offset, size,
-                           static_cast<fb::Encoding>(strip.encoding), strip.width, strip.exponent,
+                           static_cast<std::uint8_t>(strip.encoding), strip.width, strip.exponent,
                            strip.max_code);
   }
   flatbuffers::FlatBufferBuilder builder;

@@ -126,7 +126,7 @@ const Codec labels_codec{encode_labels, decode_labels, summarise_labels,
                          60'000 * sizeof(std::uint32_t)};
 
 LabelColumn::LabelColumn(const BlockColumn& column) : column_(column) {
-  const auto header = view_as<std::uint32_t>(column.strip(0, 0).data);
+  const auto header = view_as<std::uint32_t>(column.bytes(0));
   expect(!header.empty() && header.size() < 0xFFFF && header[0] >= 1 && header[0] <= max_planes,
          "a column of labels is malformed");
   plane_count_ = header[0];
@@ -145,52 +145,46 @@ std::optional<std::uint16_t> LabelColumn::local_code(std::uint32_t label) const 
   return static_cast<std::uint16_t>(first_label + at);
 }
 
-Strip LabelColumn::plane(std::size_t index) const {
-  const Strip strip = column_.strip(1 + index, column_.rows());
-  expect(strip.width == 1 || strip.width == 2, "a column of labels is malformed");
-  return strip;
-}
-
 std::uint32_t LabelColumn::label_of(std::uint64_t local) const {
   expect(local - first_label < labels_.size(), "a column of labels is malformed");
   return labels_[local - first_label];
 }
 
 void LabelColumn::decode(RowRange range, Column& out) const {
-  const Strip first = plane(0);
-  if (const std::uint64_t local = range.size() == 1 ? first.code(range.begin) : vacant;
+  const Codes first = plane(0);
+  if (const std::uint64_t local = range.size() == 1 ? first[range.begin] : vacant;
       plane_count_ == 1 && local >= first_label) {
     return out.push(bytes_of_one(label_of(local)));
   }
   bool one_each = plane_count_ == 1;
   first.for_each(range.begin, range.size(),
-                 [&](std::size_t /*i*/, std::int64_t local) { one_each &= local >= first_label; });
+                 [&](std::size_t /*i*/, std::uint16_t local) { one_each &= local >= first_label; });
   if (one_each) {
     auto* cells = out.push_blank<std::uint32_t>(range.size(), 1);
     first.for_each(range.begin, range.size(),
-                   [&](std::size_t i, std::int64_t local) { cells[i] = label_of(local); });
+                   [&](std::size_t i, std::uint16_t local) { cells[i] = label_of(local); });
     return;
   }
 
-  std::array<Strip, max_planes> planes{first};
+  std::array<Codes, max_planes> planes{first};
   for (std::size_t i = 1; i < plane_count_; ++i) planes[i] = plane(i);
-  const Strip ends = has_overflow_ ? column_.strip(1 + plane_count_, column_.rows()) : Strip{};
+  const Integers ends = has_overflow_ ? column_.integers(1 + plane_count_) : Integers{};
   const auto overflow =
-      view_as<std::uint16_t>(has_overflow_ ? column_.strip(2 + plane_count_, 0).data : ByteView{});
+      view_as<std::uint16_t>(has_overflow_ ? column_.bytes(2 + plane_count_) : ByteView{});
   for (std::size_t row = range.begin; row < range.end; ++row) {
     if (!column_.presence().has(row)) {
       out.push_missing();
-    } else if (first.code(row) == overflowed) {
-      const std::size_t begin = row == 0 ? 0 : ends.integer(row - 1);
-      const std::size_t end = ends.integer(row);
+    } else if (has_overflow_ && first[row] == overflowed) {
+      const std::size_t begin = row == 0 ? 0 : ends[row - 1];
+      const std::size_t end = ends[row];
       expect(begin < end && end <= overflow.size(), "a column of labels is malformed");
       auto* cell = out.push_blank<std::uint32_t>(1, end - begin);
       for (std::size_t i = begin; i < end; ++i) *cell++ = label_of(overflow[i]);
     } else {
       std::size_t size = 0;
-      while (size < plane_count_ && planes[size].code(row) != vacant) ++size;
+      while (size < plane_count_ && planes[size][row] != vacant) ++size;
       auto* cell = out.push_blank<std::uint32_t>(1, size);
-      for (std::size_t i = 0; i < size; ++i) cell[i] = label_of(planes[i].code(row));
+      for (std::size_t i = 0; i < size; ++i) cell[i] = label_of(planes[i][row]);
     }
   }
 }

@@ -27,8 +27,7 @@ class LabelColumn {
   [[nodiscard]] std::optional<std::uint16_t> local_code(std::uint32_t label) const;
 
   [[nodiscard]] std::size_t plane_count() const { return plane_count_; }
-  /// One or two bytes a row.
-  [[nodiscard]] Strip plane(std::size_t index) const;
+  [[nodiscard]] Codes plane(std::size_t index) const { return column_.codes(1 + index); }
   [[nodiscard]] bool has_overflow() const { return has_overflow_; }
 
   void decode(RowRange range, Column& out) const;

@@ -8,8 +8,8 @@
 namespace stemdb::storage {
 namespace {
 
-// Strips: the exact axes. Then for `numbers`, if any axis is not narrow, a sketch or an empty strip
-// for each; for `geo`, three sketches.
+// Strips: the exact axes. Then for `numbers`, if any axis is not quantised, a sketch or an empty
+// strip for each; for `geo`, three sketches.
 
 constexpr std::size_t sphere_axes = std::tuple_size_v<SpherePoint>;
 
@@ -17,14 +17,14 @@ void encode_numbers(const Column& column, const ColumnType& type, RowRange range
                     StripWriter& out) {
   const auto cells = column.values<double>(range);
   std::vector<std::vector<double>> to_sketch(type.dimensions);
-  bool all_narrow = true;
+  bool all_quantised = true;
   for (std::size_t axis = 0; axis < type.dimensions; ++axis) {
     auto values = axis_of(column, range, cells, type.dimensions, axis);
     if (out.add_reals(values)) continue;
     to_sketch[axis] = std::move(values);
-    all_narrow = false;
+    all_quantised = false;
   }
-  if (all_narrow) return;
+  if (all_quantised) return;
   for (const auto& values : to_sketch) {
     if (values.empty()) {
       out.add_bytes({});
@@ -39,14 +39,14 @@ void decode_numbers(const BlockColumn& column, const ColumnType& type, RowRange 
   const Presence& presence = column.presence();
   auto* cells = push_cells<double>(presence, range, type.dimensions, out);
   for (std::size_t axis = 0; axis < type.dimensions; ++axis) {
-    const Strip strip = column.strip(axis, column.rows());
+    const Reals strip = column.reals(axis, column.rows());
     if (presence.all()) {
-      strip.read_reals(range.begin, range.size(), cells + axis, type.dimensions);
+      strip.decode(range.begin, range.size(), cells + axis, type.dimensions);
       continue;
     }
     for (std::size_t row = range.begin, next = axis; row < range.end; ++row) {
       if (!presence.has(row)) continue;
-      strip.read_reals(row, 1, cells + next, 1);
+      cells[next] = strip[row];
       next += type.dimensions;
     }
   }
@@ -82,26 +82,17 @@ void summarise_geo(const Column& column, const ColumnType& /*type*/, RowRange ra
   key.include_points(sphere_points(column.values<double>(range)), sphere_axes);
 }
 
-Strip sketch_at(const BlockColumn& column, std::size_t index) {
-  const Strip strip = column.strip(index, column.rows());
-  expect(strip.encoding == Encoding::sketch && strip.width == 2, "a sketch is malformed");
-  return strip;
-}
-
 }  // namespace
 
 const Codec numbers_codec{encode_numbers, decode_numbers, summarise_numbers, 1 << 20};
 const Codec geo_codec{encode_geo, decode_numbers, summarise_geo, 1 << 20};
 
-Strip scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis) {
+Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis) {
   // The sketch is looked at first, so that a scan neither reads nor verifies wide values.
-  if (column.strip_count() > dimensions &&
-      column.strip(dimensions + axis, 0).encoding == Encoding::sketch) {
-    return sketch_at(column, dimensions + axis);
-  }
-  const Strip strip = column.strip(axis, column.rows());
-  expect(strip.is_narrow(), "a sketch is missing");
-  return strip;
+  auto codes = column.strip_count() > dimensions ? column.sketch(dimensions + axis) : std::nullopt;
+  if (!codes) codes = column.reals(axis, column.rows()).quantised();
+  if (!codes) throw_damaged("a sketch is missing");
+  return *codes;
 }
 
 SpherePoint sphere_point(double latitude, double longitude) {
@@ -111,8 +102,9 @@ SpherePoint sphere_point(double latitude, double longitude) {
           std::sin(latitude * radians)};
 }
 
-Strip sphere_axis(const BlockColumn& column, std::size_t axis) {
-  return sketch_at(column, 2 + axis);
+Quantised sphere_axis(const BlockColumn& column, std::size_t axis) {
+  if (const auto sketch = column.sketch(2 + axis)) return *sketch;
+  throw_damaged("a sketch is missing");
 }
 
 }  // namespace stemdb::storage

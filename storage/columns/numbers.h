@@ -1,5 +1,5 @@
 // Numbers, short vectors and places on the globe in a block: an exact strip for each axis, and for
-// kernels a sketch of whatever is not narrow.
+// kernels a sketch of whatever they cannot scan.
 #pragma once
 
 #include <array>
@@ -8,8 +8,8 @@
 
 namespace stemdb::storage {
 
-/// The narrow strip or sketch of an axis of a `numbers` column.
-Strip scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis);
+/// An axis of a `numbers` column: its own strip, or else its sketch.
+Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis);
 
 inline bool is_on_globe(double latitude, double longitude) {
   return latitude >= -90 && latitude <= 90 && longitude >= -180 && longitude <= 360;
@@ -21,6 +21,6 @@ using SpherePoint = std::array<double, 3>;
 SpherePoint sphere_point(double latitude, double longitude);
 
 /// The sketch of an axis of a `geo` column's sphere points.
-Strip sphere_axis(const BlockColumn& column, std::size_t axis);
+Quantised sphere_axis(const BlockColumn& column, std::size_t axis);
 
 }  // namespace stemdb::storage

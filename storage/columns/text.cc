@@ -16,11 +16,12 @@ void encode_text(const Column& column, const ColumnType& /*type*/, RowRange rang
 
 void decode_text(const BlockColumn& column, const ColumnType& /*type*/, RowRange range,
                  Column& out) {
-  const Strip ends = column.strip(0, column.rows());
-  const ByteView text = column.strip(1, 0).data;
+  const Integers ends = column.integers(0);
+  const ByteView text = column.bytes(1);
+  std::size_t end = range.begin == 0 ? 0 : ends[range.begin - 1];
   for (std::size_t row = range.begin; row < range.end; ++row) {
-    const std::size_t begin = row == 0 ? 0 : ends.integer(row - 1);
-    const std::size_t end = ends.integer(row);
+    const std::size_t begin = end;
+    end = ends[row];
     expect(begin <= end && end <= text.size(), "a column of text is malformed");
     if (column.presence().has(row)) {
       out.push(text.subspan(begin, end - begin));

@@ -36,7 +36,7 @@ void add_sketch(std::span<const double> cells, std::size_t dimensions, StripWrit
   std::vector<Grid> grids(dimensions);
   std::vector<double> stored(2 * dimensions);
   for (std::size_t axis = 0; axis < dimensions; ++axis) {
-    grids[axis] = Grid::over(low[axis], high[axis], 256);
+    grids[axis] = grid_over(low[axis], high[axis], 256);
     stored[axis] = grids[axis].origin;
     stored[dimensions + axis] = grids[axis].step;
   }
@@ -44,7 +44,7 @@ void add_sketch(std::span<const double> cells, std::size_t dimensions, StripWrit
   for (std::size_t first = 0; first < cells.size(); first += dimensions) {
     for (std::size_t axis = 0; axis < dimensions; ++axis) {
       sketch[first + axis] =
-          static_cast<std::uint8_t>(grids[axis].cell_of(cells[first + axis], 255));
+          static_cast<std::uint8_t>(cell_of(grids[axis], cells[first + axis], 255));
     }
   }
   out.add_bytes(bytes_of(stored));
@@ -73,8 +73,8 @@ void decode_wide(const BlockColumn& column, const ColumnType& type, RowRange ran
   for (std::size_t vector = column.presence().rank(range.begin); vector < end;) {
     const std::size_t skipped = vector % group_size;
     const std::size_t count = std::min(end - vector, group_size - skipped);
-    column.strip(first_group + vector / group_size, (skipped + count) * type.dimensions)
-        .read_reals(skipped * type.dimensions, count * type.dimensions, cells, 1);
+    column.reals(first_group + vector / group_size, (skipped + count) * type.dimensions)
+        .decode(skipped * type.dimensions, count * type.dimensions, cells);
     cells += count * type.dimensions;
     vector += count;
   }
@@ -92,9 +92,9 @@ void summarise_wide(const Column& column, const ColumnType& type, RowRange range
 const Codec wide_codec{encode_wide, decode_wide, summarise_wide, 8 << 20};
 
 std::optional<WideSketch> wide_sketch(const BlockColumn& column, std::size_t dimensions) {
-  const auto grids = view_as<double>(column.strip(0, 0).data);
+  const auto grids = view_as<double>(column.bytes(0));
   if (grids.empty()) return std::nullopt;
-  const ByteView cells = column.strip(1, 0).data;
+  const ByteView cells = column.bytes(1);
   expect(grids.size() == 2 * dimensions &&
              cells.size() == column.presence().rank(column.rows()) * dimensions,
          "a sketch is malformed");

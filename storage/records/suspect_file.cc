@@ -43,8 +43,8 @@ std::uint64_t likeliest_page_size(ByteView file) {
 
 }  // namespace
 
-SuspectFile::SuspectFile(const std::filesystem::path& path, Reach reach)
-    : file_(File::open(path)), reach_(reach) {
+SuspectFile::SuspectFile(const std::filesystem::path& path, Lookup lookup)
+    : file_(File::open(path)), lookup_(lookup) {
   const auto pinned = pin(path);
   map_ = pin_ ? pin_->bytes() : mapping_.emplace(file_).bytes();
   const auto headers = pinned ? std::vector{*pinned} : headers_of(map_);
@@ -94,7 +94,7 @@ void SuspectFile::find_best_seal() {
     throw_damaged("no root record is intact");
   }
   if (causes_.empty()) causes_.push_back(damage_message("its root record cannot be reached"));
-  reach_ = Reach::whole_file;  // The tree may be another commit's.
+  lookup_ = Lookup::whole_file;  // The tree may be another commit's.
 }
 
 void SuspectFile::scan() const {
@@ -131,7 +131,7 @@ std::optional<ByteView> SuspectFile::find(Ref ref) const {
     listed->second.read = true;
     value = listed->second.value;
   }
-  if (reach_ == Reach::tree) return value;
+  if (lookup_ == Lookup::tree) return value;
   if (value && unless_damaged([&] { static_cast<void>(Record{ref, *value, &memo_}); })) {
     return value;
   }

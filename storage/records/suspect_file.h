@@ -14,13 +14,13 @@ namespace stemdb::storage {
 /// It shares no verification with any other reader, and is safe beside a writer. For one thread.
 class SuspectFile final : public SealedRecords {
  public:
-  enum class Reach {
+  enum class Lookup {
     tree,        ///< Finds the records that any reader would.
     whole_file,  ///< Where that fails, looks for them by checksum in every page.
   };
 
   /// Throws not_a_store or damaged if no commit can be found at all.
-  SuspectFile(const std::filesystem::path& path, Reach reach);
+  SuspectFile(const std::filesystem::path& path, Lookup lookup);
 
   [[nodiscard]] Record get(Ref ref) const override;
   [[nodiscard]] const Seal& seal() const override { return seal_; }
@@ -50,7 +50,7 @@ class SuspectFile final : public SealedRecords {
   [[nodiscard]] std::optional<ByteView> find(Ref ref) const;
 
   File file_;
-  Reach reach_;
+  Lookup lookup_;
   std::optional<Environment::Pin> pin_;  // Keeps writers off the commit's pages.
   std::uint64_t page_size_ = 0;
   std::optional<Mapping> mapping_;  // Without a pin.

@@ -1,8 +1,5 @@
 #include "storage/table/table_reader.h"
 
-#include <algorithm>
-#include <cwchar>
-
 #include "storage/table/branch.h"
 
 namespace stemdb::storage {
@@ -19,31 +16,12 @@ void walk(const RecordSource& records, const Subtree& tree,
   for (const Subtree& child : children) walk(records, child, concerns, visit);
 }
 
-// The block's size if the id is not there.
-std::size_t row_with(const Block& block, std::uint64_t id) {
-  const Strip ids = block.ids();
-  const std::uint64_t offset = id - static_cast<std::uint64_t>(ids.base);
-  if (ids.step == 0) return offset == 0 ? 0 : block.size();
-  if (offset % ids.step != 0) return block.size();
-  const std::uint64_t code = offset / ids.step;
-  if (ids.encoding == Encoding::sequence) return std::min<std::uint64_t>(code, block.size());
-  std::size_t row = 0;
-  if (ids.width == sizeof(wchar_t) && code <= 0xFFFF'FFFF) {
-    // The usual width for rows that arrived out of order, and one that libc searches with SIMD.
-    const wchar_t* codes = view_as<wchar_t>(ids.data).data();
-    const wchar_t* found = std::wmemchr(codes, static_cast<wchar_t>(code), block.size());
-    return found != nullptr ? found - codes : block.size();
-  }
-  while (row < block.size() && ids.code(row) != code) ++row;
-  return row;
-}
-
 std::optional<RowAddress> find_under(const RecordSource& records, const Subtree& tree,
                                      std::uint64_t id) {
   if (id < tree.extent.min_id || id > tree.extent.max_id) return std::nullopt;
   if (tree.height == 0) {
     const Block block{records.get(tree.ref)};
-    const std::size_t row = row_with(block, id);
+    const std::size_t row = block.ids().find(block.size(), static_cast<std::int64_t>(id));
     return row < block.size() ? std::optional{RowAddress{tree.ref, row}} : std::nullopt;
   }
   const Branch branch{records, tree};
@@ -79,7 +57,7 @@ Rows read_id_range(const RecordSource& records, const Layout& layout, const Tabl
       [&](const Subtree& tree) {
         const Block block{records.get(tree.ref)};
         std::vector<std::uint32_t> wanted;
-        block.ids().for_each(0, block.size(), [&](std::size_t row, std::uint64_t id) {
+        block.ids().for_each(block.size(), [&](std::size_t row, std::uint64_t id) {
           if (first <= id && id <= last) wanted.push_back(row);
         });
         if (wanted.empty()) return;

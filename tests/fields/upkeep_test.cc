@@ -162,7 +162,7 @@ TEST_CASE("little memory changes nothing that is learned") {
   const auto add_twin = [&](engine::Draft& draft, const char* name) {
     storage::Catalog catalog = draft.catalog();
     catalog.add(Field{name, {"vector", "symbol"}, {0.8}});
-    draft.redefine(std::move(catalog));
+    draft.redefine(engine::Definition{std::move(catalog)});
   };
   commit(store, [&](engine::Draft& draft) {
     add_twin(draft, "pieces");

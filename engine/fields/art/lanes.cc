@@ -68,11 +68,11 @@ Lanes::Lanes(const Layout& layout, std::span<double> origins) : origins_(origins
   }
   std::ranges::stable_sort(bands_, {}, [](const Band& band) { return band.group.count; });
   for (Band& band : bands_) {
-    band.group.first = 2 * reaches_.size();
+    band.group.first = 2 * radii_.size();
     band.group.budget = static_cast<float>(budget_of(*band.slot));
     const bool whole = band.slot->shape == Shape::labels || band.slot->source == Source::bits;
-    const float reach = std::max(band.group.budget, whole ? 0.5F : 1e-6F);
-    reaches_.insert(reaches_.end(), axes_of(*band.slot), reach);
+    const float radius = std::max(band.group.budget, whole ? 0.5F : 1e-6F);
+    radii_.insert(radii_.end(), axes_of(*band.slot), radius);
   }
 }
 
@@ -93,7 +93,7 @@ void Lanes::encode_box(const Slot& slot, std::size_t part, double low, double hi
 }
 
 void Lanes::encode(const Input& input, Probe& probe) {
-  probe.lanes.resize(2 * reaches_.size());
+  probe.lanes.resize(2 * radii_.size());
   probe.groups.clear();
   for (const Band& band : bands_) {
     const Slot& slot = *band.slot;
@@ -117,7 +117,7 @@ void Lanes::encode(const Input& input, Probe& probe) {
 }
 
 void Lanes::encode(const NodeRecord& node, std::vector<float>& all_lanes) {
-  all_lanes.assign(2 * reaches_.size(), any_value);
+  all_lanes.assign(2 * radii_.size(), any_value);
   for (const Band& band : bands_) {
     const Slot& slot = *band.slot;
     if (!has_seen(node, slot)) continue;

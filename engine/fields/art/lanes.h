@@ -29,7 +29,7 @@ class Lanes {
   Lanes(const Layout& layout, std::span<double> origins);
 
   /// For each axis, about how far a matching node can lie from an input.
-  [[nodiscard]] const std::vector<float>& reaches() const { return reaches_; }
+  [[nodiscard]] const std::vector<float>& radii() const { return radii_; }
 
   void encode(const Input& input, Probe& probe);
   void encode(const NodeRecord& node, std::vector<float>& lanes);
@@ -48,7 +48,7 @@ class Lanes {
 
   std::span<double> origins_;
   std::vector<Band> bands_;  // Narrowest first, so that the kernel gives up early.
-  std::vector<float> reaches_;
+  std::vector<float> radii_;
   std::vector<std::uint32_t> codes_;
 };
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/values/refusal.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::fields {
@@ -15,9 +14,9 @@ double one_or_each(const std::vector<double>& values, std::size_t index) {
 }
 
 Slot numeric_slot(const Channel& channel) {
-  const std::size_t parts = channel.kind == Kind::number ? 1 : channel.dimensions;
+  const std::size_t parts = channel.dimensions;
   Slot slot{.source = Source::numbers, .shape = Shape::box};
-  if (channel.kind == Kind::bits) {
+  if (channel.value_type() == ValueType::bits) {
     slot.source = Source::bits;
     slot.scales.assign(parts, 1);
   } else if (channel.metric == Metric::cosine) {
@@ -43,25 +42,12 @@ Slot slot_for(const Schema& schema, const std::string& name) {
   }
   if (schema.find_field(name) != nullptr) return {.source = Source::field, .scales = {1}};
   const Channel& channel = schema.channel(name);
-  if (channel.kind == Kind::symbol) return {.source = Source::symbol, .scales = {1}};
-  if (channel.kind == Kind::set) return {.source = Source::set, .scales = {1}};
+  if (channel.value_type() == ValueType::label) return {.source = Source::symbol, .scales = {1}};
+  if (channel.value_type() == ValueType::labels) return {.source = Source::set, .scales = {1}};
   return numeric_slot(channel);
 }
 
 }  // namespace
-
-void require_scales(const Schema& schema, const Field& field) {
-  for (const std::string& name : field.channels) {
-    const Channel* channel = schema.find_channel(name);
-    if (channel != nullptr && channel->has_auto_scale()) {
-      refuse(
-          "field '{}' needs a scale for channel '{}', which decides how large its nodes grow; give "
-          "the channel one, such as the range of its values, or add the field once "
-          "events have values of it that differ",
-          field.name, name);
-    }
-  }
-}
 
 Layout::Layout(const Schema& schema, const Field& field) : name(field.name) {
   for (std::uint32_t position = 0; position < field.channels.size(); ++position) {

@@ -55,10 +55,6 @@ struct Layout {
   std::size_t parts = 0;
 };
 
-/// Throws invalid_argument if the field takes a channel whose scale `schema` leaves open. A
-/// field keeps the scale that it begins with, and values that do not vary give none.
-void require_scales(const Schema& schema, const Field& field);
-
 /// An event's value in one slot.
 struct Reading {
   bool present = false;

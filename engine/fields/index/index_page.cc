@@ -41,15 +41,15 @@ struct Cut {
   std::size_t rank = page_width / 2;
 };
 
-Cut choose_cut(const NodeIndexPage& page, std::span<const float> reaches) {
+Cut choose_cut(const NodeIndexPage& page, std::span<const float> radii) {
   Cut cut;
   double widest = 0;
-  for (std::size_t axis = 0; axis < reaches.size(); ++axis) {
+  for (std::size_t axis = 0; axis < radii.size(); ++axis) {
     Row row = centres(page, axis);
     if (std::ranges::count(row, row[0]) == page_width) continue;
     std::ranges::sort(row);
     const double spread =
-        (double{row[page_width - least_entries]} - row[least_entries - 1]) / double{reaches[axis]};
+        (double{row[page_width - least_entries]} - row[least_entries - 1]) / double{radii[axis]};
     if (spread <= widest) continue;
     widest = spread;
     cut.axis = axis;
@@ -114,18 +114,18 @@ void widen(NodeIndexPage& page, std::size_t entry, std::span<const float> lanes)
 }
 
 std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes,
-                         std::span<const float> reaches) {
+                         std::span<const float> radii) {
   std::array<double, page_width> volume;
   std::array<double, page_width> grown;
   volume.fill(1);
   grown.fill(1);
   const std::size_t count = page.entries.size();
-  for (std::size_t axis = 0; axis < reaches.size(); ++axis) {
+  for (std::size_t axis = 0; axis < radii.size(); ++axis) {
     const float* up = row_of(page, 2 * axis);
     const float* down = row_of(page, 2 * axis + 1);
     const float high = lanes[2 * axis];
     const float low = lanes[2 * axis + 1];
-    const double margin = 2.0 * reaches[axis];
+    const double margin = 2.0 * radii[axis];
     for (std::size_t entry = 0; entry < page_width; ++entry) {
       const float extent = up[entry] + down[entry];
       const float loss = positive_part(high - up[entry]) + positive_part(low - down[entry]);
@@ -151,11 +151,11 @@ std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes
   return best;
 }
 
-NodeIndexPage split(NodeIndexPage& page, std::span<const float> reaches) {
-  const Cut cut = choose_cut(page, reaches);
+NodeIndexPage split(NodeIndexPage& page, std::span<const float> radii) {
+  const Cut cut = choose_cut(page, radii);
   std::array<std::size_t, page_width> order;
   std::iota(order.begin(), order.end(), 0);
-  if (!reaches.empty()) {
+  if (!radii.empty()) {
     const Row row = centres(page, cut.axis);
     std::ranges::sort(order, {}, [&row](std::size_t entry) {
       return std::pair{row[entry], entry};

@@ -27,9 +27,9 @@ void widen(NodeIndexPage& page, std::size_t entry, std::span<const float> lanes)
 
 /// The entry for which taking in `lanes` adds least to the volume of inputs that must visit it.
 std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes,
-                         std::span<const float> reaches);
+                         std::span<const float> radii);
 
-/// Cuts a full page across the axis where it spans the most reaches, and returns the upper part.
-NodeIndexPage split(NodeIndexPage& page, std::span<const float> reaches);
+/// Cuts a full page across the axis where it spans the most radii, and returns the upper part.
+NodeIndexPage split(NodeIndexPage& page, std::span<const float> radii);
 
 }  // namespace stemdb::engine::fields

@@ -9,7 +9,7 @@ namespace stemdb::engine::fields {
 
 const NodeIndexPage& NodeIndex::read(std::uint32_t page) {
   const NodeIndexPage& found = pages_.index.read(page);
-  storage::expect(found.weights.size() == 2 * reaches_.size() * page_width,
+  storage::expect(found.weights.size() == 2 * radii_.size() * page_width,
                   "a page of a field's index does not fit its channels");
   return found;
 }
@@ -58,7 +58,7 @@ std::optional<NodeIndex::Entry> NodeIndex::insert_under(std::uint32_t page, Node
                                                         std::span<const float> lanes) {
   const NodeIndexPage& parent = read(page);
   if (parent.height == 0) return add_entry(page, node, lanes);
-  const std::size_t entry = choose_entry(parent, lanes, reaches_);
+  const std::size_t entry = choose_entry(parent, lanes, radii_);
   const std::uint32_t child = parent.entries[entry];
   const auto sibling = insert_under(child, node, lanes);
   if (!sibling) {
@@ -74,7 +74,7 @@ std::optional<NodeIndex::Entry> NodeIndex::add_entry(std::uint32_t page, std::ui
   NodeIndexPage& edited = pages_.index.edit(page);
   append_entry(edited, target, lanes);
   if (edited.entries.size() < page_width) return std::nullopt;
-  NodeIndexPage sibling = split(edited, reaches_);
+  NodeIndexPage sibling = split(edited, radii_);
   std::vector<float> key = envelope(sibling);
   return Entry{add_page(std::move(sibling)), std::move(key)};
 }
@@ -90,7 +90,7 @@ void NodeIndex::remove_if(const std::function<bool(NodeId)>& is_gone) {
 // Returns false if nothing is left of the page.
 bool NodeIndex::prune(std::uint32_t page, const std::function<bool(NodeId)>& is_gone) {
   const NodeIndexPage old = read(page);
-  NodeIndexPage kept = empty_page(old.height, 2 * reaches_.size());
+  NodeIndexPage kept = empty_page(old.height, 2 * radii_.size());
   for (std::size_t entry = 0; entry < old.entries.size(); ++entry) {
     const std::uint32_t target = old.entries[entry];
     if (old.height == 0) {

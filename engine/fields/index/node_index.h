@@ -24,9 +24,9 @@ struct Candidate {
 
 class NodeIndex {
  public:
-  /// `pages` and `reaches` must outlive this object.
-  NodeIndex(FieldPages& pages, std::span<const float> reaches, query::ResonanceKernel kernel)
-      : pages_(pages), reaches_(reaches), kernel_(kernel) {}
+  /// `pages` and `radii` must outlive this object.
+  NodeIndex(FieldPages& pages, std::span<const float> radii, query::ResonanceKernel kernel)
+      : pages_(pages), radii_(radii), kernel_(kernel) {}
 
   /// Every node that matches, and some that do not, in no order. Valid until the next call.
   std::span<const Candidate> search(const Probe& probe);
@@ -52,7 +52,7 @@ class NodeIndex {
   bool prune(std::uint32_t page, const std::function<bool(NodeId)>& is_gone);
 
   FieldPages& pages_;
-  std::span<const float> reaches_;
+  std::span<const float> radii_;
   query::ResonanceKernel kernel_;
   std::vector<std::uint32_t> pending_;
   std::vector<Candidate> found_;

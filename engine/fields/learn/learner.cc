@@ -11,7 +11,7 @@ Learner::Learner(Draft& draft, std::size_t field, std::size_t memory)
     : layout_(draft.catalog().schema, draft.catalog().schema.fields[field]),
       pages_(draft.shelf(shelf_of(draft.catalog().field_columns[field])), layout_, memory),
       lanes_(layout_, pages_.header.origins),
-      index_(pages_, lanes_.reaches(),
+      index_(pages_, lanes_.radii(),
              query::resonance_kernel(*draft.database().settings().kernels)) {
   layout_.set_scales(pages_.header.scales);
 }

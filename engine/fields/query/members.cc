@@ -13,7 +13,7 @@ void for_each_member(const storage::RecordSource& records, const storage::Table&
     storage::Column nodes;
     storage::decode_column(block.column(column), {storage::Shape::labels}, {0, block.size()},
                            nodes);
-    block.times().for_each(0, block.size(), [&](std::size_t row, std::int64_t time) {
+    block.times().for_each(block.size(), [&](std::size_t row, std::int64_t time) {
       for (const NodeId node : nodes.values<NodeId>(row)) visit(node, time);
     });
   };

@@ -43,7 +43,7 @@ class Verifier {
     NodeIndexPage page;
     read_page(field_.shelf(), number, page);
     check(number < field_.header().next_index_page && page.height == height.value_or(page.height) &&
-              page.weights.size() == 2 * lanes_.reaches().size() * page_width,
+              page.weights.size() == 2 * lanes_.radii().size() * page_width,
           "has a malformed index");
     for (std::size_t entry = 0; entry < page.entries.size(); ++entry) {
       std::vector<float> lanes = lanes_of(page, entry);

@@ -1,10 +1,11 @@
-// Places on the globe, by great-circle distance.
+// The kind `geo`: places on the globe, by great-circle distance.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "query/kinds/kind.h"
 #include "query/matchers/column_matcher.h"
-#include "query/matchers/matchers.h"
+#include "stemdb/syntax.h"
 #include "storage/columns/numbers.h"
 
 namespace stemdb::query {
@@ -54,11 +55,10 @@ class PlaceMatcher final : public ColumnMatcher {
     SphereTest test{};
     double slack = term_.radius / earth_radius + 1e-13;
     for (std::size_t axis = 0; axis < centre_.size(); ++axis) {
-      const storage::Strip strip = storage::sphere_axis(values, axis);
-      storage::Grid grid = storage::Grid::of(strip);
+      auto [codes, grid] = storage::sphere_axis(values, axis);
       if (std::isinf(grid.step)) grid.step = 0;  // Only a step too small for a double.
       const double offset = grid.origin + grid.step / 2 - centre_[axis];
-      test.codes[axis] = storage::view_as<std::uint16_t>(strip.data).data();
+      test.codes[axis] = reinterpret_cast<const std::uint16_t*>(codes.data);
       test.offset[axis] = static_cast<float>(offset);
       test.step[axis] = static_cast<float>(grid.step);
       slack += grid.step / 2 + 1e-6 * (std::abs(offset) + 65536 * grid.step);
@@ -73,9 +73,25 @@ class PlaceMatcher final : public ColumnMatcher {
   storage::SpherePoint centre_;
 };
 
-}  // namespace
+void check_places(const Channel& channel, std::span<const double> numbers) {
+  for (std::size_t i = 0; i < numbers.size(); i += 2) {
+    if (!storage::is_on_globe(numbers[i], numbers[i + 1])) {
+      refuse("'{}' is {}, {}, but needs a latitude from -90 to 90 and a longitude from -180 to 360",
+             channel.name, numbers[i], numbers[i + 1]);
+    }
+  }
+}
 
-MatcherPtr match_place(const Target& target, const GeoTerm& term) {
+Term::Pattern parse_circle(const Channel& /*channel*/, std::string_view text) {
+  const Around around{text};
+  const auto parts = parts_of(around.value);
+  if (parts.size() != 2) refuse_text(text, "is not LATITUDE,LONGITUDE with an optional ~RADIUS");
+  return GeoTerm{{number_in(parts[0]), number_in(parts[1])},
+                 around.radius ? parse_distance(*around.radius) : 0};
+}
+
+MatcherPtr match_place(const Target& target, const Term& given) {
+  const auto& term = pattern_of<GeoTerm>(given, "a place with a radius");
   if (!storage::is_on_globe(term.centre.latitude, term.centre.longitude)) {
     refuse_term(target.channel.name,
                 "needs a latitude from -90 to 90 and a longitude from -180 to 360");
@@ -83,5 +99,18 @@ MatcherPtr match_place(const Target& target, const GeoTerm& term) {
   if (!(term.radius >= 0)) refuse_term(target.channel.name, "needs a radius of 0 or more");
   return std::make_unique<PlaceMatcher>(target, term);
 }
+
+}  // namespace
+
+extern const KindRules geo_kind{
+    .name = "geo",
+    .value_type = ValueType::place,
+    .learnable = false,
+    .scaled = true,
+    .parse_scale = [](std::string_view text) { return std::vector{parse_distance(text)}; },
+    .default_scale = 1000,
+    .check = check_places,
+    .parse = parse_circle,
+    .match = match_place};
 
 }  // namespace stemdb::query

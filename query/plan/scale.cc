@@ -1,21 +1,11 @@
-#include "query/source/scale.h"
-
-#include <fmt/core.h>
+#include "query/plan/scale.h"
 
 #include <cmath>
 
+#include "query/kinds/kind.h"
 #include "storage/derived/scale_sample.h"
 
 namespace stemdb::query {
-namespace {
-
-constexpr double default_geo_scale = 1000;
-
-[[noreturn]] void refuse_scale(const std::string& message) {
-  throw Error(ErrorCode::invalid_argument, message);
-}
-
-}  // namespace
 
 Scale scale_of(const Source& source, std::string_view name) {
   const Schema& schema = source.catalog.schema;
@@ -23,11 +13,11 @@ Scale scale_of(const Source& source, std::string_view name) {
   const Channel* channel = schema.find_channel(name);
   if (channel == nullptr || !channel->has_scale()) return {};
   if (!channel->has_auto_scale()) {
-    return {channel->scale.empty() ? std::vector{default_geo_scale} : channel->scale};
+    return {channel->scale.empty() ? std::vector{rules_of(*channel).default_scale}
+                                   : channel->scale};
   }
-  const std::size_t column = source.catalog.channel_columns[channel - schema.channels.data()];
   const storage::Shelf samples = source.shelf({storage::ShelfKind::scale_samples});
-  return {{storage::sampled_scale(samples, column).value_or(1)}, true};
+  return {{storage::sampled_scale(samples, source.catalog.column_of(*channel)).value_or(1)}, true};
 }
 
 void expect_scale(const Schema& schema, std::string_view channel, std::span<const double> scale) {
@@ -35,18 +25,16 @@ void expect_scale(const Schema& schema, std::string_view channel, std::span<cons
   if (channel != "time") {
     const bool stored = channel != "time_of_day" && schema.find_field(channel) == nullptr;
     const Channel* known = stored ? &schema.channel(channel) : nullptr;
-    if (known == nullptr || !known->has_scale())
-      refuse_scale(fmt::format("'{}' has no scale", channel));
-    if (known->kind == Kind::vector) parts = known->dimensions;
+    if (known == nullptr || !known->has_scale()) refuse("'{}' has no scale", channel);
+    parts = known->dimensions;
   }
   if (scale.size() != 1 && scale.size() != parts) {
-    refuse_scale(fmt::format("the scale of '{}' has {} values, but takes {}", channel, scale.size(),
-                             parts == 1 ? "1" : fmt::format("1 or {}", parts)));
+    refuse("the scale of '{}' has {} values, but takes {}", channel, scale.size(),
+           parts == 1 ? "1" : fmt::format("1 or {}", parts));
   }
   for (const double value : scale) {
     if (!(value > 0 && std::isfinite(value))) {
-      refuse_scale(
-          fmt::format("the scale of '{}' must be a finite number above 0, not {}", channel, value));
+      refuse("the scale of '{}' must be a finite number above 0, not {}", channel, value);
     }
   }
 }

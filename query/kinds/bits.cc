@@ -1,10 +1,8 @@
-// Bit patterns.
+// The kind `bits`.
 #include "storage/columns/bits.h"
 
-#include <fmt/core.h>
-
+#include "query/kinds/kind.h"
 #include "query/matchers/column_matcher.h"
-#include "query/matchers/matchers.h"
 
 namespace stemdb::query {
 namespace {
@@ -59,12 +57,11 @@ class BitsMatcher final : public ColumnMatcher {
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
     const auto per_bit = static_cast<std::uint16_t>(full_shortfall / known_count_);
-    pass.hopeless = static_cast<std::uint16_t>(per_bit * known_count_);
+    pass.no_match = static_cast<std::uint16_t>(per_bit * known_count_);
     space.word_tests.clear();
     for (std::size_t i = 0; i < known_.size(); ++i) {
       if (known_[i] == 0) continue;
-      space.word_tests.push_back(
-          {codes_of(storage::bit_word(values, i)), wanted_[i], known_[i], per_bit});
+      space.word_tests.push_back({codes_of(values.codes(i)), wanted_[i], known_[i], per_bit});
     }
     return space.kernels.words(pass, space.word_tests.data(), space.word_tests.size());
   }
@@ -74,14 +71,45 @@ class BitsMatcher final : public ColumnMatcher {
   std::size_t known_count_ = 0;
 };
 
-}  // namespace
+void check_bits(const Channel& channel, std::span<const double> numbers) {
+  for (const double bit : numbers) {
+    if (bit != 0 && bit != 1) refuse("'{}' has {}, but a bit is 0 or 1", channel.name, bit);
+  }
+}
 
-MatcherPtr match_bits(const Target& target, const BitsTerm& term) {
+Term::Pattern parse_bits(const Channel& channel, std::string_view text) {
+  BitsTerm term;
+  for (const char c : text) {
+    if (c == '0' || c == '1') {
+      term.bits.emplace_back(c == '1');
+    } else if (c == '?') {
+      term.bits.emplace_back();
+    } else if (c != ',') {
+      refuse_text(text, "is not a row of 0, 1 and ?");
+    }
+  }
+  if (term.bits.size() != channel.dimensions) {
+    refuse_text(text, fmt::format("has {} bits, but {} has {}", term.bits.size(), channel.name,
+                                  channel.dimensions));
+  }
+  return term;
+}
+
+MatcherPtr match_bits(const Target& target, const Term& given) {
+  const auto& term = pattern_of<BitsTerm>(given, "bits");
   if (term.bits.size() != target.channel.dimensions) {
     refuse_term(target.channel.name, fmt::format("has {} bits, but the channel has {}",
                                                  term.bits.size(), target.channel.dimensions));
   }
   return std::make_unique<BitsMatcher>(target, term);
 }
+
+}  // namespace
+
+extern const KindRules bits_kind{.name = "bits",
+                                 .value_type = ValueType::bits,
+                                 .check = check_bits,
+                                 .parse = parse_bits,
+                                 .match = match_bits};
 
 }  // namespace stemdb::query
