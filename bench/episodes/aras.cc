@@ -50,8 +50,8 @@ EpisodeLayout Aras::sensors() {
   return {.observed = "sensor", .goals = {"activity"}, .actor = "resident"};
 }
 
-Course Aras::truth(const std::string& resident, int day, const EpisodeLayout& layout) const {
-  return course_of(events_.at(resident).at(day), layout, midnight(day + 1));
+Timeline Aras::truth(const std::string& resident, int day, const EpisodeLayout& layout) const {
+  return timeline_of(events_.at(resident).at(day), layout, midnight(day + 1));
 }
 
 Store Aras::store(const std::filesystem::path& path) const {

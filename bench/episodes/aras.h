@@ -1,5 +1,5 @@
 // Thirty days of ARAS house A, labelled by its two residents (Alemdar, Ertan, Incel and Ersoy,
-// Pervasive Health 2013). docs/episodes.md gives the form of the file.
+// Pervasive Health 2013). docs/episodes-model.md gives the form of the file.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/episodes/course.h"
+#include "bench/episodes/timeline.h"
 #include "stemdb/store.h"
 
 namespace stemdb::bench {
@@ -32,8 +32,8 @@ class Aras {
   /// By resident, then day.
   using Days = std::map<std::string, std::map<int, std::vector<Event>>>;
   [[nodiscard]] const Days& events() const { return events_; }
-  [[nodiscard]] Course truth(const std::string& resident, int day,
-                             const EpisodeLayout& layout) const;
+  [[nodiscard]] Timeline truth(const std::string& resident, int day,
+                               const EpisodeLayout& layout) const;
   /// A new store with every event, in the file's order.
   [[nodiscard]] Store store(const std::filesystem::path& path) const;
 

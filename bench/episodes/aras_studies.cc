@@ -37,14 +37,14 @@ Means measure(const Aras& aras, const Episodes& episodes) {
   Means means{.bytes = bytes_in(episodes.mems()) / all.size(), .episodes = all.size()};
   for (const EpisodeInfo& info : all) {
     const Reconstruction recalled = episodes.reconstruct(info.id);
-    const Course truth =
+    const Timeline truth =
         aras.truth(info.actor.value_or(""), Aras::day_of(info.span.from), recalled.layout);
     means.percent_right +=
-        100 * seconds_right(truth, course_of(recalled)) / day_seconds / all.size();
+        100 * seconds_right(truth, timeline_of(recalled)) / day_seconds / all.size();
     means.steps += 1.0 * info.steps / all.size();
     means.mems += 1.0 * (info.mems + info.anchors) / all.size();
     means.bytes += 1.0 * info.bytes / all.size();
-    if (same_steps(truth, course_of(recalled))) ++means.exact;
+    if (same_steps(truth, timeline_of(recalled))) ++means.exact;
   }
   return means;
 }
@@ -92,15 +92,15 @@ double bytes_of_activity_changes(const Aras& aras, const std::filesystem::path& 
   return bytes_in(store);
 }
 
-Course watched_course(Watcher watcher, const std::vector<Event>& day) {
-  Course course;
+Timeline watched_timeline(Watcher watcher, const std::vector<Event>& day) {
+  Timeline timeline;
   for (const Event& event : day) {
     for (const Outlook& outlook : watcher.observe(event)) {
-      if (!course.empty()) course.back().to = outlook.time;
-      course.push_back({outlook.time, latest_time, {outlook.goals.front().goal.label}});
+      if (!timeline.empty()) timeline.back().to = outlook.time;
+      timeline.push_back({outlook.time, latest_time, {outlook.goals.front().goal.label}});
     }
   }
-  return course;
+  return timeline;
 }
 
 }  // namespace
@@ -150,7 +150,7 @@ void study_goals(const Aras& aras, Split split, const std::filesystem::path& fol
     const int day = Aras::day_of(info.span.from);
     watched += seconds_right(
         aras.truth(resident, day, Aras::sensors()),
-        watched_course(episodes.watch(), sensors_alone(aras.events().at(resident).at(day))));
+        watched_timeline(episodes.watch(), sensors_alone(aras.events().at(resident).at(day))));
   }
   fmt::print("Seconds with the right activity on days {}-{}, from the sensors and the clock\n",
              split.first_tested, split.last_tested);

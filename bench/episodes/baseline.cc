@@ -29,8 +29,8 @@ Baseline::Baseline(const Aras& aras, const std::string& resident, int first_day,
   }
 }
 
-double Baseline::score(const Course& day, std::size_t corrections) const {
-  Course usual;
+double Baseline::score(const Timeline& day, std::size_t corrections) const {
+  Timeline usual;
   for (int i = 0; i < slots; ++i) {
     const Time start = Aras::midnight(Aras::day_of(day.front().from)) + i * slot;
     usual.push_back({start, start + slot, usual_[i]});

@@ -13,7 +13,7 @@ class Baseline {
   Baseline(const Aras& aras, const std::string& resident, int first_day, int last_day);
 
   /// The seconds of the day that it has right with `corrections` runs.
-  [[nodiscard]] double score(const Course& day, std::size_t corrections) const;
+  [[nodiscard]] double score(const Timeline& day, std::size_t corrections) const;
 
  private:
   std::vector<Labelling> usual_;

@@ -35,7 +35,7 @@ void run(bool validate) {
   }
   if (validate) return;
   if (const fs::path file = data / "monroe/corpus.txt"; is_there(file))
-    study_plans(file, work.path());
+    study_hierarchies(file, work.path());
   study_automata(work.path());
   study_scaling(work.path());
 }

@@ -28,19 +28,19 @@ std::vector<Event> simulate(std::size_t events, Time start, std::uint64_t seed) 
 
 }  // namespace
 
-void study_plans(const std::filesystem::path& corpus, const std::filesystem::path& folder) {
-  const std::vector<Plan> plans = read_plans(corpus);
-  const Store store = store_plans(plans, folder / "plans.stem");
-  const EpisodeLayout layout = plan_layout(store.schema());
+void study_hierarchies(const std::filesystem::path& corpus, const std::filesystem::path& folder) {
+  const std::vector<GoalTree> trees = read_trees(corpus);
+  const Store store = store_trees(trees, folder / "plans.stem");
+  const EpisodeLayout layout = tree_layout(store.schema());
   Episodes episodes{store};
-  fmt::print("{} plans of {} actions and up to {} goal levels, recalled exactly\n", plans.size(),
+  fmt::print("{} plans of {} actions and up to {} goal levels, recalled exactly\n", trees.size(),
              store.size(), layout.goals.size());
-  for (const std::size_t known : {plans.size(), plans.size() / 2}) {
-    episodes.learn(layout, {.interval = {.to = plan_time(known) - 1us}});
+  for (const std::size_t known : {trees.size(), trees.size() / 2}) {
+    episodes.learn(layout, {.interval = {.to = tree_time(known) - 1us}});
     const auto result = episodes.consolidate({.recipe = Recipe{.exact = true}, .redo = true});
     std::size_t whole = 0;
     for (const EpisodeInfo& info : episodes.list()) {
-      if (plan_of(episodes.reconstruct(info.id)) == plans.at(info.id - 1)) ++whole;
+      if (tree_of(episodes.reconstruct(info.id)) == trees.at(info.id - 1)) ++whole;
     }
     fmt::print("  learning from {}: {} whole trees, {} mems\n", known, whole, result.mems);
   }

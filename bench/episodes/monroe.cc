@@ -11,34 +11,34 @@ namespace {
 using namespace std::chrono_literals;
 
 // Reads (WORD...) or ((WORD...) CHILD...).
-Plan read_plan(std::istream& in, std::size_t depth) {
+GoalTree read_tree(std::istream& in, std::size_t depth) {
   if ((in >> std::ws).get() != '(' || depth > limits::goal_levels + 1) {
     throw std::runtime_error("a plan is malformed or too deep");
   }
-  Plan plan;
+  GoalTree tree;
   if ((in >> std::ws).peek() != '(') {
-    std::getline(in, plan.label, ')');
-    return plan;
+    std::getline(in, tree.label, ')');
+    return tree;
   }
-  plan.label = read_plan(in, depth + 1).label;
-  while ((in >> std::ws).peek() != ')') plan.children.push_back(read_plan(in, depth + 1));
+  tree.label = read_tree(in, depth + 1).label;
+  while ((in >> std::ws).peek() != ')') tree.children.push_back(read_tree(in, depth + 1));
   in.get();
-  return plan;
+  return tree;
 }
 
 std::string goal_channel(std::size_t level) { return "goal" + std::to_string(level + 1); }
 
 struct Flattener {
-  void add(const Plan& plan, Event event, std::size_t level) {
-    if (plan.label.starts_with('!')) {
+  void add(const GoalTree& tree, Event event, std::size_t level) {
+    if (tree.label.starts_with('!')) {
       event.time = clock;
       clock += 1min;
-      events.push_back(event.set("action", plan.label));
+      events.push_back(event.set("action", tree.label));
       return;
     }
     levels = std::max(levels, level + 1);
-    event.set(goal_channel(level), plan.label);
-    for (const Plan& child : plan.children) add(child, event, level + 1);
+    event.set(goal_channel(level), tree.label);
+    for (const GoalTree& child : tree.children) add(child, event, level + 1);
   }
 
   std::vector<Event> events;
@@ -48,21 +48,21 @@ struct Flattener {
 
 }  // namespace
 
-std::vector<Plan> read_plans(const std::filesystem::path& file) {
+std::vector<GoalTree> read_trees(const std::filesystem::path& file) {
   std::ifstream in(file);
   if (!in) throw std::runtime_error("cannot read " + file.string());
-  std::vector<Plan> plans;
-  while (!(in >> std::ws).eof()) plans.push_back(read_plan(in, 0));
-  return plans;
+  std::vector<GoalTree> trees;
+  while (!(in >> std::ws).eof()) trees.push_back(read_tree(in, 0));
+  return trees;
 }
 
-Time plan_time(std::size_t index) { return Time{} + static_cast<int>(index) * 24h; }
+Time tree_time(std::size_t index) { return Time{} + static_cast<int>(index) * 24h; }
 
-Store store_plans(const std::vector<Plan>& plans, const std::filesystem::path& path) {
+Store store_trees(const std::vector<GoalTree>& trees, const std::filesystem::path& path) {
   Flattener flat;
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    flat.clock = plan_time(i);
-    flat.add(plans[i], Event{}.set("plan", std::to_string(i)), 0);
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    flat.clock = tree_time(i);
+    flat.add(trees[i], Event{}.set("plan", std::to_string(i)), 0);
   }
   Schema schema{.channels = {Channel::symbol("plan"), Channel::symbol("action")}};
   for (std::size_t level = 0; level < flat.levels; ++level) {
@@ -73,7 +73,7 @@ Store store_plans(const std::vector<Plan>& plans, const std::filesystem::path& p
   return store;
 }
 
-EpisodeLayout plan_layout(const Schema& schema) {
+EpisodeLayout tree_layout(const Schema& schema) {
   EpisodeLayout layout{.observed = "action",
                        .bound = EpisodeLayout::Bound::channel,
                        .bound_channel = "plan",
@@ -84,10 +84,10 @@ EpisodeLayout plan_layout(const Schema& schema) {
   return layout;
 }
 
-Plan plan_of(const Reconstruction& episode) {
-  Plan forest;
+GoalTree tree_of(const Reconstruction& episode) {
+  GoalTree forest;
   for (const RecalledStep& step : episode.steps) {
-    Plan* parent = &forest;
+    GoalTree* parent = &forest;
     for (const Recalled& goal : step.goals) {
       if (!goal.label) break;
       auto& siblings = parent->children;

@@ -10,23 +10,23 @@
 
 namespace stemdb::bench {
 
-struct Plan {
+struct GoalTree {
   std::string label{};  ///< With its arguments, such as "GET-TO HT1 STRONG".
-  std::vector<Plan> children{};
+  std::vector<GoalTree> children{};
 
-  bool operator==(const Plan&) const = default;
+  bool operator==(const GoalTree&) const = default;
 };
 
-std::vector<Plan> read_plans(const std::filesystem::path& file);
+std::vector<GoalTree> read_trees(const std::filesystem::path& file);
 
-/// A new store with one event for each action and a minute between them. Plan i, from 0, starts at
-/// plan_time(i).
-Store store_plans(const std::vector<Plan>& plans, const std::filesystem::path& path);
-Time plan_time(std::size_t index);
-/// For a store that store_plans() made.
-EpisodeLayout plan_layout(const Schema& schema);
+/// A new store with one event for each action and a minute between them. Tree i, from 0, starts at
+/// tree_time(i).
+Store store_trees(const std::vector<GoalTree>& trees, const std::filesystem::path& path);
+Time tree_time(std::size_t index);
+/// For a store that store_trees() made.
+EpisodeLayout tree_layout(const Schema& schema);
 
 /// The tree that the steps describe.
-Plan plan_of(const Reconstruction& episode);
+GoalTree tree_of(const Reconstruction& episode);
 
 }  // namespace stemdb::bench

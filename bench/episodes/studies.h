@@ -18,7 +18,7 @@ struct Split {
 void study_recall(const Aras& aras, Split split, const std::filesystem::path& folder);
 void study_goals(const Aras& aras, Split split, const std::filesystem::path& folder);
 void study_exact_recall(const Aras& aras, const std::filesystem::path& folder);
-void study_plans(const std::filesystem::path& corpus, const std::filesystem::path& folder);
+void study_hierarchies(const std::filesystem::path& corpus, const std::filesystem::path& folder);
 void study_automata(const std::filesystem::path& folder);
 void study_scaling(const std::filesystem::path& folder);
 

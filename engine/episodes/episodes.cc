@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/episodes/model/learn.h"
+#include "engine/episodes/script/learn.h"
+#include "engine/episodes/steps/chain.h"
 #include "engine/episodes/store/consolidator.h"
+#include "engine/episodes/store/cutter.h"
 #include "engine/episodes/store/forgetting.h"
-#include "engine/episodes/store/seals.h"
 #include "engine/episodes/watch/watcher.h"
 #include "engine/read/access.h"
 #include "engine/store/transaction.h"
@@ -19,19 +20,19 @@ namespace {
 
 using namespace engine::episodes;
 
-// Returns `action(archive, writer)`, run as one write or as its preview.
+// Returns `action(reader, writer)`, run as one write or as its preview.
 template <class Action>
 auto change(Store& store, bool preview, const Action& action) {
   if (preview) {
-    EpisodeReader archive(engine::Access::view(store));
+    EpisodeReader reader(engine::Access::view(store));
     EpisodeWriter nowhere(nullptr);
-    return action(archive, nowhere);
+    return action(reader, nowhere);
   }
   Writer write = store.write();
   auto result = engine::Access::transaction(write).change([&](engine::Draft& draft) {
-    EpisodeReader archive(draft.start());
+    EpisodeReader reader(draft.start());
     EpisodeWriter writer(&draft);
-    auto done = action(archive, writer);
+    auto done = action(reader, writer);
     writer.flush();
     return done;
   });
@@ -72,49 +73,49 @@ EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, st
           .bytes = bytes};
 }
 
-// Leaves out the remains of sealed episodes, and those still going on unless there is no other.
-std::vector<Trace> read_traces(Seals& seals, const EpisodeLayout& layout) {
+// Leaves out the remains of episodes whose events were dropped, and those still going on unless
+// there is no other.
+std::vector<Trace> read_traces(EpisodeReader& reader, const Columns& columns, Interval interval) {
   std::vector<Trace> finished;
   std::vector<Trace> going_on;
   const Time present = now();
-  seals.cut([&](const Cut& cut, bool continuous) {
-    if (continuous) (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(layout));
+  const std::uint64_t dropped = cut_episodes(reader, columns, interval, [&](const Cut& cut) {
+    if (!cut.continuous) return;
+    (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(columns.layout()));
   });
-  return finished.empty() ? going_on : finished;
+  require(!finished.empty() || !going_on.empty() || dropped == 0,
+          "the episodes in the interval have had their events dropped, and a script needs events");
+  return std::move(finished.empty() ? going_on : finished);
 }
 
-Supposition suppose(const ReconstructOptions::Assumption& assumption, const Columns& columns) {
+Mem as_mem(const ReconstructOptions::Assumption& assumption, const Columns& columns) {
   std::size_t variable = 0;
   while (variable < columns.variables() && columns.name(variable) != assumption.channel) ++variable;
-  require(variable < columns.variables(),
-          fmt::format("'{}' is neither observed nor a goal in this episode", assumption.channel));
+  require(variable < columns.variables(), "'{}' is neither observed nor a goal in this episode",
+          assumption.channel);
   require(assumption.during.from <= assumption.during.to, "an assumption ends before it starts");
   const auto code = columns.variable(variable).find(assumption.label);
   if (!code) {
     throw Error(ErrorCode::not_found,
                 fmt::format("'{}' has no label '{}'", assumption.channel, assumption.label));
   }
-  return {variable, *code, assumption.during};
+  const auto [from, to] = assumption.during;
+  return {.variable = static_cast<std::uint8_t>(variable), .code = *code, .from = from, .to = to};
 }
 
 }  // namespace
 
 ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& options) {
   require(options.max_states >= 1 && options.max_states <= limits::hidden_states,
-          fmt::format("the hidden states must number 1 to {}", limits::hidden_states));
+          "the hidden states must number 1 to {}", limits::hidden_states);
   const auto view = engine::Access::view(store_);
-  EpisodeReader archive(view);
-  const Columns columns(view->source(), layout);
-  Seals seals(archive, columns, options.interval);
-  auto traces = read_traces(seals, layout);
-  require(!traces.empty() || seals.count() == 0,
-          "the episodes in the interval have had their events dropped, and a script needs events");
+  EpisodeReader reader(view);
+  auto traces = read_traces(reader, Columns(view->source(), layout), options.interval);
   if (!layout.goals.empty() && !traces.empty()) {
     std::erase_if(traces, [](const Trace& trace) { return !trace.has_goals(); });
     require(!traces.empty(), "no episode in the interval has a goal: learn without goals");
   }
-  require(!traces.empty(),
-          fmt::format("no episode with '{}' starts in the interval", layout.observed));
+  require(!traces.empty(), "no episode with '{}' starts in the interval", layout.observed);
   query::LocalClock clock(view->source().zone);
   const bool by_clock = options.clock && layout.bound == EpisodeLayout::Bound::day;
   Script script = learn_script(std::move(traces), options, by_clock ? &clock : nullptr);
@@ -134,30 +135,30 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
 }
 
 std::vector<ScriptInfo> Episodes::scripts() const {
-  EpisodeReader archive(engine::Access::view(store_));
+  EpisodeReader reader(engine::Access::view(store_));
   std::vector<ScriptInfo> found;
-  for (const ScriptVersion version : archive.versions()) {
-    const BoundScript& script = archive.script(version);
+  for (const ScriptVersion version : reader.versions()) {
+    const BoundScript& script = reader.script(version);
     found.push_back(describe(script.memory.script(), script.bytes));
   }
   return found;
 }
 
 Consolidation Episodes::consolidate(const ConsolidateOptions& options) {
-  return change(store_, options.preview, [&](EpisodeReader& archive, EpisodeWriter& writer) {
-    return engine::episodes::consolidate(archive, writer, options);
+  return change(store_, options.preview, [&](EpisodeReader& reader, EpisodeWriter& writer) {
+    return engine::episodes::consolidate(reader, writer, options);
   });
 }
 
 std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
   require(query.interval.from <= query.interval.to, "the interval ends before it starts");
-  EpisodeReader archive(engine::Access::view(store_));
+  EpisodeReader reader(engine::Access::view(store_));
   std::vector<EpisodeInfo> found;
-  archive.episodes().for_each(query.interval, [&](const storage::Episode& episode, auto bytes) {
+  reader.episodes().for_each(query.interval, [&](const storage::Episode& episode, auto bytes) {
     // An episode ends where the next one may start.
     const auto [from, to] = episode.span;
     if (to == query.interval.from && episode.events.last.time < to && from < to) return;
-    EpisodeInfo info = describe(episode, archive.script_of(episode).columns, bytes);
+    EpisodeInfo info = describe(episode, reader.script_of(episode).columns, bytes);
     if (!query.actor || info.actor == query.actor) found.push_back(std::move(info));
   });
   std::ranges::sort(found, {}, [&](const EpisodeInfo& info) {
@@ -169,19 +170,18 @@ std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
 }
 
 Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& options) const {
-  EpisodeReader archive(engine::Access::view(store_));
+  EpisodeReader reader(engine::Access::view(store_));
   std::size_t bytes = 0;
-  const storage::Episode episode = archive.episode(id, &bytes);
-  BoundScript& script = archive.script_of(episode);
+  const storage::Episode episode = reader.episode(id, &bytes);
+  BoundScript& script = reader.script_of(episode);
   const Columns& columns = script.columns;
-  std::vector<Supposition> suppositions;
-  suppositions.reserve(options.assume.size());
-  for (const auto& assumption : options.assume)
-    suppositions.push_back(suppose(assumption, columns));
+  std::vector<Mem> assumed;
+  assumed.reserve(options.assume.size());
+  for (const auto& assumption : options.assume) assumed.push_back(as_mem(assumption, columns));
 
   Reconstruction result{describe(episode, columns, bytes), columns.layout()};
   for (const auto& believed :
-       script.memory.recall(episode, suppositions, options.likeliest_course)) {
+       script.memory.reconstruct(episode, assumed, options.likeliest_course)) {
     RecalledStep step{believed.from, believed.to, believed.timed};
     for (std::size_t i = 0; i < columns.variables(); ++i) {
       const auto& [code, probability, source] = believed.variables[i];
@@ -198,8 +198,8 @@ Snapshot Episodes::mems() const {
 }
 
 void Episodes::pin(EpisodeId id, bool pinned) {
-  change(store_, false, [&](EpisodeReader& archive, EpisodeWriter& writer) {
-    storage::Episode episode = archive.episode(id);
+  change(store_, false, [&](EpisodeReader& reader, EpisodeWriter& writer) {
+    storage::Episode episode = reader.episode(id);
     episode.pinned = pinned;
     writer.update(episode);
     return pinned;
@@ -207,14 +207,14 @@ void Episodes::pin(EpisodeId id, bool pinned) {
 }
 
 Forgetting Episodes::forget(const ForgetOptions& options) {
-  return change(store_, options.preview, [&](EpisodeReader& archive, EpisodeWriter& writer) {
-    return engine::episodes::forget(archive, writer, options);
+  return change(store_, options.preview, [&](EpisodeReader& reader, EpisodeWriter& writer) {
+    return engine::episodes::forget(reader, writer, options);
   });
 }
 
 Watcher Episodes::watch(ScriptVersion script) const {
-  EpisodeReader archive(engine::Access::view(store_));
-  return Watcher{std::make_unique<Watcher::Impl>(archive.script(script), archive.source().zone)};
+  EpisodeReader reader(engine::Access::view(store_));
+  return make_watcher(reader.script(script), reader.source().zone);
 }
 
 }  // namespace stemdb

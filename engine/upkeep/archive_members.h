@@ -78,10 +78,10 @@ void members(storage::Routine& x, auto& member) {
         ("emissions", x.automaton.emissions)("start", x.start)("successors", x.successors)
         ("timings", x.timings)("hours", x.hours);
 }
-void members(storage::Sign& x, auto& member) { member("share", x.share)("rate", x.rate); }
+void members(storage::Emission& x, auto& member) { member("share", x.share)("rate", x.rate); }
 void members(storage::Timetable& x, auto& member) {
-  member("actor", x.actor)("presence", x.presence)("leaving", x.leaving)("pull", x.pull)
-        ("usual", x.usual)("successors", x.successors)("signs", x.signs);
+  member("actor", x.actor)("presence", x.occupancy)("leaving", x.hazard)("pull", x.start_lift)
+        ("usual", x.start_share)("successors", x.successors)("signs", x.emissions);
 }
 void members(storage::Script& x, auto& member) {
   member("version", x.version)("layout", x.layout)("span", x.span)("episodes", x.episodes)

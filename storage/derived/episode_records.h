@@ -66,25 +66,25 @@ struct Routine {
 };
 
 /// How a symbol shows itself during an activity.
-struct Sign {
+struct Emission {
   float share = 0;  ///< Of the activity's time.
   float rate = 0;   ///< Starts per second.
 
-  bool operator==(const Sign&) const = default;
+  bool operator==(const Emission&) const = default;
 };
 
 /// How one activity gives way to the next through the day. An activity is a routine, or a symbol
 /// if the script has no goals.
 struct Timetable {
   LabelCode actor = no_label;
-  std::vector<float> presence{};  ///< For each period of the day, each activity's share of it.
-  std::vector<float> leaving{};   ///< Likewise, the rate per second at which it ends.
-  std::vector<float> pull{};      ///< Likewise, how often it starts, with mean 1 over the day.
-  std::vector<float> usual{};     ///< Each activity's share of all starts.
-  /// For each activity. What its probabilities leave of 1 is spread as `usual`.
+  std::vector<float> occupancy{};    ///< For each period of the day, each activity's share of it.
+  std::vector<float> hazard{};       ///< Likewise, the rate per second at which it ends.
+  std::vector<float> start_lift{};   ///< Likewise, how often it starts, with mean 1 over the day.
+  std::vector<float> start_share{};  ///< Each activity's share of all starts.
+  /// For each activity. What its probabilities leave of 1 is spread as `start_share`.
   std::vector<std::vector<Successor>> successors{};
   /// For each routine, one per symbol of it. Empty if the script has no goals.
-  std::vector<std::vector<Sign>> signs{};
+  std::vector<std::vector<Emission>> emissions{};
 
   bool operator==(const Timetable&) const = default;
 };

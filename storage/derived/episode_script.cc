@@ -86,26 +86,27 @@ Routine load(const stored::Routine& routine) {
 auto store(Builder& builder, const Timetable& table) {
   const auto successors =
       convert_each(table.successors, [&](const auto& each) { return store(builder, each); });
-  const auto signs = convert_each(table.signs, [&](const auto& row) {
-    const auto each = convert_each(row, [](Sign sign) {
-      return stored::Sign{sign.share, sign.rate};
+  const auto emissions = convert_each(table.emissions, [&](const auto& row) {
+    const auto each = convert_each(row, [](Emission emission) {
+      return stored::Emission{emission.share, emission.rate};
     });
-    return stored::CreateSignsDirect(builder, &each);
+    return stored::CreateEmissionsDirect(builder, &each);
   });
-  return stored::CreateTimetableDirect(builder, table.actor, &table.presence, &table.leaving,
-                                       &table.pull, &table.usual, &successors, &signs);
+  return stored::CreateTimetableDirect(builder, table.actor, &table.occupancy, &table.hazard,
+                                       &table.start_lift, &table.start_share, &successors,
+                                       &emissions);
 }
 
 Timetable load(const stored::Timetable& table) {
   return {table.actor(),
-          copy_of(table.presence()),
-          copy_of(table.leaving()),
-          copy_of(table.pull()),
-          copy_of(table.usual()),
+          copy_of(table.occupancy()),
+          copy_of(table.hazard()),
+          copy_of(table.start_lift()),
+          copy_of(table.start_share()),
           convert_each(*table.successors(), [](const auto* each) { return load(*each); }),
-          convert_each(*table.signs(), [](const auto* row) {
-            return convert_each(span_of(row->signs()), [](const auto& sign) {
-              return Sign{sign.share(), sign.rate()};
+          convert_each(*table.emissions(), [](const auto* row) {
+            return convert_each(span_of(row->emissions()), [](const auto& emission) {
+              return Emission{emission.share(), emission.rate()};
             });
           })};
 }
@@ -132,13 +133,13 @@ bool fits(const Routine& routine, const Script& script) {
 
 bool fits(const Timetable& table, const Script& script) {
   const std::size_t activities = script.activities();
-  if (table.signs.size() != (script.levels() == 0 ? 0 : activities)) return false;
-  for (std::size_t i = 0; i < table.signs.size(); ++i) {
-    if (table.signs[i].size() != script.routines[i].symbols.size()) return false;
+  if (table.emissions.size() != (script.levels() == 0 ? 0 : activities)) return false;
+  for (std::size_t i = 0; i < table.emissions.size(); ++i) {
+    if (table.emissions[i].size() != script.routines[i].symbols.size()) return false;
   }
   const std::size_t cells = periods_per_day * activities;
-  return table.presence.size() == cells && table.leaving.size() == cells &&
-         table.pull.size() == cells && table.usual.size() == activities &&
+  return table.occupancy.size() == cells && table.hazard.size() == cells &&
+         table.start_lift.size() == cells && table.start_share.size() == activities &&
          table.successors.size() == activities &&
          std::ranges::all_of(table.successors,
                              [&](const auto& each) { return lead_below(each, activities); });

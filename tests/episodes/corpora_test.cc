@@ -24,7 +24,7 @@ TEST_CASE("ARAS: exact mode recalls every step" * doctest::skip(data_file(aras_f
     for (const EpisodeInfo& info : episodes.list()) {
       CHECK(bench::same_steps(
           aras.truth(info.actor.value_or(""), Aras::day_of(info.span.from), layout),
-          bench::course_of(episodes.reconstruct(info.id))));
+          bench::timeline_of(episodes.reconstruct(info.id))));
     }
   }
 }
@@ -44,7 +44,7 @@ TEST_CASE("ARAS: mems beat the corrected timetable" * doctest::skip(data_file(ar
       const std::string resident = info.actor.value_or("");
       const auto truth = aras.truth(resident, Aras::day_of(info.span.from), Aras::activities());
       CHECK(info.mems + info.anchors <= budget);
-      ours += bench::seconds_right(truth, bench::course_of(episodes.reconstruct(info.id)));
+      ours += bench::seconds_right(truth, bench::timeline_of(episodes.reconstruct(info.id)));
       theirs += baselines.at(resident).score(truth, budget);
     }
     CHECK(std::abs(100 * theirs / (20 * 86'400) - percent) < 0.051);
@@ -54,16 +54,16 @@ TEST_CASE("ARAS: mems beat the corrected timetable" * doctest::skip(data_file(ar
 
 TEST_CASE("Monroe: exact mode recalls whole plans, seen or not" *
           doctest::skip(data_file(monroe_file).empty())) {
-  const auto plans = bench::read_plans(data_file(monroe_file));
-  REQUIRE(plans.size() == 10);
+  const auto trees = bench::read_trees(data_file(monroe_file));
+  REQUIRE(trees.size() == 10);
   Scratch scratch;
-  const Store store = bench::store_plans(plans, scratch / "plans.stem");
+  const Store store = bench::store_trees(trees, scratch / "plans.stem");
   Episodes episodes{store};
   for (const std::size_t known : {10, 5}) {
-    episodes.learn(bench::plan_layout(store.schema()), {{.to = bench::plan_time(known) - 1us}});
+    episodes.learn(bench::tree_layout(store.schema()), {{.to = bench::tree_time(known) - 1us}});
     episodes.consolidate({.recipe = Recipe{.exact = true}, .redo = true});
-    for (std::size_t i = 0; i < plans.size(); ++i) {
-      CHECK(bench::plan_of(episodes.reconstruct(i + 1)) == plans[i]);
+    for (std::size_t i = 0; i < trees.size(); ++i) {
+      CHECK(bench::tree_of(episodes.reconstruct(i + 1)) == trees[i]);
     }
   }
 }

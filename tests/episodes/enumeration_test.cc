@@ -1,4 +1,4 @@
-// Inference against the enumeration of every course, on small random models.
+// Inference against the enumeration of every state sequence, on small random models.
 #include <doctest/doctest.h>
 
 #include <cmath>
@@ -57,18 +57,18 @@ class Enumeration {
       for (std::size_t step = mem.first; step <= mem.last; ++step)
         known_[{step, mem.variable}] = mem.value;
     }
-    std::vector<std::uint32_t> course;
-    extend(course);
+    std::vector<std::uint32_t> sequence;
+    extend(sequence);
   }
 
-  double weight(const std::vector<std::uint32_t>& course) const {
-    const State& first = states_[course[0]];
+  double weight(const std::vector<std::uint32_t>& sequence) const {
+    const State& first = states_[sequence[0]];
     double product = smooth(first.routine->start * first.routine->automaton.entry[first.position]);
     for (std::size_t step = 1; step < steps; ++step) {
-      product *= transition(states_[course[step - 1]], states_[course[step]]);
+      product *= transition(states_[sequence[step - 1]], states_[sequence[step]]);
     }
     for (const auto& [cell, value] : known_) {
-      product *= likelihood(states_[course[cell.first]], cell.second, value);
+      product *= likelihood(states_[sequence[cell.first]], cell.second, value);
     }
     return product;
   }
@@ -104,17 +104,17 @@ class Enumeration {
     return (1 - script_.noise) * learned + script_.noise / symbols;
   }
 
-  void extend(std::vector<std::uint32_t>& course) {
-    if (course.size() == steps) return count(course);
+  void extend(std::vector<std::uint32_t>& sequence) {
+    if (sequence.size() == steps) return count(sequence);
     for (std::uint32_t state = 0; state < states_.size(); ++state) {
-      course.push_back(state);
-      extend(course);
-      course.pop_back();
+      sequence.push_back(state);
+      extend(sequence);
+      sequence.pop_back();
     }
   }
 
-  void count(const std::vector<std::uint32_t>& course) {
-    const double product = weight(course);
+  void count(const std::vector<std::uint32_t>& sequence) {
+    const double product = weight(sequence);
     if (product == 0) return;
     total += product;
     best = std::max(best, product);
@@ -123,8 +123,9 @@ class Enumeration {
         const auto known = known_.find({step, variable});
         for (ValueId value = 0; value < symbols; ++value) {
           joint[{step, variable, value}] +=
-              product * (known == known_.end() ? likelihood(states_[course[step]], variable, value)
-                                               : known->second == value);
+              product * (known == known_.end()
+                             ? likelihood(states_[sequence[step]], variable, value)
+                             : known->second == value);
         }
       }
     }
@@ -135,7 +136,7 @@ class Enumeration {
   std::map<std::pair<std::size_t, std::size_t>, ValueId> known_;
 };
 
-// Runs of some course that the script allows.
+// Runs of some state sequence that the script allows.
 std::vector<Mem> random_mems(const Script& script, std::mt19937_64& random) {
   Trace trace{.variables = script.alphabets.size(), .times = std::vector<Time>(steps + 1)};
   for (std::size_t step = 0; step < steps; ++step) {

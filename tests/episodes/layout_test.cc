@@ -177,8 +177,9 @@ TEST_CASE_FIXTURE(Log, "a strict routine resumes after something new") {
   add(6 * 24h + 13h, "work");
   episodes.learn({.observed = "act"}, {days(1, 6)});
   episodes.consolidate({0, days(7, 7), Recipe{.budget = 0}});
-  const auto truth = bench::course_of(all_of(store, days(7, 7)), {.observed = "act"}, midnight(8));
-  CHECK(bench::seconds_right(truth, bench::course_of(episodes.reconstruct(1))) > 0.98 * 86'400);
+  const auto truth =
+      bench::timeline_of(all_of(store, days(7, 7)), {.observed = "act"}, midnight(8));
+  CHECK(bench::seconds_right(truth, bench::timeline_of(episodes.reconstruct(1))) > 0.98 * 86'400);
 }
 
 TEST_CASE_FIXTURE(Log, "a field can be observed") {

@@ -3,7 +3,7 @@
 
 #include <doctest/doctest.h>
 
-#include "bench/episodes/course.h"
+#include "bench/episodes/timeline.h"
 #include "engine/episodes/upkeep/upkeep.h"
 #include "engine/read/access.h"
 #include "stemdb/episodes.h"
@@ -50,11 +50,11 @@ struct Month {
     REQUIRE(found.size() == 1);
     return found.front();
   }
-  [[nodiscard]] bench::Course truth(int day) const {
-    return bench::course_of(all_of(store, days(day, day)), Home::layout(), midnight(day + 1));
+  [[nodiscard]] bench::Timeline truth(int day) const {
+    return bench::timeline_of(all_of(store, days(day, day)), Home::layout(), midnight(day + 1));
   }
-  [[nodiscard]] bench::Course recalled(int day) const {
-    return bench::course_of(episodes.reconstruct(on(day).id));
+  [[nodiscard]] bench::Timeline recalled(int day) const {
+    return bench::timeline_of(episodes.reconstruct(on(day).id));
   }
 
   Scratch scratch;

@@ -50,17 +50,17 @@ TEST_CASE_FIXTURE(Month, "what is marked remembered is true, and more mems recal
     episodes.consolidate({0, days(24, 24), Recipe{.budget = budget}});
     CHECK(on(24).mems == budget);
     const auto episode = episodes.reconstruct(on(24).id);
-    const auto course = bench::course_of(episode);
-    for (std::size_t i = 0; i < course.size(); ++i) {
+    const auto timeline = bench::timeline_of(episode);
+    for (std::size_t i = 0; i < timeline.size(); ++i) {
       for (std::size_t level = 0; level < 3; ++level) {
         if (episode.steps[i].goals[level].source != Source::remembered) continue;
-        CHECK(bench::seconds_right(truth(24), {course[i]}, level) ==
-              bench::seconds_right({course[i]}, {course[i]}, level));
+        CHECK(bench::seconds_right(truth(24), {timeline[i]}, level) ==
+              bench::seconds_right({timeline[i]}, {timeline[i]}, level));
       }
     }
-    CHECK(course.front().from == midnight(24));
-    CHECK(course.back().to == midnight(25));
-    const double right = bench::seconds_right(truth(24), course, 2);
+    CHECK(timeline.front().from == midnight(24));
+    CHECK(timeline.back().to == midnight(25));
+    const double right = bench::seconds_right(truth(24), timeline, 2);
     CHECK(right > std::exchange(before, right));
   }
 }
@@ -82,12 +82,12 @@ TEST_CASE_FIXTURE(Month, "an assumption counts as a mem for one call") {
   for (const auto rule : {Recipe::Rule::describe, Recipe::Rule::surprise}) {
     episodes.consolidate({0, days(21, 21), Recipe{.rule = rule, .budget = 0}});
     const Time evening = midnight(21) + 20h;
-    const auto assume = [&](const char* task, Time time, bool whole_course = false) {
-      return episodes.reconstruct(on(21).id, {{{"task", task, {time, time}}}, whole_course});
+    const auto assume = [&](const char* task, Time time, bool viterbi = false) {
+      return episodes.reconstruct(on(21).id, {{{"task", task, {time, time}}}, viterbi});
     };
-    for (const bool whole_course : {false, true}) {
+    for (const bool viterbi : {false, true}) {
       int assumed = 0;
-      for (const RecalledStep& step : assume("walk", evening, whole_course).steps) {
+      for (const RecalledStep& step : assume("walk", evening, viterbi).steps) {
         if (step.goals[2].source != Source::assumed) continue;
         ++assumed;
         CHECK(step.goals[1].label == "outing");
@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Month, "goals that the events lack are guessed, and answer no 
   }
   episodes.consolidate({0, days(40, 40), Recipe{.exact = true, .tolerance = 0s}});
   CHECK(on(40).guessed_goals);
-  const auto real = bench::course_of(day, Home::layout(), midnight(41));
+  const auto real = bench::timeline_of(day, Home::layout(), midnight(41));
   CHECK(bench::seconds_right(real, recalled(40), 1) > 0.9 * 86'400);
   for (const RecalledStep& step : episodes.reconstruct(on(40).id).steps) {
     for (const Recalled& goal : step.goals) CHECK(goal.source != Source::remembered);

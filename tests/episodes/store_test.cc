@@ -63,19 +63,19 @@ TEST_CASE_FIXTURE(Month, "dropping events does what its preview says, and mems o
   CHECK(episodes.consolidate(options).drop.events == preview.events);
   CHECK(store.size() == size - events.size());
   CHECK(all_of(store, days(22, 22)).size() == 1);
-  CHECK(bench::same_steps(bench::course_of(events, Home::layout(), midnight(23)), recalled(22)));
+  CHECK(bench::same_steps(bench::timeline_of(events, Home::layout(), midnight(23)), recalled(22)));
   const auto hits = episodes.mems().recall(Cue{}.is("action", "siren"));
   REQUIRE(hits.size() == 1);
   CHECK(hits[0].event.time == midnight(22) + 3h);
   CHECK(all_of(episodes.mems(), days(1, 21)).empty());
 
   SUBCASE("a late event never replaces the episode") {
-    const EpisodeInfo sealed = on(22);
+    const EpisodeInfo dropped = on(22);
     store.append(siren(midnight(22) + 5h));
     const auto result = episodes.consolidate({.interval = days(22, 22), .redo = true});
     CHECK(std::tuple{result.added, result.replaced, result.sealed} == std::tuple{1, 0, 1});
     const auto both = episodes.list();
-    CHECK(both.at(0).mems == sealed.mems);
+    CHECK(both.at(0).mems == dropped.mems);
     CHECK(both.at(1).span == Interval{midnight(22) + 5h, midnight(22) + 5h});
     CHECK(episodes.consolidate({.interval = days(22, 22)}).unchanged == 1);
   }
@@ -101,7 +101,7 @@ TEST_CASE_FIXTURE(Month, "the space that a drop reports includes the table of me
 
 TEST_CASE_FIXTURE(Month, "dropping events by a named recipe first restores what was forgotten") {
   episodes.consolidate({0, days(22, 23), exact});
-  const bench::Course before = truth(22);
+  const bench::Timeline before = truth(22);
   episodes.forget({latest_time});
   episodes.consolidate({.interval = days(22, 22), .recipe = exact, .drop_events = true});
   CHECK(bench::same_steps(before, recalled(22)));
@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Month, "dropping events by a named recipe first restores what 
   CHECK(on(23).mems == 0);
 }
 
-TEST_CASE_FIXTURE(Month, "dropping events seals the episodes of other layouts") {
+TEST_CASE_FIXTURE(Month, "dropping events marks the episodes of other layouts too") {
   episodes.learn({.observed = "task", .bound = EpisodeLayout::Bound::gap, .gap = 48h});
   episodes.consolidate({2, {}, exact});
   const EpisodeInfo before = episodes.list().at(0);
@@ -161,9 +161,9 @@ TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported")
     episodes.consolidate({.interval = days(21, 23), .drop_events = true});
   }
   REQUIRE(is_used("task", "plumber"));
-  const auto plan = erase({days(22, 22), Cue{}.is("task", "plumber")});
-  CHECK(plan.episodes == 0);
-  CHECK(plan.scripts.empty());
+  const auto erasure = erase({days(22, 22), Cue{}.is("task", "plumber")});
+  CHECK(erasure.episodes == 0);
+  CHECK(erasure.scripts.empty());
   CHECK_FALSE(is_used("task", "plumber"));
   CHECK(is_used("activity", "leak"));
   CHECK(episodes.mems().recall(Cue{}.is("task", "plumber")).empty());

@@ -13,8 +13,8 @@ constexpr Duration usual_tick = std::chrono::minutes{3};
 constexpr std::int64_t max_ticks = 2000;  // An event may last far beyond its day.
 constexpr double least_rate = 1e-5;
 // Rates alone would let an activity go on at hours when it was never seen. So each stretch of this
-// length counts as one sighting of what is usual then.
-constexpr double seconds_per_presence = 21'600;
+// length counts as one observation of what is usual then.
+constexpr double seconds_per_occupancy = 21'600;
 
 }  // namespace
 
@@ -27,21 +27,22 @@ Day::Day(const Script& script, LabelCode actor, Interval span, query::LocalClock
   for (Time time = span.from; time < span.to; time += tick_) {
     periods_.push_back(local_period(clock, time));
   }
-  for (const double share : table_->presence) {
-    fitness_.push_back(std::pow(share, seconds(tick_) / seconds_per_presence));
+  for (const double share : table_->occupancy) {
+    tick_weights_.push_back(std::pow(share, seconds(tick_) / seconds_per_occupancy));
   }
   for (const auto& successors : table_->successors) {
-    unlisted_.push_back(1);
-    for (const auto& successor : successors) unlisted_.back() -= successor.probability;
+    backoff_.push_back(1);
+    for (const auto& successor : successors) backoff_.back() -= successor.probability;
   }
-  for (std::size_t row = 0; row < table_->pull.size(); row += activities_) {
-    const float* pull = &table_->pull[row];
-    double usual = 0;
-    for (std::size_t to = 0; to < activities_; ++to) usual += double{table_->usual[to]} * pull[to];
+  for (std::size_t row = 0; row < table_->start_lift.size(); row += activities_) {
+    const float* lift = &table_->start_lift[row];
+    double mean_lift = 0;
+    for (std::size_t to = 0; to < activities_; ++to)
+      mean_lift += double{table_->start_share[to]} * lift[to];
     for (std::size_t from = 0; from < activities_; ++from) {
-      double sum = unlisted_[from] * usual;
-      for (const auto& next : table_->successors[from]) sum += next.probability * pull[next.to];
-      reach_.push_back(1 / sum);
+      double sum = backoff_[from] * mean_lift;
+      for (const auto& next : table_->successors[from]) sum += next.probability * lift[next.to];
+      normaliser_.push_back(1 / sum);
     }
   }
 }
@@ -49,14 +50,14 @@ Day::Day(const Script& script, LabelCode actor, Interval span, query::LocalClock
 double Day::likelihood(std::size_t activity, std::size_t variable, ValueId value) const {
   if (script_->levels() == 0) return activity == value ? 1 : 0;
   const auto& routine = script_->routines[activity];
-  if (!is_loose(variable)) return routine.goals[variable] == value ? 1 : 0;
+  if (!is_emitted(variable)) return routine.goals[variable] == value ? 1 : 0;
   const auto index = find_symbol(routine, value);
   return script_->noise / script_->alphabets.back().size() +
-         (index ? (1 - script_->noise) * table_->signs[activity][*index].share : 0);
+         (index ? (1 - script_->noise) * table_->emissions[activity][*index].share : 0);
 }
 
-bool Day::settles(const Mem& mem) const {
-  if (mem.from == mem.to || is_loose(mem.variable)) return false;
+bool Day::fixes_activity(const Mem& mem) const {
+  if (mem.from == mem.to || is_emitted(mem.variable)) return false;
   std::size_t allowed = 0;
   for (std::size_t activity = 0; activity < activities_; ++activity) {
     allowed += likelihood(activity, mem.variable, mem.value) > 0 ? 1 : 0;
@@ -64,9 +65,34 @@ bool Day::settles(const Mem& mem) const {
   return allowed == 1;
 }
 
+void Day::distribution(const double* belief, std::size_t variable,
+                       std::vector<double>& result) const {
+  if (script_->levels() == 0) return result.assign(belief, belief + activities_);
+  const std::size_t size = script_->alphabets[variable].size();
+  const bool emitted = is_emitted(variable);
+  result.assign(size, emitted ? script_->noise / size : 0);
+  for (std::size_t activity = 0; activity < activities_; ++activity) {
+    const auto& routine = script_->routines[activity];
+    if (!emitted) result[routine.goals[variable]] += belief[activity];
+    if (!emitted || belief[activity] == 0) continue;
+    const double weight = (1 - script_->noise) * belief[activity];
+    for (std::size_t i = 0; i < routine.symbols.size(); ++i) {
+      result[routine.symbols[i]] += weight * table_->emissions[activity][i].share;
+    }
+  }
+}
+
+ValueId Day::likeliest_value(std::size_t activity, std::size_t variable) const {
+  std::vector<double> certain(activities_);
+  certain[activity] = 1;
+  std::vector<double> values;
+  distribution(certain.data(), variable, values);
+  return likeliest(values).value;
+}
+
 double Day::rate(std::size_t activity, ValueId symbol) const {
   const auto index = find_symbol(script_->routines[activity], symbol);
-  return least_rate + (index ? table_->signs[activity][*index].rate : 0);
+  return least_rate + (index ? table_->emissions[activity][*index].rate : 0);
 }
 
 }  // namespace stemdb::engine::episodes

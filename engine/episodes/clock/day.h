@@ -1,9 +1,13 @@
-// One actor's timetable, laid over one episode.
+// One actor's timetable, laid over one episode. In each period of the day,
+//
+//   successor(i, j) = the listed probability + backoff(i) start_share(j)
+//   normaliser(i) = 1 / sum over j of successor(i, j) lift(j)
+//   tick_weight(i) = occupancy(i) ^ (tick / 6 hours)
 #pragma once
 
 #include <vector>
 
-#include "engine/episodes/segment/trace.h"
+#include "engine/episodes/model/inference.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::episodes {
@@ -15,7 +19,10 @@ class Day {
 
   [[nodiscard]] const Interval& span() const { return span_; }
   /// Whether the mem leaves only one activity, so that nothing before it bears on anything after.
-  [[nodiscard]] bool settles(const Mem& mem) const;
+  [[nodiscard]] bool fixes_activity(const Mem& mem) const;
+  /// The variable's, given one probability for each activity.
+  void distribution(const double* belief, std::size_t variable, std::vector<double>& result) const;
+  [[nodiscard]] ValueId likeliest_value(std::size_t activity, std::size_t variable) const;
 
  private:
   friend class DayPosterior;
@@ -25,7 +32,7 @@ class Day {
   // How often per second the symbol starts during the activity.
   [[nodiscard]] double rate(std::size_t activity, ValueId symbol) const;
   // Whether it is a symbol beneath goals, which no activity rules out.
-  [[nodiscard]] bool is_loose(std::size_t variable) const {
+  [[nodiscard]] bool is_emitted(std::size_t variable) const {
     return variable > 0 && variable == script_->levels();
   }
 
@@ -35,9 +42,9 @@ class Day {
   Interval span_;
   Duration tick_;
   std::vector<std::uint8_t> periods_;  // Of each tick.
-  std::vector<double> unlisted_;       // For each activity, what its successors leave of 1.
-  std::vector<double> reach_;          // By period and activity: 1 / the sum of successor x pull.
-  std::vector<double> fitness_;        // Likewise: the weight of a tick spent so.
+  std::vector<double> backoff_;        // For each activity, what its successors leave of 1.
+  std::vector<double> normaliser_;     // By period and activity.
+  std::vector<double> tick_weights_;   // Likewise.
 };
 
 }  // namespace stemdb::engine::episodes

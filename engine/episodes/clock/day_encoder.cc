@@ -1,4 +1,4 @@
-// A greedy search that tries each candidate only between the mems that settle its neighbourhood.
+// A greedy search that tries each candidate only between the nearest mems that fix the activity.
 #include "engine/episodes/clock/day_encoder.h"
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "engine/episodes/clock/day_posterior.h"
-#include "engine/episodes/steps/step_encoder.h"
+#include "engine/episodes/model/model.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -16,20 +16,20 @@ constexpr double seconds_per_step = 1800;
 constexpr std::size_t activity_shortlist = 48;
 constexpr std::size_t symbol_shortlist = 4;  // Beneath goals, a symbol says little of the rest.
 // The cost of a nat beside that of a wrong value. `stemdb_episodes_bench validate` judges a change.
-constexpr double doubt_weight = 0.1;
+constexpr double loss_weight = 0.1;
 
 // Both are summed over variables and weighted by time.
 struct Cost {
   double loss = 0;
   double wrong = 0;
 
-  [[nodiscard]] double total() const { return wrong + doubt_weight * loss; }
+  [[nodiscard]] double total() const { return wrong + loss_weight * loss; }
 };
 
 class DayEncoder {
  public:
   DayEncoder(const Day& day, const Trace& target)
-      : day_(day), target_(target), runs_(target.runs()), trials_(runs_.size()) {
+      : day_(day), target_(target), runs_(target.runs()) {
     rescore();
   }
 
@@ -38,8 +38,8 @@ class DayEncoder {
     while (mems_.size() < recipe.budget && cost_.wrong > 0 && cost_.loss >= recipe.min_loss) {
       std::optional<std::size_t> best;
       for (const std::size_t run : candidates()) {
-        if (!trials_[run]) trials_[run] = try_out(runs_[run]);
-        if (!best || benefit(run) > benefit(*best) + tie) best = run;
+        if (!trials_.contains(run)) trials_[run] = try_out(runs_[run]);
+        if (!best || trials_[run].benefit > trials_[*best].benefit + tie) best = run;
       }
       if (!best) break;
       add(*best);
@@ -66,7 +66,7 @@ class DayEncoder {
       while (times[first + 1] <= cuts[slice]) ++first;
       for (std::size_t variable = 0; variable < target_.variables; ++variable) {
         if (posterior.mem(slice, variable) != nullptr) continue;
-        posterior.distribution(slice, variable, distribution);
+        day_.distribution(posterior.belief(slice), variable, distribution);
         const ValueId recalled = likeliest(distribution).value;
         for (std::size_t step = first; times[step] < cuts[slice + 1]; ++step) {
           const Duration shared =
@@ -130,11 +130,11 @@ class DayEncoder {
     return chosen;
   }
 
-  // From just inside the settling mem before the run to just inside the one after it.
+  // From just inside the mem that fixes the activity before the run, to just inside the next one.
   [[nodiscard]] Interval window_of(const Mem& run) const {
     Interval window = day_.span();
     for (const Mem& mem : mems_) {
-      if (!day_.settles(mem)) continue;
+      if (!day_.fixes_activity(mem)) continue;
       const Duration inside = std::min<Duration>(mem.to - mem.from, std::chrono::minutes{10});
       if (mem.to <= run.from) window.from = std::max(window.from, mem.to - inside);
       if (mem.from >= run.to) window.to = std::min(window.to, mem.from + inside);
@@ -152,25 +152,21 @@ class DayEncoder {
     return {window, present->second - cost};
   }
 
-  [[nodiscard]] double benefit(std::size_t run) const {
-    return trials_[run].value_or(Trial{}).benefit;
-  }
-
   void add(std::size_t index) {
     const Mem& run = runs_[index];
     const double before = cost_.loss;
     mems_.push_back(run);
     rescore();
     mems_.back().gain = static_cast<float>(before - cost_.loss);
-    for (auto& trial : trials_) {
-      if (trial && trial->window.from <= run.to && run.from <= trial->window.to) trial.reset();
-    }
+    std::erase_if(trials_, [&](const auto& entry) {
+      return entry.second.window.from <= run.to && run.from <= entry.second.window.to;
+    });
   }
 
   const Day& day_;
   const Trace& target_;
   std::vector<Mem> runs_;
-  std::vector<std::optional<Trial>> trials_;  // One per run, while no new mem bears on it.
+  std::map<std::size_t, Trial> trials_;  // By run, while no new mem bears on it.
   std::vector<Mem> mems_;
   Cost cost_;
   std::vector<double> cells_;                              // By step, then variable.

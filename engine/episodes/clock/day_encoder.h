@@ -8,7 +8,8 @@
 namespace stemdb::engine::episodes {
 
 /// Runs of the translated target: those that the script never saw, and then each time the one that
-/// puts most of the day right, up to the recipe's budget. A half hour counts as one step of loss.
+/// lowers the cost most, up to the recipe's budget. The cost sums, over variables and half hours,
+/// [the likeliest value is wrong] - 0.1 ln P(true value).
 std::vector<Mem> describe_day(const Day& day, const Trace& target, const Recipe& recipe);
 
 }  // namespace stemdb::engine::episodes

@@ -3,9 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
-
-#include "engine/episodes/steps/chain.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -16,7 +13,7 @@ constexpr double ruled_out = 1e-6;
 
 // Symbols are far from independent, so as evidence of goals they are discounted.
 // `stemdb_episodes_bench validate` judges a change.
-constexpr double seconds_per_sighting = 1800;
+constexpr double seconds_per_observation = 1800;
 constexpr double start_weight = 0.2;
 
 }  // namespace
@@ -34,10 +31,10 @@ DayPosterior::DayPosterior(const Day& day, Interval window, std::span<const Mem>
 DayPosterior::DayPosterior(const Day& day, const Trace& symbols)
     : day_(&day), activities_(day.activities_), variables_(day.script_->alphabets.size()) {
   slice_up(day.span_, {});
-  std::vector<double> pace;  // Of all symbols together.
-  for (const auto& signs : day.table_->signs) {
-    pace.push_back(0);
-    for (const auto& sign : signs) pace.back() += sign.rate;
+  std::vector<double> total_rate;  // Of all symbols together.
+  for (const auto& emissions : day.table_->emissions) {
+    total_rate.push_back(0);
+    for (const auto& emission : emissions) total_rate.back() += emission.rate;
   }
   std::vector<double> logs(activities_);
   for (std::size_t slice = 0, first = 0; slice < slices(); ++slice) {
@@ -49,10 +46,10 @@ DayPosterior::DayPosterior(const Day& day, const Trace& symbols)
                                    std::max(symbols.times[step], cuts_[slice]));
       for (std::size_t activity = 1; activity < activities_; ++activity) {
         const ValueId symbol = symbols.symbol(step);
-        logs[activity] += lasts / seconds_per_sighting *
+        logs[activity] += lasts / seconds_per_observation *
                               std::log(day.likelihood(activity, variables_ - 1, symbol)) +
                           start_weight * ((starts ? std::log(day.rate(activity, symbol)) : 0) -
-                                          pace[activity] * lasts);
+                                          total_rate[activity] * lasts);
       }
     }
     const double top = *std::max_element(logs.begin() + 1, logs.end());
@@ -93,10 +90,10 @@ void DayPosterior::slice_up(Interval window, std::span<const Mem> mems) {
   known_.resize(slices() * variables_);
   evidence_.resize(slices() * activities_);
   for (std::size_t slice = 0; slice < slices(); ++slice) {
-    const double* fitness = &day_->fitness_[period_row(slice)];
+    const double* tick_weights = &day_->tick_weights_[period_row(slice)];
     const double ticks = seconds(cuts_[slice + 1] - cuts_[slice]) / seconds(day_->tick_);
     for (std::size_t i = 0; i < activities_; ++i) {
-      evidence_[slice * activities_ + i] = 1 + ticks * (fitness[i] - 1);
+      evidence_[slice * activities_ + i] = 1 + ticks * (tick_weights[i] - 1);
     }
   }
 }
@@ -109,14 +106,14 @@ void DayPosterior::apply(const Mem& mem) {
   const std::size_t end = slice_at(mem.to);
   for (auto slice = first; slice < end; ++slice) known_[slice * variables_ + mem.variable] = &mem;
   // A symbol is one observation of its goal, however long it lasts.
-  const bool loose = day_->is_loose(mem.variable);
-  const std::size_t weighed_end = loose ? std::min(end, first + 1) : end;
+  const bool emitted = day_->is_emitted(mem.variable);
+  const std::size_t weighed_end = emitted ? std::min(end, first + 1) : end;
   for (std::size_t activity = 0; activity < activities_; ++activity) {
     const double likelihood = day_->likelihood(activity, mem.variable, mem.value);
     for (std::size_t slice = first; slice < weighed_end; ++slice) {
       evidence_[slice * activities_ + activity] *= likelihood;
     }
-    if (loose || !mem.whole || likelihood == 0) continue;
+    if (emitted || !mem.whole || likelihood == 0) continue;
     if (first > 0) evidence_[(first - 1) * activities_ + activity] *= ruled_out;
     if (end < slices()) evidence_[end * activities_ + activity] *= ruled_out;
   }
@@ -126,60 +123,58 @@ std::size_t DayPosterior::period_row(std::size_t slice) const {
   return day_->periods_[(cuts_[slice] - day_->span_.from) / day_->tick_] * activities_;
 }
 
-void DayPosterior::cross(std::size_t slice, Crossing& crossing) const {
+void DayPosterior::find_transition(std::size_t slice, Transition& transition) const {
   const std::size_t row = period_row(slice);
   const double elapsed = seconds(cuts_[slice + 1] - cuts_[slice - 1]) / 2;
-  const float* rates = &day_->table_->leaving[row];
-  crossing.leaving.resize(activities_);
+  const float* rates = &day_->table_->hazard[row];
+  transition.leaving.resize(activities_);
   for (std::size_t activity = 0; activity < activities_; ++activity) {
-    crossing.leaving[activity] = std::min(max_leaving, rates[activity] * elapsed);
+    transition.leaving[activity] = std::min(max_leaving, rates[activity] * elapsed);
   }
-  crossing.pull = &day_->table_->pull[row];
-  crossing.reach = &day_->reach_[row];
+  transition.lift = &day_->table_->start_lift[row];
+  transition.normaliser = &day_->normaliser_[row];
 }
 
 void DayPosterior::forward() {
   const auto& table = *day_->table_;
   beliefs_.assign(evidence_.size(), 0);
-  Crossing crossing;
+  Transition transition;
   for (std::size_t slice = 0; slice < slices(); ++slice) {
     double* now = &beliefs_[slice * activities_];
     if (slice == 0) {
-      std::copy_n(&table.presence[period_row(0)], activities_, now);
+      std::copy_n(&table.occupancy[period_row(0)], activities_, now);
     } else {
-      cross(slice, crossing);
+      find_transition(slice, transition);
       const double* before = now - activities_;
-      double unlisted = 0;
+      double backoff = 0;
       for (std::size_t from = 0; from < activities_; ++from) {
         if (before[from] == 0) continue;
-        const double left = before[from] * crossing.leaving[from] * crossing.reach[from];
-        unlisted += left * day_->unlisted_[from];
+        const double left = before[from] * transition.leaving[from] * transition.normaliser[from];
+        backoff += left * day_->backoff_[from];
         for (const auto& next : table.successors[from]) now[next.to] += left * next.probability;
       }
       for (std::size_t to = 0; to < activities_; ++to) {
-        now[to] = (now[to] + unlisted * table.usual[to]) * crossing.pull[to] +
-                  before[to] * (1 - crossing.leaving[to]);
+        now[to] = (now[to] + backoff * table.start_share[to]) * transition.lift[to] +
+                  before[to] * (1 - transition.leaving[to]);
       }
     }
     for (std::size_t i = 0; i < activities_; ++i) now[i] *= evidence_[slice * activities_ + i];
-    if (normalise({now, activities_}) == 0) {
-      refuse("the script knows no goal path with all these goals");
-    }
+    require_possible(normalise({now, activities_}) != 0);
   }
 }
 
 void DayPosterior::backward() {
   const auto& table = *day_->table_;
   std::vector<double> later(activities_, 1);
-  std::vector<double> pulled(activities_);
-  Crossing crossing;
+  std::vector<double> lifted(activities_);
+  Transition transition;
   for (std::size_t slice = slices() - 1; slice > 0; --slice) {
-    cross(slice, crossing);
-    double usual = 0;
+    find_transition(slice, transition);
+    double backed_off = 0;
     for (std::size_t to = 0; to < activities_; ++to) {
       later[to] *= evidence_[slice * activities_ + to];
-      pulled[to] = later[to] * crossing.pull[to];
-      usual += pulled[to] * table.usual[to];
+      lifted[to] = later[to] * transition.lift[to];
+      backed_off += lifted[to] * table.start_share[to];
     }
     double* belief = &beliefs_[(slice - 1) * activities_];
     for (std::size_t from = 0; from < activities_; ++from) {
@@ -187,10 +182,10 @@ void DayPosterior::backward() {
         later[from] = 0;
         continue;
       }
-      double moved = usual * day_->unlisted_[from];
-      for (const auto& next : table.successors[from]) moved += next.probability * pulled[next.to];
-      later[from] = (1 - crossing.leaving[from]) * later[from] +
-                    crossing.leaving[from] * crossing.reach[from] * moved;
+      double moved = backed_off * day_->backoff_[from];
+      for (const auto& next : table.successors[from]) moved += next.probability * lifted[next.to];
+      later[from] = (1 - transition.leaving[from]) * later[from] +
+                    transition.leaving[from] * transition.normaliser[from] * moved;
       belief[from] *= later[from];
     }
     normalise(later);
@@ -198,73 +193,34 @@ void DayPosterior::backward() {
   }
 }
 
-void DayPosterior::mix(const double* belief, std::size_t variable,
-                       std::vector<double>& result) const {
-  const Script& script = *day_->script_;
-  if (script.levels() == 0) return result.assign(belief, belief + activities_);
-  const std::size_t size = script.alphabets[variable].size();
-  const bool loose = day_->is_loose(variable);
-  result.assign(size, loose ? script.noise / size : 0);
-  for (std::size_t activity = 0; activity < activities_; ++activity) {
-    const auto& routine = script.routines[activity];
-    if (!loose) result[routine.goals[variable]] += belief[activity];
-    if (!loose || belief[activity] == 0) continue;
-    const double weight = (1 - script.noise) * belief[activity];
-    for (std::size_t i = 0; i < routine.symbols.size(); ++i) {
-      result[routine.symbols[i]] += weight * day_->table_->signs[activity][i].share;
-    }
-  }
-}
-
-void DayPosterior::distribution(std::size_t slice, std::size_t variable,
-                                std::vector<double>& result) const {
-  const Mem* stated = mem(slice, variable);
-  if (stated == nullptr) return mix(&beliefs_[slice * activities_], variable, result);
-  result.assign(day_->script_->alphabets[variable].size(), 0);
-  result[stated->value] = 1;
-}
-
-std::vector<ValueId> DayPosterior::likeliest_course() const {
+std::vector<std::uint32_t> DayPosterior::viterbi() const {
   const auto& table = *day_->table_;
-  std::vector<std::uint16_t> origins(evidence_.size());
-  std::vector<double> score(beliefs_.size() / slices());
-  std::vector<double> next(activities_);
   std::vector<double> ways(activities_);
-  std::copy_n(&table.presence[period_row(0)], activities_, next.begin());
-  Crossing crossing;
-  for (std::size_t slice = 0; slice < slices(); ++slice) {
-    if (slice > 0) cross(slice, crossing);
-    for (std::size_t from = 0; slice > 0 && from < activities_; ++from) {
+  Transition transition;
+  const auto maximise = [&](std::size_t slice, const auto& score, auto& next, auto* origin) {
+    find_transition(slice, transition);
+    std::fill(next.begin(), next.end(), 0);
+    for (std::size_t from = 0; from < activities_; ++from) {
       for (std::size_t to = 0; to < activities_; ++to) {
-        ways[to] = day_->unlisted_[from] * table.usual[to];
+        ways[to] = day_->backoff_[from] * table.start_share[to];
       }
       for (const auto& listed : table.successors[from]) ways[listed.to] += listed.probability;
-      const double leaving = crossing.leaving[from];
+      const double leaving = transition.leaving[from];
       for (std::size_t to = 0; to < activities_; ++to) {
-        const double way = leaving * crossing.reach[from] * ways[to] * crossing.pull[to] +
+        const double way = leaving * transition.normaliser[from] * ways[to] * transition.lift[to] +
                            (to == from ? 1 - leaving : 0);
         if (score[from] * way <= next[to]) continue;
         next[to] = score[from] * way;
-        origins[slice * activities_ + to] = from;
+        origin[to] = from;
       }
     }
-    for (std::size_t i = 0; i < activities_; ++i) {
-      score[i] = std::exchange(next[i], 0) * evidence_[slice * activities_ + i];
-    }
+  };
+  const auto observe = [&](std::size_t slice, std::span<double> score) {
+    for (std::size_t i = 0; i < activities_; ++i) score[i] *= evidence_[slice * activities_ + i];
     normalise(score);
-  }
-  std::vector<ValueId> course(known_.size());
-  std::size_t activity = std::max_element(score.begin(), score.end()) - score.begin();
-  for (std::size_t slice = slices(); slice-- > 0;) {
-    std::fill(score.begin(), score.end(), 0);
-    score[activity] = 1;
-    for (std::size_t variable = 0; variable < variables_; ++variable) {
-      mix(score.data(), variable, ways);
-      course[slice * variables_ + variable] = likeliest(ways).value;
-    }
-    activity = origins[slice * activities_ + activity];
-  }
-  return course;
+  };
+  const float* start = &table.occupancy[period_row(0)];
+  return viterbi_path(slices(), std::vector<double>(start, start + activities_), maximise, observe);
 }
 
 }  // namespace stemdb::engine::episodes

@@ -1,4 +1,5 @@
 // The part of a script that follows the clock: when each activity starts, ends, and gives way.
+// docs/episodes-model.md gives the estimates.
 #pragma once
 
 #include <vector>
@@ -14,15 +15,11 @@ std::size_t local_period(query::LocalClock& clock, Time time);
 
 /// One for everybody, then one for each actor with enough days. None if there are too many
 /// activities. The traces are translated.
-std::vector<storage::Timetable> learn_timetables(const Script& script,
+std::vector<storage::Timetable> learn_timetables(const Script& script, const Vocabulary& vocabulary,
                                                  const std::vector<Trace>& traces,
                                                  query::LocalClock& clock);
 
 /// The script must have timetables.
 const storage::Timetable& timetable_of(const Script& script, LabelCode actor);
-
-/// The nats by which the trace's activities start at less usual times than chance would give.
-double clock_surprise(const Script& script, const Vocabulary& vocabulary, const Trace& trace,
-                      query::LocalClock& clock);
 
 }  // namespace stemdb::engine::episodes

@@ -1,8 +1,6 @@
 // Checks a layout against the schema, and reads the columns that it names.
 #include "engine/episodes/segment/columns.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -18,8 +16,8 @@ constexpr std::size_t rows_per_read = 4096;
 
 void check(const EpisodeLayout& layout) {
   require(!layout.observed.empty(), "name the channel or field that is observed");
-  require(layout.goals.size() <= limits::goal_levels,
-          fmt::format("a script has at most {} goal levels", limits::goal_levels));
+  require(layout.goals.size() <= limits::goal_levels, "a script has at most {} goal levels",
+          limits::goal_levels);
   require(layout.bound == Bound::gap
               ? layout.gap > Duration{} && layout.gap <= latest_time - earliest_time
               : layout.gap == Duration{},
@@ -33,7 +31,7 @@ void check(const EpisodeLayout& layout) {
   if (!layout.actor.empty()) others.push_back(layout.actor);
   for (const std::string& name : others) {
     require(roles.insert(name).second,
-            fmt::format("'{}' is named twice among the observed channel, goals and actor", name));
+            "'{}' is named twice among the observed channel, goals and actor", name);
   }
 }
 
@@ -49,8 +47,8 @@ LabelColumn::LabelColumn(const query::Source& source, const std::string& name)
   if (schema.find_field(name) != nullptr) return;
   const Kind kind = schema.channel(name).kind;
   require(kind == Kind::symbol,
-          fmt::format("'{}' is a {} channel, and episodes need a symbol channel or a field", name,
-                      name_of(kind)));
+          "'{}' is a {} channel, and episodes need a symbol channel or a field", name,
+          name_of(kind));
   dictionary_ = source.dictionary(number_);
 }
 
@@ -112,17 +110,6 @@ void Columns::scan(Interval interval, const std::function<void(const Row&)>& vis
   });
 }
 
-void Columns::cut(Interval interval, const std::function<bool(const Row&)>& admits,
-                  const Parting& are_parted, const std::function<void(const Cut&)>& sink) const {
-  Cutter cutter(layout_, source_->zone, are_parted, [&](const Cut& cut) {
-    if (interval.from <= cut.start() && cut.start() <= interval.to) sink(cut);
-  });
-  scan(reach_of(layout_, source_->zone, interval), [&](const Row& row) {
-    if (admits(row)) cutter.add(row);
-  });
-  cutter.finish();
-}
-
 std::vector<Row> Columns::rows_of(const storage::Episode& episode) const {
   std::vector<Row> found;
   scan({episode.events.first.time, episode.events.last.time}, [&](const Row& row) {
@@ -131,7 +118,7 @@ std::vector<Row> Columns::rows_of(const storage::Episode& episode) const {
   return found;
 }
 
-Interval reach_of(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval) {
+Interval scan_range(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval) {
   require(interval.from <= interval.to, "the interval ends before it starts");
   if (layout.bound != Bound::day) return {};
   const auto day_of = [&](Time time) {

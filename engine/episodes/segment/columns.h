@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/episodes/segment/cutter.h"
+#include "engine/episodes/segment/cut.h"
 #include "query/source/source.h"
 #include "stemdb/cursor.h"
 #include "storage/columns/rows.h"
@@ -48,15 +48,12 @@ class Columns {
   [[nodiscard]] std::size_t variables() const { return variables_.size(); }
   [[nodiscard]] const std::optional<LabelColumn>& actor() const { return actor_; }
 
-  /// Cuts the episodes that start in the interval, whole, from the events that `admits` accepts.
-  void cut(Interval interval, const std::function<bool(const Row&)>& admits,
-           const Parting& are_parted, const std::function<void(const Cut&)>& sink) const;
+  /// Passes the events that take part and overlap the interval to `visit`, in order.
+  void scan(Interval interval, const std::function<void(const Row&)>& visit) const;
   /// Those of the episode's events that are still there.
   [[nodiscard]] std::vector<Row> rows_of(const storage::Episode& episode) const;
 
  private:
-  void scan(Interval interval, const std::function<void(const Row&)>& visit) const;
-
   const query::Source* source_;
   EpisodeLayout layout_;
   std::vector<LabelColumn> variables_;
@@ -66,6 +63,6 @@ class Columns {
 };
 
 /// The time in which the events of the episodes that start in the interval may lie.
-Interval reach_of(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval);
+Interval scan_range(const EpisodeLayout& layout, const query::ZoneRules& zone, Interval interval);
 
 }  // namespace stemdb::engine::episodes

@@ -81,15 +81,4 @@ std::optional<std::size_t> find_symbol(const storage::Routine& routine, ValueId 
   return found - routine.symbols.begin();
 }
 
-Guess likeliest(const std::vector<double>& distribution) {
-  Guess best;
-  for (std::size_t value = 1; value < distribution.size(); ++value) {
-    if (distribution[value] > best.probability + tie) {
-      best = {static_cast<ValueId>(value), distribution[value]};
-    }
-  }
-  if (best.value == unseen_value) best.probability = distribution[unseen_value];
-  return best;
-}
-
 }  // namespace stemdb::engine::episodes

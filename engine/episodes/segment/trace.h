@@ -18,14 +18,12 @@ using storage::Script;
 using storage::unseen_value;
 using storage::ValueId;
 
-/// Scores that differ by less than this are tied.
-inline constexpr double tie = 1e-9;
-
 inline double seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
 
 /// For the caller's arguments.
-inline void require(bool valid, std::string_view rule) {
-  if (!valid) refuse("{}", rule);
+template <class... Args>
+void require(bool valid, fmt::format_string<Args...> rule, Args&&... args) {
+  if (!valid) refuse(rule, std::forward<Args>(args)...);
 }
 
 /// Steps follow each other without holes. Each has a label, or none, for every variable.
@@ -49,6 +47,7 @@ struct Trace {
   [[nodiscard]] double duration(std::size_t step) const {
     return seconds(times[step + 1] - times[step]);
   }
+  [[nodiscard]] Interval span() const { return {times.front(), times.back()}; }
   [[nodiscard]] bool has_goals() const;
 
   /// The mem that states `variable` on steps first..last, where it must be constant.
@@ -68,6 +67,10 @@ class Vocabulary {
   [[nodiscard]] std::size_t routine(const Trace& trace, std::size_t step) const {
     return routine(&trace.values[step * trace.variables]);
   }
+  /// What a timetable follows: the routine, or the symbol if there are no goals.
+  [[nodiscard]] std::size_t activity(const Trace& trace, std::size_t step) const {
+    return trace.levels() == 0 ? trace.symbol(step) : routine(trace, step);
+  }
   /// A goal path that is new as a whole is unseen at every level.
   void translate(Trace& trace) const;
 
@@ -78,14 +81,5 @@ class Vocabulary {
 
 /// Where `symbol` stands among the routine's own.
 std::optional<std::size_t> find_symbol(const storage::Routine& routine, ValueId symbol);
-
-/// A value with its probability.
-struct Guess {
-  ValueId value = unseen_value;
-  double probability = 0;
-};
-
-/// Ties go to the lower value. unseen_value, which names nothing, wins only if it stands alone.
-Guess likeliest(const std::vector<double>& distribution);
 
 }  // namespace stemdb::engine::episodes

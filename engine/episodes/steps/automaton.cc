@@ -8,7 +8,7 @@
 #include <random>
 #include <span>
 
-#include "engine/episodes/steps/chain.h"
+#include "engine/episodes/model/inference.h"
 
 namespace stemdb::engine::episodes {
 namespace {

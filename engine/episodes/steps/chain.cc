@@ -11,21 +11,10 @@ namespace {
 using PerRoutine = std::array<double, limits::goal_paths + 1>;
 
 double dot(const double* left, const double* right, std::size_t size) {
-  double sum = 0;
-  for (std::size_t i = 0; i < size; ++i) sum += left[i] * right[i];
-  return sum;
+  return std::inner_product(left, left + size, right, 0.0);
 }
 
 }  // namespace
-
-double normalise(std::span<double> weights) {
-  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-  if (sum > 0) {
-    const double factor = 1 / sum;
-    for (double& weight : weights) weight *= factor;
-  }
-  return sum;
-}
 
 Chain::Chain(const Script& script) : script_(&script) {
   for (std::size_t index = 0; index < script.routines.size(); ++index) {
@@ -54,6 +43,10 @@ double Chain::finishing(std::span<const double> belief, std::size_t routine) con
 }
 
 void Chain::advance(std::span<const double> belief, std::span<double> next) const {
+  if (belief.empty()) {
+    std::copy(start_.begin(), start_.end(), next.begin());
+    return;
+  }
   const auto& routines = script_->routines;
   PerRoutine entered;
   std::fill_n(entered.begin(), routines.size(), 0.0);
@@ -77,6 +70,13 @@ void Chain::advance(std::span<const double> belief, std::span<double> next) cons
       next[first_[index] + to] = kept * sum + jumped;
     }
   }
+}
+
+double Chain::forward(std::span<const double> belief, const ValueId* known,
+                      std::span<double> next) const {
+  advance(belief, next);
+  weigh(known, next);
+  return normalise(next);
 }
 
 void Chain::retreat(std::span<const double> later, std::span<double> earlier) const {
@@ -150,11 +150,10 @@ std::vector<double> Chain::distribution(std::span<const double> belief,
 }
 
 void Chain::check_length(std::size_t steps) const {
-  if (steps * states() <= limits::episode_cells) return;
-  refuse(
-      "an episode has {} steps, and a script of {} states allows {}: learn one "
-      "with shorter episodes or fewer hidden states",
-      steps, states(), limits::episode_cells / states());
+  require(steps * states() <= limits::episode_cells,
+          "an episode has {} steps, and a script of {} states allows {}: learn one "
+          "with shorter episodes or fewer hidden states",
+          steps, states(), limits::episode_cells / states());
 }
 
 }  // namespace stemdb::engine::episodes

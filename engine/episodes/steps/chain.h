@@ -1,22 +1,21 @@
 // A script as a hidden Markov chain over (goal path, position in its automaton).
 //
-// A transition is a move inside a routine, or finish x successor x entry. It is applied in those
-// factors, which costs a tenth of the multiplied-out matrix. The loops are plain and their order is
-// fixed, so that an exact episode is recalled alike on every CPU.
+//   P(t | s) = (1 - jump) (move(s, t) + finish(s) successor(s, t) entry(t)) + jump / states
+//   P(symbol | s) = (1 - noise) emission(s, symbol) + noise / symbols
+//
+// A transition is applied in those factors, at a tenth of the cost of the multiplied-out matrix.
+// The loops have a fixed order, so that an exact episode is recalled alike on every CPU.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "engine/episodes/segment/trace.h"
+#include "engine/episodes/model/inference.h"
 
 namespace stemdb::engine::episodes {
 
 /// Stands for a variable of which no mem speaks.
 inline constexpr ValueId not_known = 0xFFFF;
-
-/// Scales to a sum of 1, and returns the sum that it had.
-double normalise(std::span<double> weights);
 
 /// Immutable. The script must outlive it.
 class Chain {
@@ -36,8 +35,11 @@ class Chain {
 
   /// The probability, under `belief`, that the routine finishes now.
   [[nodiscard]] double finishing(std::span<const double> belief, std::size_t routine) const;
-  /// One step forward from a belief that sums to 1.
+  /// The prior of the next step, from a belief that sums to 1, or is empty before the first step.
   void advance(std::span<const double> belief, std::span<double> next) const;
+  /// One step of the forward pass: advance(), weigh() and normalise. Returns P(known | all before).
+  double forward(std::span<const double> belief, const ValueId* known,
+                 std::span<double> next) const;
   /// One step back: the likelihood of what follows, for each state.
   void retreat(std::span<const double> later, std::span<double> earlier) const;
   /// Multiplies by the likelihood of one step's variables, each a value or not_known.

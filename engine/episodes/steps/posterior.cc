@@ -7,7 +7,7 @@
 namespace stemdb::engine::episodes {
 namespace {
 
-constexpr double settled = 1e-6;
+constexpr double converged_change = 1e-6;
 
 std::vector<ValueId> tabulate(const Chain& chain, std::size_t steps, std::span<const Mem> mems) {
   chain.check_length(steps);
@@ -18,17 +18,6 @@ std::vector<ValueId> tabulate(const Chain& chain, std::size_t steps, std::span<c
     }
   }
   return known;
-}
-
-double require_possible(double probability) {
-  if (probability > 0) return probability;
-  refuse("the script knows no goal path with all these goals");
-}
-
-// Whether `row` is close to the row that was last appended to `old`.
-bool has_settled(std::span<const double> row, const std::vector<double>& old) {
-  return std::equal(row.begin(), row.end(), old.end() - row.size(),
-                    [](double now, double was) { return std::abs(now - was) <= settled * was; });
 }
 
 // One Viterbi step: for each state, the best score of a way into it, and where that comes from.
@@ -79,14 +68,11 @@ Posterior::Posterior(const Chain& chain, std::size_t steps, std::span<const Mem>
 }
 
 double Posterior::forward(std::size_t step) {
-  const auto now = row(forward_, step);
-  if (step == 0) {
-    std::copy(chain_->start().begin(), chain_->start().end(), now.begin());
-  } else {
-    chain_->advance(row(forward_, step - 1), now);
-  }
-  chain_->weigh(&known_[step * chain_->variables()], now);
-  return require_possible(normalise(now));
+  const auto before = step == 0 ? std::span<double>{} : row(forward_, step - 1);
+  const double probability =
+      chain_->forward(before, &known_[step * chain_->variables()], row(forward_, step));
+  require_possible(probability > 0);
+  return probability;
 }
 
 void Posterior::backward(std::size_t step) {
@@ -101,25 +87,30 @@ StepRange Posterior::add(const Mem& mem) {
   added_ = mem;
   scratch_step_ = steps_;
   old_known_.clear();
-  old_forward_.clear();
-  old_backward_.clear();
+  changed_rows_.clear();
+  old_rows_.clear();
   for (std::size_t step = mem.first; step <= mem.last; ++step) {
     ValueId& known = known_[step * chain_->variables() + mem.variable];
     old_known_.push_back(known);
     known = mem.value;
   }
+  // Saves the row, has `pass` compute it again, and returns whether it has hardly changed.
+  const auto redo = [&](std::span<double> values, const auto& pass) {
+    changed_rows_.push_back(values.data());
+    const auto old = old_rows_.insert(old_rows_.end(), values.begin(), values.end());
+    pass();
+    return std::equal(values.begin(), values.end(), old, [](double now, double was) {
+      return std::abs(now - was) <= converged_change * was;
+    });
+  };
   StepRange changed{.first = mem.last, .end = mem.first};
   while (changed.end < steps_) {
-    const auto now = row(forward_, changed.end);
-    old_forward_.insert(old_forward_.end(), now.begin(), now.end());
-    forward(changed.end++);
-    if (changed.end > mem.last && has_settled(now, old_forward_)) break;
+    const std::size_t step = changed.end++;
+    if (redo(row(forward_, step), [&] { forward(step); }) && step >= mem.last) break;
   }
   while (changed.first > 0) {
-    const auto now = row(backward_, --changed.first);
-    old_backward_.insert(old_backward_.end(), now.begin(), now.end());
-    backward(changed.first);
-    if (changed.first < mem.first && has_settled(now, old_backward_)) break;
+    const std::size_t step = --changed.first;
+    if (redo(row(backward_, step), [&] { backward(step); }) && step < mem.first) break;
   }
   return changed;
 }
@@ -130,9 +121,8 @@ void Posterior::undo() {
   for (std::size_t i = 0; i < old_known_.size(); ++i) {
     known_[(added_.first + i) * chain_->variables() + added_.variable] = old_known_[i];
   }
-  std::copy(old_forward_.begin(), old_forward_.end(), &forward_[added_.first * states]);
-  for (std::size_t i = 0; i * states < old_backward_.size(); ++i) {
-    std::copy_n(&old_backward_[i * states], states, &backward_[(added_.last - 1 - i) * states]);
+  for (std::size_t i = 0; i < changed_rows_.size(); ++i) {
+    std::copy_n(&old_rows_[i * states], states, changed_rows_[i]);
   }
 }
 
@@ -162,24 +152,13 @@ Guess Posterior::best(std::size_t step, std::size_t variable) const {
 std::vector<std::uint32_t> viterbi(const Chain& chain, std::size_t steps, std::span<const Mem> mems,
                                    const Evidence& evidence) {
   const auto known = tabulate(chain, steps, mems);
-  std::vector<std::uint32_t> origins(steps * chain.states());
-  std::vector<double> score = chain.start();
-  std::vector<double> next(score.size());
-  for (std::size_t step = 0; step < steps; ++step) {
-    if (step > 0) {
-      best_ways(chain, score, next, &origins[step * chain.states()]);
-      score.swap(next);
-    }
-    chain.weigh(&known[step * chain.variables()], score);
-    if (evidence) evidence(step, score);
-    require_possible(normalise(score));
-  }
-  std::vector<std::uint32_t> course(steps);
-  course.back() = std::max_element(score.begin(), score.end()) - score.begin();
-  for (std::size_t step = steps - 1; step > 0; --step) {
-    course[step - 1] = origins[step * chain.states() + course[step]];
-  }
-  return course;
+  const auto maximise = [&](std::size_t /*step*/, auto&&... rows) { best_ways(chain, rows...); };
+  return viterbi_path(steps, chain.start(), maximise,
+                      [&](std::size_t step, std::span<double> score) {
+                        chain.weigh(&known[step * chain.variables()], score);
+                        if (evidence) evidence(step, score);
+                        require_possible(normalise(score) > 0);
+                      });
 }
 
 }  // namespace stemdb::engine::episodes

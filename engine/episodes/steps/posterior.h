@@ -18,7 +18,7 @@ struct StepRange {
 /// For one thread at a time. The chain must outlive it.
 class Posterior {
  public:
-  /// Exact. Throws invalid_argument if no course of events agrees with all the mems.
+  /// Exact. Throws invalid_argument if no sequence of states agrees with all the mems.
   Posterior(const Chain& chain, std::size_t steps, std::span<const Mem> mems);
 
   /// Adds a mem, and passes its news outward only while it moves some state's weight by more than
@@ -53,8 +53,8 @@ class Posterior {
 
   Mem added_;  // With what it overwrote, in the order of writing.
   std::vector<ValueId> old_known_;
-  std::vector<double> old_forward_;
-  std::vector<double> old_backward_;
+  std::vector<double*> changed_rows_;  // Of forward_ and backward_.
+  std::vector<double> old_rows_;
 
   mutable std::vector<double> scratch_;
   mutable std::size_t scratch_step_;  // Whose belief scratch_ holds; steps_ for none.

@@ -10,7 +10,7 @@ namespace stemdb::engine::episodes {
 namespace {
 
 constexpr std::size_t shortlist = 4;  // Of goal runs, and of symbol runs.
-// On the way to exact recall, later mems mend one place each, and trying them out gains little.
+// On the way to exact recall, later mems correct one place each, and trying them out gains little.
 constexpr std::size_t mems_worth_trials = 16;
 
 struct Scored {
@@ -55,12 +55,14 @@ void StepEncoder::follow(const Recipe& recipe) {
       if (!mem) return;
       add(*mem);
     }
-    refresh();
+    posterior_ = Posterior(*chain_, target_->steps(), mems_);
+    score({0, target_->steps()});
   } while (wants_more());
 }
 
-std::optional<Mem> StepEncoder::choose(Recipe::Rule rule, bool mend) {
-  return rule == Recipe::Rule::surprise ? most_surprising(mend) : most_describing(mend);
+std::optional<Mem> StepEncoder::choose(Recipe::Rule rule, bool errors_only) {
+  return rule == Recipe::Rule::surprise ? most_surprising(errors_only)
+                                        : most_describing(errors_only);
 }
 
 void StepEncoder::add(Mem mem) {
@@ -80,10 +82,10 @@ double StepEncoder::surprise(std::size_t step, std::size_t variable) const {
   return -std::log(posterior_.probability(step, variable, target_->value(step, variable)));
 }
 
-std::optional<Mem> StepEncoder::most_surprising(bool mend) const {
+std::optional<Mem> StepEncoder::most_surprising(bool errors_only) const {
   std::optional<Scored> best;
   for (std::size_t cell = 0; cell < losses_.size(); ++cell) {
-    if ((mend && wrong_[cell] == 0) || (best && losses_[cell] < best->score - tie)) continue;
+    if ((errors_only && wrong_[cell] == 0) || (best && losses_[cell] < best->score - tie)) continue;
     const std::size_t step = cell / target_->variables;
     const std::size_t variable = cell % target_->variables;
     if (posterior_.is_known(step, variable)) continue;
@@ -93,7 +95,7 @@ std::optional<Mem> StepEncoder::most_surprising(bool mend) const {
   return best ? std::optional{best->mem} : std::nullopt;
 }
 
-std::optional<Mem> StepEncoder::most_describing(bool mend) {
+std::optional<Mem> StepEncoder::most_describing(bool errors_only) {
   const std::size_t symbol = target_->levels();
   std::array<std::vector<Scored>, 2> lists;
   for (const Mem& run : runs_) {
@@ -102,7 +104,8 @@ std::optional<Mem> StepEncoder::most_describing(bool mend) {
     for (std::size_t step = run.first; step <= run.last; ++step) {
       const std::size_t cell = step * target_->variables + run.variable;
       candidate.score += losses_[cell];
-      useful = useful || (mend ? wrong_[cell] != 0 : !posterior_.is_known(step, run.variable));
+      useful =
+          useful || (errors_only ? wrong_[cell] != 0 : !posterior_.is_known(step, run.variable));
     }
     if (!useful) continue;
     auto& list = lists[run.variable == symbol ? 1 : 0];
@@ -114,7 +117,8 @@ std::optional<Mem> StepEncoder::most_describing(bool mend) {
   std::optional<Scored> best;
   for (auto& list : lists) {
     for (Scored& candidate : list) {
-      if (!mend || mems_.size() < mems_worth_trials) candidate.score = drop_with(candidate.mem);
+      if (!errors_only || mems_.size() < mems_worth_trials)
+        candidate.score = drop_with(candidate.mem);
       if (!best || beats(candidate, *best, symbol)) best = candidate;
     }
   }
@@ -143,11 +147,6 @@ void StepEncoder::score(StepRange range) {
                      posterior_.best(step, variable).value != target_->values[cell];
     }
   }
-}
-
-void StepEncoder::refresh() {
-  posterior_ = Posterior(*chain_, target_->steps(), mems_);
-  score({0, target_->steps()});
 }
 
 }  // namespace stemdb::engine::episodes

@@ -4,12 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "engine/episodes/model/model.h"
 #include "engine/episodes/steps/posterior.h"
 
 namespace stemdb::engine::episodes {
-
-/// The least gain of a mem whose label the script never saw: nothing could infer it again.
-inline constexpr float unseen_gain = 10;
 
 /// The chain and the translated target must outlive it.
 class StepEncoder {
@@ -20,9 +18,9 @@ class StepEncoder {
   /// Adds mems until the recipe is met.
   void follow(const Recipe& recipe);
 
-  /// The mem that the rule would add next, if any is left. With `mend`, only mems that correct an
-  /// error are considered.
-  std::optional<Mem> choose(Recipe::Rule rule, bool mend = false);
+  /// The mem that the rule would add next, if any is left. With `errors_only`, only mems that
+  /// correct an error are considered.
+  std::optional<Mem> choose(Recipe::Rule rule, bool errors_only = false);
   void add(Mem mem);
 
   [[nodiscard]] const std::vector<Mem>& mems() const { return mems_; }
@@ -32,11 +30,10 @@ class StepEncoder {
 
  private:
   [[nodiscard]] double surprise(std::size_t step, std::size_t variable) const;
-  [[nodiscard]] std::optional<Mem> most_surprising(bool mend) const;
-  std::optional<Mem> most_describing(bool mend);
+  [[nodiscard]] std::optional<Mem> most_surprising(bool errors_only) const;
+  std::optional<Mem> most_describing(bool errors_only);
   double drop_with(const Mem& mem);
   void score(StepRange range);
-  void refresh();
 
   const Chain* chain_;
   const Trace* target_;

@@ -1,6 +1,7 @@
 // The times of steps: estimating them between anchors, and reading them as evidence of goals.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -21,7 +22,9 @@ void weigh_hour(const Chain& chain, std::size_t hour, std::span<double> belief);
 /// Multiplies by the likelihood that the symbol lasts so many seconds.
 void weigh_duration(const Chain& chain, ValueId symbol, double duration, std::span<double> belief);
 
-/// The start of every step and the end of the last.
+/// The start of every step and the end of the last. Between two fixed times that are T apart,
+/// duration_i = mean_i + (T - sum of means) variance_i / sum of variances, floored and rescaled to
+/// T.
 class Schedule {
  public:
   /// One timing per step. The episode's span, mems and anchors fix the times that they name.
@@ -29,6 +32,9 @@ class Schedule {
 
   [[nodiscard]] const std::vector<Time>& times() const { return times_; }
   [[nodiscard]] bool is_fixed(std::size_t step) const { return fixed_[step]; }
+  [[nodiscard]] std::uint32_t step_at(Time time) const {
+    return std::upper_bound(times_.begin() + 1, times_.end() - 1, time) - times_.begin() - 1;
+  }
 
   /// Fixes the worst time, again and again, until all are within `tolerance` of `truth`.
   std::vector<storage::Anchor> anchor(const std::vector<Time>& truth, Duration tolerance);

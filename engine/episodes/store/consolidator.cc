@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/episodes/store/cutter.h"
 #include "engine/episodes/store/dropper.h"
-#include "engine/episodes/store/seals.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -24,20 +24,19 @@ constexpr Duration silence_before_dropping = std::chrono::days{1};
 
 class Consolidator {
  public:
-  Consolidator(EpisodeReader& archive, EpisodeWriter& writer, const ConsolidateOptions& options)
-      : archive_(archive),
+  Consolidator(EpisodeReader& reader, EpisodeWriter& writer, const ConsolidateOptions& options)
+      : reader_(reader),
         writer_(writer),
         options_(options),
-        script_(archive.script(options.script)) {
+        script_(reader.script(options.script)) {
     result_.script = script_.memory.script().version;
-    if (options.drop_events) dropper_.emplace(archive, writer, script_.columns);
+    if (options.drop_events) dropper_.emplace(reader, writer, script_.columns);
   }
 
   Consolidation run() {
     read_open_episodes();
-    Seals seals(archive_, script_.columns, options_.interval);
-    result_.sealed = seals.count();
-    seals.cut([&](const Cut& cut, bool continuous) { handle(cut, continuous); });
+    result_.sealed = cut_episodes(reader_, script_.columns, options_.interval,
+                                  [&](const Cut& cut) { handle(cut); });
     if (dropper_) result_.drop = dropper_->finish();
     return result_;
   }
@@ -46,10 +45,9 @@ class Consolidator {
   [[nodiscard]] const EpisodeLayout& layout() const { return script_.columns.layout(); }
 
   void read_open_episodes() {
-    const Interval reach = reach_of(layout(), archive_.source().zone, options_.interval);
-    archive_.episodes().for_each(reach, [&](const Episode& episode, std::size_t /*bytes*/) {
-      if (episode.events_dropped || archive_.script_of(episode).columns.layout() != layout())
-        return;
+    const Interval range = scan_range(layout(), reader_.source().zone, options_.interval);
+    reader_.episodes().for_each(range, [&](const Episode& episode, std::size_t /*bytes*/) {
+      if (episode.events_dropped || reader_.script_of(episode).columns.layout() != layout()) return;
       open_[episode.actor][episode.events.last] = {episode.id, episode.events};
     });
   }
@@ -61,7 +59,7 @@ class Consolidator {
     for (auto next = open.lower_bound(cut.rows.front().position);
          next != open.end() && next->second.events.first <= cut.rows.back().position;
          next = open.erase(next)) {
-      earlier.push_back(archive_.episode(next->second.id));
+      earlier.push_back(reader_.episode(next->second.id));
     }
     return earlier;
   }
@@ -72,7 +70,7 @@ class Consolidator {
            now_ - cut.rows.back().position.time < silence_before_dropping;
   }
 
-  void handle(const Cut& cut, bool continuous) {
+  void handle(const Cut& cut) {
     if (must_wait(cut)) {
       ++result_.unfinished;
       return;
@@ -80,14 +78,15 @@ class Consolidator {
     std::vector<Episode> earlier = take_earlier(cut);
     const Recipe recipe = options_.recipe.value_or(earlier.empty() ? Recipe{} : earlier[0].recipe);
     // Whoever names a recipe for the last copy of an episode must get all of its mems.
-    const bool faded = dropper_ && options_.recipe && !earlier.empty() && earlier[0].forgotten > 0;
-    const bool unchanged = !options_.redo && !faded && earlier.size() == 1 &&
+    const bool has_forgotten =
+        dropper_ && options_.recipe && !earlier.empty() && earlier[0].forgotten > 0;
+    const bool unchanged = !options_.redo && !has_forgotten && earlier.size() == 1 &&
                            earlier[0].events == cut.provenance() && earlier[0].recipe == recipe;
     ++(unchanged ? result_.unchanged : earlier.empty() ? result_.added : result_.replaced);
     if (unchanged && !dropper_) return;
 
-    const Trace trace = cut.trace(layout(), continuous);
-    Episode episode = unchanged ? earlier[0] : script_.memory.encode(trace, recipe, continuous);
+    const Trace trace = cut.trace(layout());
+    Episode episode = unchanged ? earlier[0] : script_.memory.encode(trace, recipe, cut.continuous);
     episode.events = cut.provenance();
     episode.events_dropped = dropper_.has_value();
     if (unchanged) {
@@ -104,7 +103,7 @@ class Consolidator {
     if (dropper_) dropper_->add(cut, trace, episode);
   }
 
-  EpisodeReader& archive_;
+  EpisodeReader& reader_;
   EpisodeWriter& writer_;
   const ConsolidateOptions& options_;
   BoundScript& script_;
@@ -117,13 +116,13 @@ class Consolidator {
 
 }  // namespace
 
-Consolidation consolidate(EpisodeReader& archive, EpisodeWriter& writer,
+Consolidation consolidate(EpisodeReader& reader, EpisodeWriter& writer,
                           const ConsolidateOptions& options) {
   const Recipe recipe = options.recipe.value_or(Recipe{});
   require(std::isfinite(recipe.min_loss) && recipe.min_loss >= 0,
           "the least loss must be 0 or more");
   require(recipe.tolerance.value_or(Duration{}) >= Duration{}, "the tolerance must be 0 or more");
-  return Consolidator(archive, writer, options).run();
+  return Consolidator(reader, writer, options).run();
 }
 
 }  // namespace stemdb::engine::episodes

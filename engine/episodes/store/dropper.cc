@@ -21,6 +21,34 @@ std::size_t stored_bytes(storage::Episode episode, const Columns& columns) {
   return storage::encode_episode(episode).size() + rows * bytes_per_mem_row;
 }
 
+// The share of the trace's time, or of its steps if it takes none, in which `recalled` has every
+// variable right. Goals count only if the trace has some.
+double agreement(const std::vector<BelievedStep>& recalled, const Trace& truth) {
+  const std::size_t first_variable = truth.has_goals() ? 0 : truth.levels();
+  const auto agrees = [&](const BelievedStep& belief, std::size_t step) {
+    for (std::size_t variable = first_variable; variable < truth.variables; ++variable) {
+      if (belief.variables[variable].code != truth.code(step, variable)) return false;
+    }
+    return true;
+  };
+  const double total = seconds(truth.times.back() - truth.times.front());
+  double right = 0;
+  if (total == 0) {
+    for (std::size_t step = 0; step < std::min(truth.steps(), recalled.size()); ++step) {
+      right += agrees(recalled[step], step) ? 1 : 0;
+    }
+    return right / truth.steps();
+  }
+  for (std::size_t i = 0, step = 0; i < recalled.size() && step < truth.steps();) {
+    const Time until = std::min(recalled[i].to, truth.times[step + 1]);
+    if (agrees(recalled[i], step)) {
+      right += std::max(0.0, seconds(until - std::max(recalled[i].from, truth.times[step])));
+    }
+    ++(recalled[i].to == until ? i : step);
+  }
+  return right / total;
+}
+
 }  // namespace
 
 void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& episode) {
@@ -37,21 +65,21 @@ void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& ep
   const double length = seconds(episode.span.to - episode.span.from + Duration{1});
   seconds_ += length;
   seconds_recalled_ +=
-      length * agreement(archive_.script_of(episode).memory.recall(episode), trace);
+      length * agreement(reader_.script_of(episode).memory.reconstruct(episode), trace);
   if (events_.size() >= events_per_batch) flush();
 }
 
 void Dropper::flush() {
   if (events_.size() == 0) return;
   note_events();
-  seal_other_layouts();
+  mark_other_layouts();
   writer_.remove_events(events_);
   events_ = {};
   episode_of_.clear();
 }
 
 void Dropper::note_events() {
-  scan_rows(archive_.source(), {events_.span()}, [&](const storage::Rows& rows) {
+  scan_rows(reader_.source(), {events_.span()}, [&](const storage::Rows& rows) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const auto episode = episode_of_.find(rows.ids[row]);
       if (episode == episode_of_.end()) continue;
@@ -64,15 +92,14 @@ void Dropper::note_events() {
 }
 
 // Made again from the events that are left, such an episode would lose what it knows.
-void Dropper::seal_other_layouts() {
-  archive_.episodes().for_each(
-      events_.span(), [&](storage::Episode episode, std::size_t /*bytes*/) {
-        const Columns& columns = archive_.script_of(episode).columns;
-        if (episode.events_dropped || columns.layout() == columns_.layout()) return;
-        episode.events_dropped = std::ranges::any_of(
-            columns.rows_of(episode), [&](const Row& row) { return events_.has(row.position.id); });
-        if (episode.events_dropped) writer_.update(episode);
-      });
+void Dropper::mark_other_layouts() {
+  reader_.episodes().for_each(events_.span(), [&](storage::Episode episode, std::size_t /*bytes*/) {
+    const Columns& columns = reader_.script_of(episode).columns;
+    if (episode.events_dropped || columns.layout() == columns_.layout()) return;
+    const auto goes = [&](const Row& row) { return episode_of_.contains(row.position.id); };
+    episode.events_dropped = std::ranges::any_of(columns.rows_of(episode), goes);
+    if (episode.events_dropped) writer_.update(episode);
+  });
 }
 
 Consolidation::Drop Dropper::finish() {
@@ -82,7 +109,7 @@ Consolidation::Drop Dropper::finish() {
   drop_.episode_bytes += tally_.bytes() - std::min(tally_.bytes(), tally_bytes_);
   drop_.time_recalled = seconds_recalled_ / seconds_;
 
-  const Info info = engine::Access::snapshot(archive_.view()).info();
+  const Info info = engine::Access::snapshot(reader_.view()).info();
   double bytes = 0;
   for (const ChannelInfo& channel : info.channels) bytes += channel.bytes;
   drop_.event_bytes = static_cast<std::uint64_t>(bytes * drop_.events / info.events);
@@ -91,7 +118,7 @@ Consolidation::Drop Dropper::finish() {
     filled_.erase(columns_.variable(i).number());
   if (const auto& actor = columns_.actor()) filled_.erase(actor->number());
   for (const ChannelInfo& channel : info.channels) {
-    const auto column = archive_.source().catalog.column_of(channel.name);
+    const auto column = reader_.source().catalog.column_of(channel.name);
     if (column && filled_.contains(*column)) drop_.lost_channels.push_back(channel.name);
   }
   return drop_;

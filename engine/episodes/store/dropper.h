@@ -12,12 +12,12 @@ namespace stemdb::engine::episodes {
 /// Its arguments must outlive it.
 class Dropper {
  public:
-  Dropper(EpisodeReader& archive, EpisodeWriter& writer, const Columns& columns)
-      : archive_(archive),
+  Dropper(EpisodeReader& reader, EpisodeWriter& writer, const Columns& columns)
+      : reader_(reader),
         writer_(writer),
         columns_(columns),
-        tallied_(archive, columns),
-        tally_(archive),
+        tallied_(reader, columns),
+        tally_(reader),
         tally_bytes_(tally_.bytes()) {}
 
   /// `episode` stands in for the events of `cut`, whose steps are `trace`.
@@ -27,9 +27,9 @@ class Dropper {
  private:
   void flush();
   void note_events();
-  void seal_other_layouts();
+  void mark_other_layouts();
 
-  EpisodeReader& archive_;
+  EpisodeReader& reader_;
   EpisodeWriter& writer_;
   const Columns& columns_;
   TalliedColumns tallied_;

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "engine/episodes/model/memory.h"
+#include "engine/episodes/script/memory.h"
 #include "engine/episodes/segment/columns.h"
 #include "engine/read/view.h"
 #include "storage/derived/episode_shelf.h"
@@ -33,7 +33,7 @@ class EpisodeReader {
   [[nodiscard]] const storage::EpisodeShelf& episodes() const { return episodes_; }
   [[nodiscard]] std::vector<ScriptVersion> versions() const;
 
-  /// 0 is the latest. Throws not_found. It stays valid while the archive lives.
+  /// 0 is the latest. Throws not_found. It stays valid while the reader lives.
   BoundScript& script(ScriptVersion version);
   /// Throws damaged unless the episode fits it.
   BoundScript& script_of(const storage::Episode& episode);

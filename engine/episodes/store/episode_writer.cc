@@ -17,21 +17,11 @@ constexpr std::size_t rows_per_batch = 1 << 14;
 
 void Removal::add(storage::EventPosition row) {
   ids_.push_back(row.id);
-  sorted_ = false;
   span_ = {std::min(span_.from, row.time), std::max(span_.to, row.time)};
 }
 
-void Removal::sort() {
-  if (!std::exchange(sorted_, true)) std::sort(ids_.begin(), ids_.end());
-}
-
-bool Removal::has(EventId id) {
-  sort();
-  return std::binary_search(ids_.begin(), ids_.end(), id);
-}
-
 void Removal::apply(storage::TableWriter table) {
-  sort();
+  std::sort(ids_.begin(), ids_.end());
   const auto concerns = [&](const storage::Extent& extent) {
     const auto next = std::lower_bound(ids_.begin(), ids_.end(), extent.min_id);
     return next != ids_.end() && *next <= extent.max_id && extent.min_time <= micros(span_.to) &&
@@ -40,7 +30,7 @@ void Removal::apply(storage::TableWriter table) {
   table.edit(concerns, [&](storage::Rows& rows) {
     std::vector<std::uint32_t> kept;
     for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      if (!has(rows.ids[row])) kept.push_back(row);
+      if (!std::binary_search(ids_.begin(), ids_.end(), rows.ids[row])) kept.push_back(row);
     }
     if (kept.size() == rows.size()) return false;
     storage::Rows rest(rows.columns.size());
@@ -96,7 +86,7 @@ std::size_t EpisodeWriter::remove(storage::Episode& episode,
   });
   if (removed > 0) {
     episode.exact = false;
-    episode.anchors.clear();  // They mended the times of steps that are now recalled otherwise.
+    episode.anchors.clear();  // They corrected the times of steps that are now recalled otherwise.
   }
   return removed;
 }

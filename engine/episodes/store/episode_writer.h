@@ -17,14 +17,10 @@ class Removal {
   [[nodiscard]] std::size_t size() const { return ids_.size(); }
   /// Of the rows' starts.
   [[nodiscard]] Interval span() const { return span_; }
-  bool has(EventId id);
   void apply(storage::TableWriter table);
 
  private:
-  void sort();
-
   std::vector<EventId> ids_;
-  bool sorted_ = true;
   Interval span_{latest_time, earliest_time};
 };
 

@@ -16,14 +16,14 @@ double retention(const Mem& mem, const ForgetOptions& options) {
 
 }  // namespace
 
-Forgetting forget(EpisodeReader& archive, EpisodeWriter& writer, const ForgetOptions& options) {
+Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOptions& options) {
   require(options.scale > Duration{}, "the time scale must be above 0");
   require(options.threshold > 0 && options.threshold < 1, "the threshold must lie between 0 and 1");
   require(earliest_time <= options.at && options.at <= latest_time,
           "the time must lie in the years 1 to 9999");
   Forgetting result;
-  archive.episodes().for_each({}, [&](storage::Episode episode, std::size_t /*bytes*/) {
-    const Columns& columns = archive.script_of(episode).columns;
+  reader.episodes().for_each({}, [&](storage::Episode episode, std::size_t /*bytes*/) {
+    const Columns& columns = reader.script_of(episode).columns;
     const std::size_t anchors = episode.anchors.size();
     const std::size_t lost = writer.remove(episode, [&](const Mem& mem) {
       const double retained = retention(mem, options);

@@ -6,6 +6,6 @@
 
 namespace stemdb::engine::episodes {
 
-Forgetting forget(EpisodeReader& archive, EpisodeWriter& writer, const ForgetOptions& options);
+Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOptions& options);
 
 }  // namespace stemdb::engine::episodes

@@ -17,14 +17,13 @@ void Filter::lasted(double duration) {
 
 Reading Filter::observe(ValueId symbol, std::optional<std::size_t> hour) {
   const std::size_t levels = chain_->script().levels();
-  std::vector<double> prior = chain_->start();
-  if (!belief_.empty()) chain_->advance(belief_, prior);
+  std::vector<double> prior(chain_->states());
+  chain_->advance(belief_, prior);
   std::vector<double> expected = prior;
   if (hour) weigh_hour(*chain_, *hour, expected);
   normalise(expected);
   std::vector<double> posterior(prior.size());
-  std::transform(expected.begin(), expected.end(), chain_->emission(symbol).begin(),
-                 posterior.begin(), std::multiplies<>{});
+  std::ranges::transform(expected, chain_->emission(symbol), posterior.begin(), std::multiplies{});
 
   Reading reading{.surprise = -std::log(normalise(posterior))};
   const auto before = goal_belief(expected);

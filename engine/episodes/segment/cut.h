@@ -1,8 +1,6 @@
-// Cuts a stream of events into episodes, and an episode's events into steps.
+// Where a stream of events is cut into episodes, and how an episode's events become steps.
 #pragma once
 
-#include <functional>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -10,9 +8,6 @@
 #include "query/source/zone.h"
 
 namespace stemdb::engine::episodes {
-
-/// The longest hole that is no pause: logs often end one event a second before they start the next.
-inline constexpr Duration longest_seam = std::chrono::seconds{1};
 
 /// The part of an event that a layout names.
 struct Row {
@@ -34,9 +29,11 @@ class Bounds {
       : bound_(layout.bound), gap_(layout.gap), zone_(std::move(zone)) {}
 
   /// Takes the actor's next event, and returns whether it starts an episode.
-  bool starts_episode(Time time, std::optional<Time> end, LabelCode bound);
+  bool starts_episode(Time time, std::optional<Time> end, bool bound_changed);
   /// The latest time at which an event would join the episode. Empty if time does not bound it.
-  [[nodiscard]] std::optional<Time> deadline() const;
+  [[nodiscard]] std::optional<Time> deadline() const {
+    return bound_ == EpisodeLayout::Bound::channel ? std::nullopt : std::optional{deadline_};
+  }
 
  private:
   EpisodeLayout::Bound bound_;
@@ -44,7 +41,6 @@ class Bounds {
   query::ZoneRules zone_;
   bool started_ = false;
   Time deadline_{};
-  LabelCode label_ = no_label;
 };
 
 /// The events of one episode. Never empty.
@@ -52,6 +48,7 @@ struct Cut {
   std::vector<Row> rows{};
   std::optional<Time> deadline{};  ///< See Bounds.
   bool is_last = false;            ///< None of its actor's was read after it.
+  bool continuous = true;  ///< False for late events of an episode whose other events are gone.
 
   [[nodiscard]] LabelCode actor() const { return rows.front().actor; }
   [[nodiscard]] Time start() const { return rows.front().position.time; }
@@ -63,33 +60,7 @@ struct Cut {
   /// An event without an end lasts until the next one, or the end of its day; if the events are not
   /// `continuous`, it takes no time. An event that outlasts a later one resumes after it. A pause
   /// is a step without a symbol. Throws invalid_argument past the limit on steps.
-  [[nodiscard]] Trace trace(const EpisodeLayout& layout, bool continuous = true) const;
-};
-
-/// Whether an episode ends between two consecutive events of an actor, whatever Bounds says.
-using Parting = std::function<bool(const Row& before, const Row& after)>;
-
-class Cutter {
- public:
-  /// `sink` receives each episode when the actor's next one starts, or at finish().
-  Cutter(const EpisodeLayout& layout, const query::ZoneRules& zone, Parting are_parted,
-         std::function<void(const Cut&)> sink)
-      : fresh_(layout, zone), are_parted_(std::move(are_parted)), sink_(std::move(sink)) {}
-
-  /// In order of position.
-  void add(const Row& row);
-  void finish();
-
- private:
-  struct Open {
-    Bounds bounds;
-    Cut cut;
-  };
-
-  Bounds fresh_;
-  Parting are_parted_;
-  std::function<void(const Cut&)> sink_;
-  std::map<LabelCode, Open> open_;  // By actor.
+  [[nodiscard]] Trace trace(const EpisodeLayout& layout) const;
 };
 
 }  // namespace stemdb::engine::episodes

@@ -21,16 +21,16 @@ struct Run {
 };
 
 /// In time order, without holes.
-using Course = std::vector<Run>;
+using Timeline = std::vector<Run>;
 
 /// Each event lasts until the next, and the last until `end`. With the layout's `merge`, equal
 /// neighbours form one run.
-Course course_of(std::span<const Event> events, const EpisodeLayout& layout, Time end);
-Course course_of(const Reconstruction& episode);
+Timeline timeline_of(std::span<const Event> events, const EpisodeLayout& layout, Time end);
+Timeline timeline_of(const Reconstruction& episode);
 
 /// The seconds in which the two agree on label number `variable`.
-double seconds_right(const Course& truth, const Course& recalled, std::size_t variable = 0);
+double seconds_right(const Timeline& truth, const Timeline& recalled, std::size_t variable = 0);
 /// Whether they have the same steps, whatever their times.
-bool same_steps(const Course& truth, const Course& recalled);
+bool same_steps(const Timeline& truth, const Timeline& recalled);
 
 }  // namespace stemdb::bench

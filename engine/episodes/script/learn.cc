@@ -1,5 +1,5 @@
 // Counts goal paths, successors, durations and hours, and has each path's automaton fitted.
-#include "engine/episodes/model/learn.h"
+#include "engine/episodes/script/learn.h"
 
 #include <algorithm>
 #include <cmath>
@@ -53,12 +53,10 @@ struct Tally {
   std::map<ValueId, Durations> durations;
   std::map<std::uint32_t, double> successors;
   std::vector<double> hours = std::vector<double>(hours_per_day);
-  double starts = 0;
 };
 
 void check_limit(std::size_t count, std::size_t limit, const char* what) {
-  if (count <= limit) return;
-  refuse("the episodes have more than {} {}, which is the limit", limit, what);
+  require(count <= limit, "the episodes have more than {} {}, which is the limit", limit, what);
 }
 
 // Numbers the labels and goal paths in order of first appearance.
@@ -151,7 +149,6 @@ Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
       const std::size_t routine = vocabulary.routine(trace, step);
       Tally& tally = tallies[routine];
       if (step == 0) {
-        ++tally.starts;
         ++openings[routine];
         tally.segments.emplace_back();
       } else if (routine != previous || trace.repeats[step]) {
@@ -175,12 +172,12 @@ Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
     } else {
       fit_routine(tally, options, routine);
     }
-    routine.start = tally.starts / traces.size();
+    if (openings.contains(index)) routine.start = openings[index] / traces.size();
     // What only ever ended an episode is followed by what starts one.
     routine.successors = as_successors(tally.successors.empty() ? openings : tally.successors);
     if (clock != nullptr) routine.hours = smooth_hours(tally.hours);
   }
-  if (clock != nullptr) script.timetables = learn_timetables(script, traces, *clock);
+  if (clock != nullptr) script.timetables = learn_timetables(script, vocabulary, traces, *clock);
   return script;
 }
 

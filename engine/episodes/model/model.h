@@ -1,0 +1,40 @@
+// What a model of episodes does. steps/ and clock/ each implement it, and script/memory.cc chooses.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/episodes/model/facts.h"
+
+namespace stemdb::engine::episodes {
+
+/// The least gain of a mem whose label the script never saw: nothing could infer it again.
+inline constexpr float unseen_gain = 10;
+
+/// See RecalledStep, of which this is the form without labels.
+struct BelievedStep {
+  Time from{};
+  Time to{};
+  bool timed = false;
+  std::vector<Belief> variables{};
+};
+
+/// A model under one script. Its traces are translated. For one thread at a time.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  /// For each step, the routine that the symbols and their times suggest.
+  virtual std::vector<std::uint32_t> infer_routines(const Trace& trace) = 0;
+  /// This model's part of an episode's surprise, in nats.
+  virtual double surprise(const Trace& trace, bool guessed_goals) = 0;
+  /// Sets the episode's mems, anchors and exactness, by its recipe.
+  virtual void encode(const Trace& target, storage::Episode& episode) = 0;
+  /// Each assumption has a variable, a code, a value and times. With `viterbi`, values are those of
+  /// the likeliest sequence of states, and otherwise each is the likeliest by itself. Throws
+  /// invalid_argument for an assumption that lies outside the episode or denies a mem.
+  virtual std::vector<BelievedStep> reconstruct(const storage::Episode& episode,
+                                                std::span<const Mem> assumptions, bool viterbi) = 0;
+};
+
+}  // namespace stemdb::engine::episodes
