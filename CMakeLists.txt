@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(stemdb VERSION 0.1.0 DESCRIPTION "An embedded database for episodic memory" LANGUAGES CXX)
 
 option(STEMDB_BUILD_TOOLS "Build the stemdb command" ${PROJECT_IS_TOP_LEVEL})
+option(STEMDB_BUILD_IO "Build stemdb::io even without the command or Python, which need it" OFF)
 option(STEMDB_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STEMDB_BUILD_EXAMPLES "Build the examples" ${STEMDB_BUILD_TESTS})
 option(STEMDB_BUILD_BENCH "Build the benchmarks" OFF)
@@ -35,6 +36,9 @@ if(STEMDB_WERROR)
 endif()
 
 include(cmake/library.cmake)
+if(STEMDB_BUILD_IO OR STEMDB_BUILD_TOOLS OR STEMDB_BUILD_PYTHON)
+  include(cmake/io.cmake)
+endif()
 
 if(STEMDB_BUILD_TOOLS)
   add_subdirectory(tools)

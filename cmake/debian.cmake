@@ -1,4 +1,4 @@
-# `cpack` makes two Debian packages: stemdb with the command, and libstemdb-dev with the library.
+# `cpack` makes two Debian packages: stemdb with the command, and libstemdb-dev with the libraries.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The stemdb project")
@@ -19,7 +19,9 @@ if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "stemdb (= ${PROJECT_VERSION})")
 else()
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "liblmdb-dev, libabsl-dev, libfmt-dev, tzdata")
+  # Only stemdb::io needs these.
+  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "libcsv-dev, libsimdjson-dev, libtomlplusplus-dev")
 endif()
-set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ library, with its CMake and pkg-config files.")
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ libraries, with their CMake and pkg-config files.")
 
 include(CPack)

@@ -9,7 +9,7 @@ install(TARGETS stemdb EXPORT stemdb-targets
   ARCHIVE COMPONENT development
   LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/stemdb TYPE INCLUDE COMPONENT development)
+install(DIRECTORY include/stemdb TYPE INCLUDE COMPONENT development PATTERN io.h EXCLUDE)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stemdb)
 configure_file(cmake/stemdb-config.cmake.in package/stemdb-config.cmake @ONLY)
@@ -28,10 +28,25 @@ file(RELATIVE_PATH prefix_to_headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FUL
 if(library_type STREQUAL "STATIC_LIBRARY")
   # Not Libs.private, which `pkg-config --libs` leaves out even when there is no shared library.
   set(static_link_flags "-llmdb -labsl_time -labsl_time_zone -lfmt -pthread")
+  set(static_io_link_flags "-lcsv -lsimdjson -ltomlplusplus")
 endif()
 configure_file(cmake/stemdb.pc.in package/stemdb.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/stemdb.pc
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)
+
+if(TARGET stemdb_io)
+  set_property(TARGET stemdb_io APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+  install(TARGETS stemdb_io EXPORT stemdb-io-targets
+    ARCHIVE COMPONENT development
+    LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
+  install(FILES include/stemdb/io.h
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/stemdb COMPONENT development)
+  install(EXPORT stemdb-io-targets NAMESPACE stemdb:: DESTINATION ${package_dir} COMPONENT development)
+  install(FILES cmake/stemdb-io-dependencies.cmake DESTINATION ${package_dir} COMPONENT development)
+  configure_file(cmake/stemdb-io.pc.in package/stemdb-io.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/stemdb-io.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)
+endif()
 
 if(STEMDB_BUILD_TOOLS)
   if(library_type STREQUAL "SHARED_LIBRARY")

@@ -75,14 +75,18 @@ add_library(stemdb::stemdb ALIAS stemdb)
 target_compile_features(stemdb PUBLIC cxx_std_20)
 target_include_directories(stemdb PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(stemdb PRIVATE ${system_libraries})
+
 # Before 1.0, each minor version may change the binary interface.
-set_target_properties(stemdb PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-if(BUILD_SHARED_LIBS)
-  set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
-  target_link_options(stemdb PRIVATE LINKER:--version-script=${exports})
-  set_property(TARGET stemdb PROPERTY LINK_DEPENDS ${exports})
-endif()
+function(stemdb_set_binary_interface target)
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(BUILD_SHARED_LIBS)
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${exports})
+  endif()
+endfunction()
+stemdb_set_binary_interface(stemdb)
 
 add_library(stemdb_internals STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(stemdb_internals PUBLIC stemdb_objects)

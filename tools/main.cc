@@ -4,8 +4,8 @@
 #include <new>
 
 #include "tools/cli/command.h"
-#include "tools/cli/console.h"
 #include "tools/cli/crash_guard.h"
+#include "tools/output/console.h"
 
 int main(int argc, char** argv) {
   using namespace stemdb::tools;

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "bench/episodes/studies.h"
-#include "bench/support/work_folder.h"
+#include "tools/demo/temporary_folder.h"
 
 namespace {
 
@@ -22,12 +22,12 @@ bool is_there(const fs::path& file) {
 void run(bool validate) {
   const char* setting = std::getenv("STEMDB_DATA");
   const fs::path data = setting == nullptr ? "" : setting;
-  const WorkFolder work;
+  const stemdb::tools::TemporaryFolder work;
   if (const fs::path file = data / "aras/house_a.csv"; is_there(file)) {
     const Aras aras(file);
     for (const Split split :
          validate ? std::vector<Split>{{1, 14, 15, 20}, {7, 20, 1, 6}} : std::vector<Split>{{}}) {
-      const WorkFolder folder;
+      const stemdb::tools::TemporaryFolder folder;
       study_recall(aras, split, folder.path());
       study_goals(aras, split, folder.path());
     }

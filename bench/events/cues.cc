@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "bench/events/sections.h"
-#include "bench/support/work_folder.h"
+#include "tools/demo/temporary_folder.h"
 
 namespace stemdb::bench {
 namespace {
@@ -127,7 +127,7 @@ void measure_cues(Setup& setup) {
   if (!real) return;
   print_table("Recall in the CAVIAR lobby, with the clip for the person",
               {"Cue", "", "stemdb", "DuckDB", "Gain"});
-  const WorkFolder folder;
+  const tools::TemporaryFolder folder;
   const auto duckdb =
       setup.choices.python.empty()
           ? nullptr

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "bench/events/sections.h"
-#include "bench/support/work_folder.h"
+#include "tools/demo/temporary_folder.h"
 
 namespace stemdb::bench {
 namespace {
@@ -33,7 +33,7 @@ int run(const std::vector<std::string>& arguments) {
     run_as_child(std::span{arguments}.subspan(1));
     return 0;
   }
-  const WorkFolder temporary;
+  const tools::TemporaryFolder temporary;
   Setup::Choices choices{.folder = temporary.path()};
   std::vector<void (*)(Setup&)> chosen;
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {

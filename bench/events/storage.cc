@@ -5,7 +5,7 @@
 
 #include "bench/events/sections.h"
 #include "bench/events/sqlite_peer.h"
-#include "bench/support/work_folder.h"
+#include "tools/demo/temporary_folder.h"
 
 namespace stemdb::bench {
 namespace {
@@ -112,7 +112,7 @@ void compare_indexed(Setup& setup, const Store& store, Sqlite& sqlite) {
 }  // namespace
 
 void measure_storage(Setup& setup) {
-  const WorkFolder folder;
+  const tools::TemporaryFolder folder;
   const Batch& year = setup.year();
   const std::size_t events = year.times.size();
   Store store = Store::open(folder.path() / "batch.stem", lobby_schema());

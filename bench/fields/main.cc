@@ -7,9 +7,9 @@
 #include "bench/fields/scalar_field.h"
 #include "bench/paper/coding.h"
 #include "bench/support/stopwatch.h"
-#include "bench/support/work_folder.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
+#include "tools/demo/temporary_folder.h"
 
 namespace stemdb::bench {
 namespace {
@@ -38,7 +38,7 @@ void race(const char* coding, Schema schema, const Field& event_field, const Bat
   std::uint64_t nodes = 0;
   std::size_t same = 0;
   const double ours = median_of(3, [&] {
-    const WorkFolder folder;
+    const tools::TemporaryFolder folder;
     Store store = Store::open(folder.path() / "lobby.stem", schema);
     const double elapsed = microseconds_for([&] { store.append(batch); });
     nodes = Nodes(store, event_field.name).size();
@@ -111,7 +111,7 @@ class Crowd {
 // One write goes from 10% below `nodes` up to it, so the cost includes reading and writing pages.
 void measure_at(std::uint64_t nodes, const std::vector<std::string>& channels, double vigilance) {
   constexpr int single_appends = 201;
-  const WorkFolder folder;
+  const tools::TemporaryFolder folder;
   const auto path = folder.path() / "crowd.stem";
   Crowd crowd;
   const auto append_one = [&crowd](auto open) {

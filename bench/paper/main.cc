@@ -7,7 +7,7 @@
 #include <functional>
 
 #include "bench/paper/experiments.h"
-#include "bench/support/work_folder.h"
+#include "tools/demo/temporary_folder.h"
 
 namespace stemdb::paper {
 namespace {
@@ -68,7 +68,7 @@ void write_plot_data(const char* path, std::initializer_list<std::vector<Conditi
 }
 
 void run(const char* xml_folder, const char* plot_data) {
-  const bench::WorkFolder folder;
+  const tools::TemporaryFolder folder;
   Experiments experiments(read_caviar(xml_folder), folder.path());
   fmt::print("| Coding | Events | Places | Encode, µs an event | Bytes an event |\n");
   fmt::print("|---|--:|--:|--:|--:|\n");

@@ -19,19 +19,26 @@ quietly() {
   }
 }
 
-run_consumer() {
-  local program=$1 printed
-  printed=$(cd "$(mktemp -d -p "$work")" && "$program")
-  [[ $printed == "hall 1 refused" ]] || fail "$program printed: $printed"
+# run_program PROGRAM EXPECTED
+run_program() {
+  local printed
+  printed=$(cd "$(mktemp -d -p "$work")" && "$1")
+  [[ $printed == "$2" ]] || fail "$1 printed: $printed"
 }
 
-# build_consumer FOLDER CMAKE_ARGUMENT...
+# build_consumer FOLDER CMAKE_ARGUMENT...: first the core, without io's libraries, and then io.
 build_consumer() {
   local folder=$1
   shift
-  quietly cmake -S "$work/consumer" -B "$folder" -G Ninja "$@"
+  quietly cmake -S "$work/consumer" -B "$folder" -G Ninja "$@" \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{simdjson,tomlplusplus}=ON
   quietly cmake --build "$folder" --parallel "$(nproc)"
-  run_consumer "$folder/consumer"
+  run_program "$folder/consumer" "hall 1 refused"
+  ! grep -q libcsv "$folder/build.ninja" || fail "the core links libcsv"
+
+  quietly cmake "$folder" -DSTEMDB_BUILD_IO=ON -DCMAKE_DISABLE_FIND_PACKAGE_{simdjson,tomlplusplus}=OFF
+  quietly cmake --build "$folder" --parallel "$(nproc)"
+  run_program "$folder/importer" "hall 2 refused"
 }
 
 # by_find_package PREFIX
@@ -39,13 +46,20 @@ by_find_package() {
   build_consumer "$(mktemp -d -p "$work")" -DCMAKE_PREFIX_PATH="$1"
 }
 
+# with_pkg_config PACKAGE SOURCE EXPECTED
+with_pkg_config() {
+  local flags
+  read -ra flags <<<"$(pkg-config --cflags --libs "$1")"
+  c++ -std=c++20 "$work/consumer/$2" "${flags[@]}" -o "$work/by_pkg_config"
+  LD_LIBRARY_PATH=$(pkg-config --variable=libdir stemdb) run_program "$work/by_pkg_config" "$3"
+}
+
 # by_pkg_config PREFIX
 by_pkg_config() {
-  local file flags
-  file=$(find "$1" -name stemdb.pc)
-  read -ra flags <<<"$(pkg-config --cflags --libs "$file")"
-  c++ -std=c++20 "$work/consumer/main.cc" "${flags[@]}" -o "$work/by_pkg_config"
-  LD_LIBRARY_PATH=$(pkg-config --variable=libdir "$file") run_consumer "$work/by_pkg_config"
+  local -x PKG_CONFIG_PATH
+  PKG_CONFIG_PATH=$(find "$1" -type d -name pkgconfig)
+  with_pkg_config stemdb main.cc "hall 1 refused"
+  with_pkg_config stemdb-io importer.cc "hall 2 refused"
 }
 
 # check_command PREFIX
@@ -56,13 +70,15 @@ check_command() {
   grep -q -e '--min-score' "$work/page" || fail "the man page lacks recall's options"
 }
 
-# check_exports LIBRARY: every symbol belongs to a class or function that is marked STEMDB_API.
+# check_exports LIBRARY: each symbol of it, and of the io library beside it, belongs to a class or
+# function that is marked STEMDB_API.
 check_exports() {
   local public symbols
   public=$(sed -nE 's/.*(class|struct) STEMDB_API (\w+).*/\2/p; s/.*STEMDB_API [^(]* (\w+)\(.*/\1/p' \
     include/stemdb/*.h | paste -sd '|')
-  symbols=$(nm --dynamic --defined-only --demangle --format=just-symbols "$1")
+  symbols=$(nm --dynamic --defined-only --demangle --format=just-symbols "$1" "${1%.so}_io.so")
   grep -q '^stemdb::Store::open' <<<"$symbols" || fail "$1 lacks the public API"
+  grep -q '^stemdb::import_files' <<<"$symbols" || fail "the library beside $1 lacks import_files"
   if grep -vE "^([a-z ]+ for )?stemdb::($public)(::(~?\w+|operator[^(]+))?(\[abi:\w+\])?(\(|$)" <<<"$symbols"; then
     fail "$1 exports the private symbols above"
   fi
@@ -98,7 +114,7 @@ by_fetch_content() {
   build_consumer "$work/fetching" -DSTEMDB_GIT_URL="file://$PWD" \
     -DSTEMDB_GIT_TAG="$(git rev-parse HEAD)"
   programs=$(grep -c ': CXX_EXECUTABLE_LINKER' "$work/fetching/build.ninja")
-  ((programs == 1)) || fail "fetching stemdb builds $programs programs"
+  ((programs == 2)) || fail "fetching stemdb builds $((programs - 2)) programs"
   quietly cmake --install "$work/fetching" --prefix "$work/fetched"
   [[ ! -e $work/fetched ]] || fail "fetching stemdb adds to what the project installs"
 }

@@ -4,21 +4,11 @@
 #include <filesystem>
 #include <string_view>
 
+#include "tools/demo/temporary_folder.h"
+
 namespace stemdb::testing {
 
-/// A new folder that is removed with this object.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  std::filesystem::path operator/(std::string_view name) const { return folder_ / name; }
-
- private:
-  std::filesystem::path folder_;
-};
+using Scratch = tools::TemporaryFolder;
 
 /// The file under the folder that STEMDB_DATA names, or an empty path if it is not there. A test
 /// that needs it says `* doctest::skip(data_file("...").empty())`.

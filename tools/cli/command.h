@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "stemdb/error.h"
+#include "stemdb/time.h"
 
 namespace stemdb::tools {
 
@@ -46,9 +47,11 @@ class Arguments {
 
   [[nodiscard]] bool has(std::string_view name) const { return !all(name).empty(); }
   [[nodiscard]] const std::vector<std::string>& all(std::string_view name) const;
+  [[nodiscard]] std::optional<std::string> given(std::string_view name) const;
   [[nodiscard]] std::string text(std::string_view name, std::string_view otherwise = {}) const;
   [[nodiscard]] std::uint64_t count(std::string_view name, std::uint64_t otherwise = 0) const;
   [[nodiscard]] double number(std::string_view name, double otherwise = 0) const;
+  [[nodiscard]] std::optional<Duration> duration(std::string_view name) const;
   /// The value's place among `choices`.
   [[nodiscard]] std::optional<std::size_t> choice(
       std::string_view name, std::initializer_list<std::string_view> choices) const;

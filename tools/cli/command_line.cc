@@ -5,10 +5,10 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "io/text/text.h"
 #include "stemdb/store.h"
 #include "tools/cli/command.h"
-#include "tools/cli/console.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
@@ -63,7 +63,7 @@ std::string command_named(const Command& root, std::vector<std::string>& words) 
     const auto found = std::find_if(choices.begin(), choices.end(),
                                     [&](const Command& each) { return each.name == words[at]; });
     if (found == choices.end()) {
-      throw UsageError("there is no command " + quote(words[at]) + "; the commands are " +
+      throw UsageError("there is no command " + io::quote(words[at]) + "; the commands are " +
                        command_names(choices));
     }
     command = &*found;

@@ -4,12 +4,11 @@
 
 #include <utility>
 
-#include "stemdb/syntax.h"
-#include "tools/cli/console.h"
-#include "tools/formats/json_reader.h"
-#include "tools/formats/text.h"
-#include "tools/import/column_names.h"
-#include "tools/import/line_reader.h"
+#include "io/text/column_names.h"
+#include "io/text/json_reader.h"
+#include "io/text/line_reader.h"
+#include "io/text/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
@@ -17,7 +16,7 @@ namespace {
 // Import tidies a header's names, and a user may still type them as the file had them.
 std::string channel_meant(const std::string& name, const Schema& schema) {
   if (schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr) return name;
-  const std::string tidy = channel_name_for(name, true);
+  const std::string tidy = io::channel_name_for(name, true);
   return schema.find_channel(tidy) != nullptr && !tidy.ends_with('_') ? tidy : name;
 }
 
@@ -37,8 +36,9 @@ std::string with_file_read(const std::string& term, const Schema& schema) {
     return term;
   }
   const std::string path = term.substr(equals + 2);
-  Cell array;
-  if (!JsonReader{}.read_array(read_small_file(path), array) || array.type == Cell::Type::strings) {
+  io::Cell array;
+  if (!io::JsonReader{}.read_array(io::read_small_file(path), array) ||
+      array.type == io::Cell::Type::strings) {
     throw std::runtime_error(path + ": not a JSON array of numbers");
   }
   return fmt::format("{}={}", channel->name, fmt::join(array.numbers, ","));
@@ -51,7 +51,7 @@ void mention_unknown_labels(const Term& term, const Reader& reader) {
     for (const std::string& label : *labels) {
       if (!reader.has_label(term.channel, label)) {
         const bool list = label.find_first_of("|,") != std::string::npos;
-        notice(fmt::format("no event has the label {} in {}{}", quote(label), term.channel,
+        notice(fmt::format("no event has the label {} in {}{}", io::quote(label), term.channel,
                            list ? "; for several labels, repeat the term" : ""));
       }
     }
@@ -60,7 +60,8 @@ void mention_unknown_labels(const Term& term, const Reader& reader) {
 
 double number_in(std::string_view option_name, const std::string& text) {
   const auto number = parse_number(text);
-  if (!number) throw UsageError(fmt::format("{}: {} is not a number", option_name, quote(text)));
+  if (!number)
+    throw UsageError(fmt::format("{}: {} is not a number", option_name, io::quote(text)));
   return *number;
 }
 
@@ -92,11 +93,7 @@ Parameter timeout_option() {
 }
 
 Options options_to_open(const Arguments& arguments, bool read_only) {
-  Options options{.read_only = read_only};
-  if (arguments.has("--timeout")) {
-    options.timeout =
-        as_usage("--timeout", [&] { return parse_duration(arguments.text("--timeout")); });
-  }
+  Options options{.read_only = read_only, .timeout = arguments.duration("--timeout")};
   options.on_wait = [store = arguments.text("STORE"), said = false](Duration waited) mutable {
     if (waited < std::chrono::seconds{1} || std::exchange(said, true)) return;
     notice("waiting for another writer to finish with " + store);
@@ -121,6 +118,11 @@ Format format_from(const Arguments& arguments) {
   return static_cast<Format>(arguments.choice("--format", {"table", "jsonl", "csv"}).value_or(0));
 }
 
+Interval period_from(const Arguments& arguments, const char* name, const Zone& zone, Time present) {
+  if (!arguments.has(name)) return {};
+  return as_usage(name, [&] { return zone.parse_interval(arguments.text(name), present); });
+}
+
 Parameter where_option() {
   return repeated_option("--where", "TERM", "Only events that match this in full; repeatable");
 }
@@ -135,7 +137,7 @@ Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader) {
   Cue cue;
   for (const std::string& text : terms) {
     const std::string whole = with_file_read(with_channel_meant(text, schema), schema);
-    Term term = as_usage(shorten(text, 80), [&] { return parse_term(whole, schema, present); });
+    Term term = as_usage(io::shorten(text, 80), [&] { return parse_term(whole, schema, present); });
     if (schema.find_channel(term.channel) != nullptr) mention_unknown_labels(term, reader);
     cue.add(std::move(term));
   }
@@ -188,9 +190,7 @@ Cue cue_from(const Arguments& arguments, const Reader& reader) {
   cue.at_least(arguments.number("--min-score"));
   if (arguments.has("--distinct"))
     cue.distinct(channel_meant(arguments.text("--distinct"), schema));
-  if (arguments.has("--apart")) {
-    cue.apart(as_usage("--apart", [&] { return parse_duration(arguments.text("--apart")); }));
-  }
+  if (const auto gap = arguments.duration("--apart")) cue.apart(*gap);
   return cue;
 }
 

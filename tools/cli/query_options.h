@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "stemdb/store.h"
+#include "stemdb/syntax.h"
 #include "tools/cli/command.h"
-#include "tools/formats/record_printer.h"
+#include "tools/output/printer.h"
 
 namespace stemdb::tools {
 
@@ -25,6 +26,10 @@ Store open_store(const Arguments& arguments, bool read_only = false);
 /// --format
 Parameter format_option();
 Format format_from(const Arguments& arguments);
+
+/// All time if the parameter is not given.
+Interval period_from(const Arguments& arguments, const char* name, const Zone& zone,
+                     Time present = now());
 
 /// --where
 Parameter where_option();

@@ -1,6 +1,6 @@
 // stemdb around: an event with its neighbours in time.
 #include "tools/cli/query_options.h"
-#include "tools/formats/event_printer.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {
@@ -13,9 +13,9 @@ void run_around(const Arguments& arguments) {
   const auto events =
       store.around(id, arguments.count("--before", neighbours),
                    arguments.count("--after", neighbours), where_from(arguments, store));
-  EventPrinter printer{format, store.schema()};
-  for (const Event& event : events) printer.add(event);
-  printer.finish();
+  auto next = events.begin();
+  print_events(format, store.schema(),
+               [&] { return next == events.end() ? std::nullopt : std::optional{*next++}; });
 }
 
 }  // namespace

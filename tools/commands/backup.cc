@@ -1,7 +1,7 @@
 // stemdb backup: a verified copy of a store that may be in use.
-#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/contents.h"
+#include "tools/output/console.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {

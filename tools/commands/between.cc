@@ -1,32 +1,26 @@
 // stemdb between: the events that overlap an interval.
 #include <limits>
 
-#include "tools/cli/console.h"
+#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
-#include "tools/cli/table_option.h"
-#include "tools/formats/event_printer.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {
 
 void run_between(const Arguments& arguments) {
   const Format format = format_from(arguments);
-  const auto limit = arguments.count("--limit", std::numeric_limits<std::uint64_t>::max());
+  auto left = arguments.count("--limit", std::numeric_limits<std::uint64_t>::max());
   const Snapshot store = table_from(arguments);
   const Zone zone{store.schema()};
   const Time present = now();
-  const auto period = [&](const char* name) {
-    return as_usage(name, [&] { return zone.parse_interval(arguments.text(name), present); });
-  };
-  const Selection selection{.interval = {period("FROM").from, period("TO").to},
+  const Selection selection{.interval = {period_from(arguments, "FROM", zone, present).from,
+                                         period_from(arguments, "TO", zone, present).to},
                             .where = where_from(arguments, store),
                             .reverse = arguments.has("--reverse")};
   if (selection.interval.to < selection.interval.from) throw UsageError("TO is before FROM");
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
-  EventPrinter printer{format, store.schema()};
-  const std::uint64_t shown = printer.add(std::move(cursor), limit);
-  printer.finish();
-  if (shown == 0 && format == Format::table) notice("no events");
+  print_events(format, store.schema(), [&] { return left-- > 0 ? cursor.next() : std::nullopt; });
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 // stemdb check: finds damage, and salvages what it has spared.
 #include <fmt/core.h>
 
+#include "io/text/text.h"
 #include "stemdb/syntax.h"
-#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/contents.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 void print_faults(Format format, const std::string& heading, const std::vector<Fault>& faults) {
   if (faults.empty() && format == Format::table) return;
   const Zone zone;
-  RecordPrinter printer{format, {"from", "to", "events", heading}};
+  Printer printer{format, {"from", "to", "events", heading}};
   for (const Fault& fault : faults) {
     printer.add({fault.span ? Datum{zone.format(fault.span->from)} : Datum{},
                  fault.span ? Datum{zone.format(fault.span->to)} : Datum{},
@@ -38,7 +38,7 @@ void run_check(const Arguments& arguments) {
   if (!findings.faults.empty()) {
     throw Error(ErrorCode::damaged,
                 fmt::format("{} is damaged, with {}; --salvage NEW copies what is intact", store,
-                            counted(findings.faults.size(), "fault")));
+                            io::counted(findings.faults.size(), "fault")));
   }
   notice(fmt::format("{} is intact: {}", store, describe(findings.contents)));
 }

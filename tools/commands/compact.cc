@@ -1,10 +1,10 @@
 // stemdb compact: returns free space, and with it the bytes of what was deleted.
 #include <fmt/core.h>
 
+#include "io/text/text.h"
 #include "stemdb/upkeep.h"
-#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 void run_compact(const Arguments& arguments) {
   const std::string store = arguments.text("STORE");
   const Compaction sizes = compact(store);
-  notice(fmt::format("compacted {} from {} to {}", store, counted(sizes.bytes_before, "byte"),
-                     counted(sizes.bytes_after, "byte")));
+  notice(fmt::format("compacted {} from {} to {}", store, io::counted(sizes.bytes_before, "byte"),
+                     io::counted(sizes.bytes_after, "byte")));
 }
 
 }  // namespace

@@ -1,8 +1,7 @@
 // stemdb complete: the rest of a pattern, read from a field's nodes.
-#include "tools/cli/console.h"
-#include "tools/cli/field_questions.h"
+#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/node_printer.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {
@@ -14,11 +13,7 @@ void run_complete(const Arguments& arguments) {
   Cue cue = parse_terms(arguments.all("TERM"), store);
   cue.where(where_from(arguments, store)).at_least(arguments.number("--min-score"));
   const Completion completion = as_usage("cue", [&] { return nodes.complete(cue); });
-  NodePrinter printer{format, store.schema(), arguments.text("--in"),
-                      NodePrinter::Rows::completions};
-  if (!completion.nodes.empty()) printer.add(completion);
-  printer.finish();
-  if (completion.nodes.empty() && format == Format::table) notice("no node is like that");
+  print_completion(format, store.schema(), arguments.text("--in"), completion);
 }
 
 }  // namespace

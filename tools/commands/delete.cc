@@ -3,11 +3,10 @@
 
 #include <span>
 
-#include "stemdb/syntax.h"
+#include "io/text/text.h"
 #include "stemdb/upkeep.h"
-#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
@@ -27,10 +26,10 @@ Deletion deletion_from(const Arguments& arguments, const Store& store) {
   const Zone zone{store.schema()};
   const Time present = now();
   const auto period = [&](const char* name) {
-    if (!arguments.has(name)) return Interval{};
     // An unset shell variable must not mean all time.
-    if (trim(arguments.text(name)).empty()) throw UsageError(std::string{name} + " is empty");
-    return as_usage(name, [&] { return zone.parse_interval(arguments.text(name), present); });
+    if (io::trim(arguments.text(name, "..")).empty())
+      throw UsageError(std::string{name} + " is empty");
+    return period_from(arguments, name, zone, present);
   };
   const Selection selection{.interval = {period("--from").from, period("--to").to},
                             .where = where_from(arguments, store)};
@@ -49,43 +48,44 @@ std::string some_of(const std::vector<Item>& items) {
 }
 
 void print_removed(const Deleted& deleted, const Zone& zone) {
-  const auto line = [](const std::string& text) { print("  " + printable(text) + '\n'); };
-  line(counted(deleted.events, "event") +
+  const auto line = [](const std::string& text) { print("  " + io::printable(text) + '\n'); };
+  line(io::counted(deleted.events, "event") +
        (deleted.span ? fmt::format(", from {} to {}", zone.format(deleted.span->from),
                                    zone.format(deleted.span->to))
                      : ""));
   for (const auto& [channel, count] : deleted.labels) {
-    line(counted(count, "label") + " of " + channel);
+    line(io::counted(count, "label") + " of " + channel);
   }
   for (const auto& [field, nodes] : deleted.nodes) {
     if (nodes.removed.empty()) continue;
-    line(counted(nodes.removed.size(), "node") + " of " + field + ": " + some_of(nodes.removed));
+    line(io::counted(nodes.removed.size(), "node") + " of " + field + ": " +
+         some_of(nodes.removed));
   }
-  if (deleted.episodes != 0) line(counted(deleted.episodes, "episode"));
-  if (deleted.mems != 0) line(counted(deleted.mems, "mem"));
-  if (deleted.tallies != 0) line(counted(deleted.tallies, "record") + " of dropped events");
+  if (deleted.episodes != 0) line(io::counted(deleted.episodes, "episode"));
+  if (deleted.mems != 0) line(io::counted(deleted.mems, "mem"));
+  if (deleted.tallies != 0) line(io::counted(deleted.tallies, "record") + " of dropped events");
 }
 
 void print_remaining(const Deleted& deleted) {
   std::string lines;
-  const auto line = [&](const std::string& text) { lines += "  " + printable(text) + '\n'; };
+  const auto line = [&](const std::string& text) { lines += "  " + io::printable(text) + '\n'; };
   for (const auto& [field, nodes] : deleted.nodes) {
     if (nodes.surviving.empty()) continue;
-    line(fmt::format("the extents of {} of {}: {}", counted(nodes.surviving.size(), "node"), field,
-                     some_of(nodes.surviving)));
+    line(fmt::format("the extents of {} of {}: {}", io::counted(nodes.surviving.size(), "node"),
+                     field, some_of(nodes.surviving)));
   }
   if (!deleted.scripts.empty()) {
-    line(fmt::format("the probabilities of {}: {}", counted(deleted.scripts.size(), "script"),
+    line(fmt::format("the probabilities of {}: {}", io::counted(deleted.scripts.size(), "script"),
                      some_of(deleted.scripts)));
   }
   if (!deleted.kept_episodes.empty()) {
     line(fmt::format("the mems of {}, whose events were dropped: {}",
-                     counted(deleted.kept_episodes.size(), "episode"),
+                     io::counted(deleted.kept_episodes.size(), "episode"),
                      some_of(deleted.kept_episodes)));
   }
   for (const auto& [channel, labels] : deleted.kept_labels) {
     line(fmt::format("{} of {}, for the sake of consolidated events: {}",
-                     counted(labels.size(), "label"), channel, some_of(labels)));
+                     io::counted(labels.size(), "label"), channel, some_of(labels)));
   }
   if (!lines.empty()) print("What stays, and may still reflect them:\n" + lines);
 }

@@ -1,10 +1,9 @@
 // stemdb dump: every event.
 #include "stemdb/upkeep.h"
-#include "tools/cli/console.h"
-#include "tools/cli/field_questions.h"
+#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
-#include "tools/cli/table_option.h"
-#include "tools/formats/event_printer.h"
+#include "tools/output/console.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {
@@ -17,17 +16,27 @@ void print_archive(const Arguments& arguments) {
   write_archive(arguments.text("STORE"), print);
 }
 
+void dump_nodes(const Arguments& arguments, Format format) {
+  constexpr std::size_t nodes_at_a_time = 8192;
+  const Snapshot store = open_to_read(arguments).snapshot();
+  const Nodes nodes = nodes_from(arguments, store);
+  const Cue where = where_from(arguments, store);
+  NodeId next = 0;
+  print_nodes(format, store.schema(), arguments.text("--in"), [&] {
+    auto page = as_usage("--where", [&] { return nodes.list(next, nodes_at_a_time, where); });
+    if (!page.empty()) next = page.back().id + 1;
+    return page;
+  });
+}
+
 void run_dump(const Arguments& arguments) {
   if (arguments.has("--all")) return print_archive(arguments);
   const Format format = format_from(arguments);
-  if (asks_field(arguments)) return dump_nodes(arguments);
+  if (asks_field(arguments)) return dump_nodes(arguments, format);
   const Snapshot store = table_from(arguments);
   const Selection selection{.where = where_from(arguments, store)};
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
-  EventPrinter printer{format, store.schema()};
-  const std::uint64_t shown = printer.add(std::move(cursor));
-  printer.finish();
-  if (shown == 0 && format == Format::table) notice("no events");
+  print_events(format, store.schema(), [&] { return cursor.next(); });
 }
 
 }  // namespace

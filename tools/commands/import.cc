@@ -1,85 +1,51 @@
 // stemdb import: adds the rows of files to a store.
 #include <fmt/core.h>
 
-#include "tools/cli/console.h"
+#include "io/text/text.h"
+#include "stemdb/io.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/schema_toml.h"
-#include "tools/formats/text.h"
-#include "tools/import/importer.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
 
-std::optional<char> delimiter_from(const Arguments& arguments) {
-  if (!arguments.has("--delimiter")) return {};
-  const std::string text = arguments.text("--delimiter");
-  if (text == "tab" || text == "\\t") return '\t';
-  if (text == "space") return ' ';
-  if (text.size() != 1 || text == "\"" || text == "\n") {
-    throw UsageError("--delimiter takes one character, tab or space, not " + quote(text));
-  }
-  return text.front();
-}
-
-std::string zone_from(const Arguments& arguments, const char* name) {
-  if (arguments.has(name)) as_usage(name, [&] { return Zone{arguments.text(name)}; });
-  return arguments.text(name);
-}
-
-std::vector<std::string> time_columns_from(const Arguments& arguments, const char* name) {
-  auto columns = arguments.list(name);
-  if (columns.size() > 2) throw UsageError(std::string{name} + " takes COLUMN or DATE,CLOCK");
-  return columns;
-}
-
-TimeConventions conventions_from(const Arguments& arguments) {
-  TimeConventions conventions;
-  if (arguments.has("--day-first") && arguments.has("--month-first")) {
-    throw UsageError("give only one of --day-first and --month-first");
-  }
-  if (arguments.has("--day-first")) conventions.date_order = DateOrder::day_first;
-  if (arguments.has("--month-first")) conventions.date_order = DateOrder::month_first;
-  if (const auto unit = arguments.choice("--epoch", {"s", "ms", "us", "ns"})) {
-    conventions.epoch_digits = 3 * static_cast<int>(*unit);
-  }
-  if (const auto side = arguments.choice("--clock-change", {"earlier", "later"})) {
-    using ClockChange = TimeConventions::ClockChange;
-    conventions.clock_change = *side == 0 ? ClockChange::earlier : ClockChange::later;
-  }
-  return conventions;
+// The choices are the values of the enum in order, after the default.
+template <typename Enum>
+void choose(Enum& value, const Arguments& arguments, std::string_view name,
+            std::initializer_list<std::string_view> choices) {
+  if (const auto place = arguments.choice(name, choices)) value = static_cast<Enum>(*place + 1);
 }
 
 ImportOptions options_from(const Arguments& arguments) {
-  ImportOptions options{.store = arguments.text("STORE"),
-                        .files = arguments.all("FILE"),
-                        .schema_file = arguments.text("--schema"),
-                        .zone = zone_from(arguments, "--zone"),
+  ImportOptions options{.schema = std::filesystem::path{arguments.text("--schema")},
                         .dry_run = arguments.has("--dry-run"),
                         .skip_bad = arguments.has("--skip-bad"),
                         .again = arguments.has("--again"),
+                        .kind = arguments.pairs("--kind"),
+                        .ignore = arguments.list("--ignore"),
+                        .time = arguments.list("--time"),
+                        .end = arguments.list("--end"),
+                        .zone = arguments.given("--zone"),
+                        .input_zone = arguments.given("--input-zone"),
+                        .day_first = arguments.has("--day-first"),
+                        .month_first = arguments.has("--month-first"),
                         .encoding = arguments.text("--encoding"),
-                        .delimiter = delimiter_from(arguments),
-                        .column_names = arguments.list("--columns"),
+                        .delimiter = arguments.given("--delimiter"),
+                        .columns = arguments.list("--columns"),
                         .short_rows = arguments.has("--short-rows"),
-                        .missing_words = arguments.all("--missing"),
+                        .missing = arguments.all("--missing"),
                         .keep_na = arguments.has("--keep-na"),
-                        .time_columns = time_columns_from(arguments, "--time"),
-                        .end_columns = time_columns_from(arguments, "--end"),
-                        .input_zone = zone_from(arguments, "--input-zone"),
-                        .conventions = conventions_from(arguments),
-                        .kinds = arguments.pairs("--kind"),
-                        .ignored = arguments.list("--ignore")};
-  if (const auto syntax = arguments.choice("--format", {"csv", "tsv", "jsonl"})) {
-    options.syntax = static_cast<ImportOptions::Syntax>(*syntax);
+                        .on_notice = notice};
+  try {
+    options.validate();
+  } catch (const Error& error) {
+    throw UsageError(error.what());
   }
-  if (const auto mark = arguments.choice("--decimal", {"point", "comma"})) {
-    options.decimal_mark = *mark == 0 ? '.' : ',';
-  }
-  options.opening = options_to_open(arguments, options.dry_run);
+  choose(options.epoch, arguments, "--epoch", {"s", "ms", "us", "ns"});
+  choose(options.clock_change, arguments, "--clock-change", {"earlier", "later"});
+  choose(options.format, arguments, "--format", {"csv", "tsv", "jsonl"});
+  choose(options.decimal, arguments, "--decimal", {"point", "comma"});
   if (arguments.has("--skip-lines")) options.skip_lines = arguments.count("--skip-lines");
-  for (const auto& kind : options.kinds) {
-    as_usage("--kind", [&] { return channel_of_kind(kind.first, kind.second); });
-  }
   return options;
 }
 
@@ -98,18 +64,26 @@ void show_inferred(const Imported& result) {
 }
 
 void run_import(const Arguments& arguments) {
-  const ImportOptions options = options_from(arguments);
-  const Imported result = import_files(options);
+  const std::string store = arguments.text("STORE");
+  const std::vector<std::string>& files = arguments.all("FILE");
+  ImportOptions options = options_from(arguments);
+  Progress progress;
+  options.on_progress = [&](std::uint64_t events) {
+    if (events > 0) progress.show("read " + io::counted(events, "event"));
+  };
+  const Imported result = import_files(store, {files.begin(), files.end()}, options,
+                                       options_to_open(arguments, options.dry_run));
   if (options.dry_run) {
     print(format_schema(result.schema));
   } else {
     show_inferred(result);
   }
-  notice(fmt::format("{} {} into {}{}", options.dry_run ? "would import" : "imported",
-                     counted(result.events, "event"), options.store,
-                     result.skipped > 0 ? ", without " + counted(result.skipped, "bad row") : ""));
+  notice(
+      fmt::format("{} {} into {}{}", options.dry_run ? "would import" : "imported",
+                  io::counted(result.events, "event"), store,
+                  result.skipped > 0 ? ", without " + io::counted(result.skipped, "bad row") : ""));
   for (const auto& field : result.new_nodes) {
-    notice(fmt::format("{} has {}", field.first, counted(field.second, "new node")));
+    notice(fmt::format("{} has {}", field.first, io::counted(field.second, "new node")));
   }
 }
 

@@ -1,11 +1,9 @@
 // stemdb info: what a store holds, and what that takes.
 #include <fmt/format.h>
 
-#include "stemdb/syntax.h"
-#include "tools/cli/console.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/json_writer.h"
-#include "tools/formats/scale_text.h"
+#include "tools/output/cells.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
@@ -17,22 +15,24 @@ std::string kind_of(const std::string& name, const Schema& schema) {
 }
 
 void print_json(const Info& info, const Schema& schema, const Zone& zone) {
-  std::string out = fmt::format(R"({{"events":{},)", info.events);
-  if (info.span) {
-    out += fmt::format(R"("from":"{}","to":"{}",)", zone.format(info.span->from),
-                       zone.format(info.span->to));
-  }
-  out += fmt::format(
-      R"("zone":{},"blocks":{},"file_bytes":{},"format_version":{},"kernel":"{}","channels":[)",
-      json_string(schema.zone), info.blocks, info.file_bytes, info.format_version, info.kernel);
-  for (const ChannelInfo& channel : info.channels) {
-    if (out.back() != '[') out += ',';
-    out += fmt::format(R"({{"channel":{},"kind":"{}","events":{},"bytes":{},"labels":{}{}}})",
-                       json_string(channel.name), kind_of(channel.name, schema), channel.events,
-                       channel.bytes, channel.labels,
-                       json_scale_members(channel.scale, channel.auto_scale));
-  }
-  print(out + "]}\n");
+  const auto channel_json = [&](const ChannelInfo& channel) {
+    const JsonMembers members{{"channel", channel.name},
+                              {"kind", kind_of(channel.name, schema)},
+                              {"events", channel.events},
+                              {"bytes", channel.bytes},
+                              {"labels", channel.labels}};
+    return json_with_scale(members, channel.scale, channel.auto_scale).text;
+  };
+  const JsonMembers members{{"events", info.events},
+                            {"from", info.span ? zone.format(info.span->from) : Datum{}},
+                            {"to", info.span ? zone.format(info.span->to) : Datum{}},
+                            {"zone", schema.zone},
+                            {"blocks", info.blocks},
+                            {"file_bytes", info.file_bytes},
+                            {"format_version", info.format_version},
+                            {"kernel", info.kernel},
+                            {"channels", json_array(info.channels, channel_json)}};
+  print(json_object(members).text + '\n');
 }
 
 void run_info(const Arguments& arguments) {
@@ -51,7 +51,7 @@ void run_info(const Arguments& arguments) {
     print(fmt::format("zone    {}\nblocks  {}\nfile    {} bytes, format {}\nkernel  {}\n\n",
                       schema.zone, info.blocks, info.file_bytes, info.format_version, info.kernel));
   }
-  RecordPrinter printer{format, {"channel", "kind", "events", "bytes", "labels", "scale"}};
+  Printer printer{format, {"channel", "kind", "events", "bytes", "labels", "scale"}};
   for (const ChannelInfo& channel : info.channels) {
     printer.add({channel.name, kind_of(channel.name, schema), channel.events, channel.bytes,
                  channel.labels > 0 ? Datum{channel.labels} : Datum{},

@@ -1,11 +1,10 @@
 // stemdb recall: the events that match a cue best.
 #include <fmt/core.h>
 
-#include "tools/cli/console.h"
-#include "tools/cli/field_questions.h"
+#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
-#include "tools/cli/table_option.h"
-#include "tools/formats/event_printer.h"
+#include "tools/output/console.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {
@@ -35,26 +34,32 @@ std::string verdict_of(const Explanation& explanation, const Cue& cue) {
   return fmt::format("is outranked: the last hit scores {:.6g}", *explanation.last_score);
 }
 
+void recall_nodes(const Arguments& arguments, Format format) {
+  for (const char* name : {"--like", "--explain-id", "--through"}) {
+    if (arguments.has(name)) throw UsageError(std::string{name} + " is for events, not for nodes");
+  }
+  const Snapshot store = open_to_read(arguments).snapshot();
+  const Nodes nodes = nodes_from(arguments, store);
+  const Cue cue = cue_from(arguments, store);
+  const std::vector<NodeHit> hits = as_usage("cue", [&] { return nodes.recall(cue); });
+  print_hits(format, store.schema(), arguments.text("--in"), hits, arguments.has("--explain"));
+}
+
 void run_recall(const Arguments& arguments) {
   const Format format = format_from(arguments);
-  if (asks_field(arguments)) return recall_nodes(arguments);
+  if (asks_field(arguments)) return recall_nodes(arguments, format);
   const Snapshot store = table_from(arguments);
-  const Cue cue = lifted(arguments, store, cue_from(arguments, store));
-  const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
-  if (arguments.has("--explain-id")) {
-    const Explanation explanation = store.explain(cue, arguments.count("--explain-id"));
-    EventPrinter printer{format, store.schema(), EventPrinter::Detail::matches};
-    printer.add(explanation.hit);
-    printer.finish();
-    return notice(
-        fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
+  Cue cue = cue_from(arguments, store);
+  for (const std::string& field : arguments.all("--through")) {
+    cue = as_usage("--through", [&] { return Nodes{store, field}.lift(cue); });
   }
-  EventPrinter printer{
-      format, store.schema(),
-      arguments.has("--explain") ? EventPrinter::Detail::matches : EventPrinter::Detail::scores};
-  for (const Hit& hit : hits) printer.add(hit);
-  printer.finish();
-  if (hits.empty() && format == Format::table) notice("no hits");
+  const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
+  if (!arguments.has("--explain-id")) {
+    return print_hits(format, store.schema(), hits, arguments.has("--explain"));
+  }
+  const Explanation explanation = store.explain(cue, arguments.count("--explain-id"));
+  print_hits(format, store.schema(), {explanation.hit}, true);
+  notice(fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
 }
 
 }  // namespace
@@ -62,10 +67,12 @@ void run_recall(const Arguments& arguments) {
 Command recall_command() {
   std::vector<Parameter> parameters = cue_parameters();
   parameters.insert(parameters.begin(), store_parameter());
-  parameters.insert(parameters.end(),
-                    {flag("--explain", "Show how well each term matched"),
-                     option("--explain-id", "ID", "Show why this event is a hit, or is not"),
-                     in_field_option(), through_option(), format_option()});
+  parameters.insert(
+      parameters.end(),
+      {flag("--explain", "Show how well each term matched"),
+       option("--explain-id", "ID", "Show why this event is a hit, or is not"), in_field_option(),
+       repeated_option("--through", "FIELD", "Match by the nodes that the terms activate there"),
+       format_option()});
   return {
       .name = "recall",
       .summary = "Find the events that best match what you remember",

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <system_error>
 
-#include "tools/cli/console.h"
+#include "io/text/text.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 #include "tools/report/page.h"
 
 namespace stemdb::tools {
@@ -22,14 +22,15 @@ void expect_replaceable(const fs::path& path) {
     std::ifstream{path}.read(start.data(), static_cast<std::streamsize>(start.size()));
     if (fs::is_empty(path) || is_report(start)) return;
   }
-  throw std::runtime_error(quote(path.string()) + " exists, and is not an earlier report");
+  throw std::runtime_error(io::quote(path.string()) + " exists, and is not an earlier report");
 }
 
 // Like the store, the page is private to its owner. An earlier one stays until this is whole.
 void replace_file(const fs::path& path, std::string_view content) {
   std::string draft = path.string() + ".XXXXXX";
   const auto fail = [&](int cause) {
-    throw std::system_error(cause, std::generic_category(), "cannot write " + quote(path.string()));
+    throw std::system_error(cause, std::generic_category(),
+                            "cannot write " + io::quote(path.string()));
   };
   const int descriptor = ::mkstemp(draft.data());
   if (descriptor < 0) fail(errno);

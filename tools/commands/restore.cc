@@ -5,8 +5,8 @@
 #include <system_error>
 
 #include "tools/cli/command.h"
-#include "tools/cli/console.h"
-#include "tools/formats/contents.h"
+#include "tools/output/console.h"
+#include "tools/output/results.h"
 
 namespace stemdb::tools {
 namespace {

@@ -1,16 +1,14 @@
 // stemdb schema: prints a store's schema, and makes the changes that a schema allows.
-#include "stemdb/syntax.h"
-#include "tools/cli/console.h"
+#include "stemdb/io.h"
 #include "tools/cli/query_options.h"
-#include "tools/formats/schema_toml.h"
-#include "tools/import/line_reader.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 namespace {
 
 // Writer::extend keeps the scales that are stated, but here a scale in the file is a request.
 void apply_file(const std::string& path, Writer& writer) {
-  const Schema wanted = parse_schema(read_small_file(path), path, writer.schema());
+  const Schema wanted = read_schema(path, writer.schema());
   writer.extend(wanted);
   for (const Channel& channel : wanted.channels) {
     if (!channel.scale.empty()) writer.set_scale(channel.name, channel.scale);

@@ -1,7 +1,7 @@
 #include "tools/demo/demo.h"
 
 #include "tools/cli/command.h"
-#include "tools/cli/console.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 

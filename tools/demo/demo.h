@@ -1,4 +1,4 @@
-// What a chapter of the demo works with. tools/commands/demo.cc lists the chapters.
+// The chapters of the demo, and what they work with.
 #pragma once
 
 #include <filesystem>
@@ -19,5 +19,10 @@ struct Demo {
   std::filesystem::path store;   ///< The simulated lobby, once the first chapter has made it.
   std::filesystem::path folder;  ///< For other files. It is removed afterwards.
 };
+
+void lobby_chapter(const Demo& demo);
+void recall_chapter(const Demo& demo);
+void fields_chapter(const Demo& demo);
+void episodes_chapter(const Demo& demo);
 
 }  // namespace stemdb::tools

@@ -1,8 +1,8 @@
 // A month at home: learned, consolidated, aged and reconstructed.
+#include "io/text/text.h"
 #include "stemdb/store.h"
 #include "tools/demo/demo.h"
 #include "tools/demo/home.h"
-#include "tools/formats/text.h"
 
 namespace stemdb::tools {
 
@@ -19,8 +19,8 @@ void episodes_chapter(const Demo& demo) {
     month.insert(month.end(), events.begin(), events.end());
   }
   Store::open(path, Home::schema()).append(month);
-  Demo::say("A second store holds a simulated month at home, in " + counted(month.size(), "event") +
-            ".");
+  Demo::say("A second store holds a simulated month at home, in " +
+            io::counted(month.size(), "event") + ".");
 
   demo.ask("How does a day usually go?",
            {"episodes", "learn", path, "--observe", "action", "--goals", "part,activity,task",

@@ -1,10 +1,10 @@
 // Places and routines, which two fields learn from the lobby.
 #include <fmt/core.h>
 
+#include "io/text/text.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
 #include "tools/demo/demo.h"
-#include "tools/formats/text.h"
 
 namespace stemdb::tools {
 namespace {
@@ -16,8 +16,8 @@ void learn_places_and_routines(const Demo& demo) {
                    .channels = {"objects", "activity", "place", "time_of_day"},
                    .vigilance = {0, 1, 1, 0.9}});
   Demo::say(fmt::format("Two fusion ART fields have now sorted those events into {} and {}.",
-                        counted(Nodes{store, "place"}.size(), "place"),
-                        counted(Nodes{store, "routine"}.size(), "routine")));
+                        io::counted(Nodes{store, "place"}.size(), "place"),
+                        io::counted(Nodes{store, "routine"}.size(), "routine")));
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <random>
 
+#include "io/text/text.h"
 #include "stemdb/store.h"
 #include "tools/demo/demo.h"
-#include "tools/formats/text.h"
 
 namespace stemdb::tools {
 namespace {
@@ -119,7 +119,7 @@ void lobby_chapter(const Demo& demo) {
   schema.add(Channel::vector("position", 2, {384, 288})).add(Channel::symbol("landmark"));
   Store::open(demo.store, schema).append(events);
   Demo::say("A simulated camera watched 24 people cross a lobby for a week, and stored " +
-            counted(events.size(), "event") + ".");
+            io::counted(events.size(), "event") + ".");
 }
 
 }  // namespace stemdb::tools

@@ -2,9 +2,9 @@
 #include <fstream>
 #include <iostream>
 
+#include "io/text/text.h"
 #include "stemdb/store.h"
 #include "tools/cli/command.h"
-#include "tools/formats/text.h"
 
 namespace stemdb::tools {
 namespace {
@@ -35,7 +35,7 @@ std::string roff(std::string_view text) {
 
 void write_verbatim(std::ostream& out, std::string_view lines) {
   out << ".PP\n.EX\n";
-  for_each_part(lines, "\n", [&](std::string_view line) { out << roff(line); });
+  io::for_each_part(lines, "\n", [&](std::string_view line) { out << roff(line); });
   out << ".EE\n";
 }
 

@@ -7,7 +7,7 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS native/*.cc)
 pybind11_add_module(stemdb_python MODULE NO_EXTRAS ${sources})
 target_include_directories(stemdb_python PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(stemdb_python PRIVATE stemdb)
+target_link_libraries(stemdb_python PRIVATE stemdb_io)
 # Another stemdb in the same process must not bind to this one's symbols.
 target_link_options(stemdb_python PRIVATE LINKER:--exclude-libs,ALL)
 set(package ${PROJECT_BINARY_DIR}/python/stemdb)

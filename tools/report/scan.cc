@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tools/cli/console.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools {
 

@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/text/text.h"
 #include "stemdb/store.h"
-#include "tools/formats/text.h"
 #include "tools/report/page.h"
 
 namespace stemdb::tools {
@@ -12,7 +12,7 @@ namespace stemdb::tools {
 using Json = nlohmann::json;
 
 /// Stored text as a chart can show it.
-inline std::string caption(std::string_view text) { return shorten(printable(text), 120); }
+inline std::string caption(std::string_view text) { return io::shorten(io::printable(text), 120); }
 
 /// Adds `activity` and `channels`.
 void add_event_sections(Json& data, const Snapshot& store);

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/cli/console.h"
+#include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
 namespace {
@@ -21,16 +21,16 @@ std::optional<Recipe> recipe_from(const Arguments& arguments) {
   if (arguments.choice("--rule", {"describe", "surprise"}) == 1)
     recipe.rule = Recipe::Rule::surprise;
   recipe.budget = small_count(arguments, "--budget", recipe.budget);
-  if (arguments.has("--tolerance")) recipe.tolerance = duration_from(arguments, "--tolerance");
+  if (const auto tolerance = arguments.duration("--tolerance")) recipe.tolerance = *tolerance;
   if (recipe.min_loss < 0) throw UsageError("--min-loss: the least loss must be 0 or more");
   return recipe;
 }
 
 void print_counts(const Consolidation& result, bool preview) {
-  std::string line = fmt::format("{} {} and {} {} with script {}, in {}; {} unchanged",
-                                 preview ? "Would add" : "Added", counted(result.added, "episode"),
-                                 preview ? "remake" : "remade", result.replaced, result.script,
-                                 counted(result.mems, "mem"), result.unchanged);
+  std::string line = fmt::format(
+      "{} {} and {} {} with script {}, in {}; {} unchanged", preview ? "Would add" : "Added",
+      io::counted(result.added, "episode"), preview ? "remake" : "remade", result.replaced,
+      result.script, io::counted(result.mems, "mem"), result.unchanged);
   if (result.sealed > 0) line += fmt::format(", {} without their events", result.sealed);
   if (result.unfinished > 0) line += fmt::format(", {} still going on", result.unfinished);
   print(line + ".\n");
@@ -38,20 +38,22 @@ void print_counts(const Consolidation& result, bool preview) {
 
 void print_drop(const Consolidation::Drop& drop, bool preview) {
   print(fmt::format("{} {} (about {}), for {} (about {}).\n", preview ? "Would drop" : "Dropped",
-                    counted(drop.events, "event"), counted(drop.event_bytes, "byte"),
-                    counted(drop.episodes, "episode"), counted(drop.episode_bytes, "byte")));
+                    io::counted(drop.events, "event"), io::counted(drop.event_bytes, "byte"),
+                    io::counted(drop.episodes, "episode"),
+                    io::counted(drop.episode_bytes, "byte")));
   if (drop.events == 0) return;
   // Rounding must not turn a small loss into none.
   const double percent =
       drop.time_recalled < 1 - 1e-12 ? std::min(100 * drop.time_recalled, 99.9) : 100;
   print(fmt::format("Recall is right for {:.1f}% of their time, and has every step of {}.\n",
-                    percent, counted(drop.exact_episodes, "episode")));
+                    percent, io::counted(drop.exact_episodes, "episode")));
   if (drop.episode_bytes >= drop.event_bytes) print("That saves no space.\n");
   if (drop.lost_channels.empty()) return;
-  print(printable(fmt::format("No mem keeps these channels: {}. A tally keeps which labels went "
-                              "together, so that they can be deleted.",
-                              fmt::join(drop.lost_channels, ", "))) +
-        '\n');
+  print(
+      io::printable(fmt::format("No mem keeps these channels: {}. A tally keeps which labels went "
+                                "together, so that they can be deleted.",
+                                fmt::join(drop.lost_channels, ", "))) +
+      '\n');
 }
 
 void run_consolidate(const Arguments& arguments) {
@@ -62,7 +64,7 @@ void run_consolidate(const Arguments& arguments) {
   const bool unconfirmed = options.drop_events && !arguments.has("--yes");
   options.preview = unconfirmed || arguments.has("--dry-run");
   const Store store = open_store(arguments, options.preview);
-  options.interval = time_from(arguments, Zone{store.schema()});
+  options.interval = period_from(arguments, "--time", Zone{store.schema()});
   const Consolidation result = Episodes{store}.consolidate(options);
   print_counts(result, options.preview);
   if (options.drop_events) print_drop(result.drop, options.preview);

@@ -3,16 +3,16 @@
 
 #include <algorithm>
 
-#include "tools/cli/console.h"
+#include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
 namespace {
 
 void print_losses(const Forgetting& result, Format format, const Zone& zone) {
-  RecordPrinter printer{format,
-                        {"episode", "channel", "label", "from", "to", "retention", "last_record"}};
+  Printer printer{format,
+                  {"episode", "channel", "label", "from", "to", "retention", "last_record"}};
   for (const Forgetting::Loss& loss : result.forgotten) {
     printer.add({loss.episode, loss.channel, datum_of(loss.label), zone.format(loss.span.from),
                  zone.format(loss.span.to), loss.retention, loss.last_record});
@@ -23,17 +23,17 @@ void print_losses(const Forgetting& result, Format format, const Zone& zone) {
 void forget(const Arguments& arguments) {
   const Format format = format_from(arguments);
   ForgetOptions options{.preview = !arguments.has("--yes")};
-  if (arguments.has("--scale")) options.scale = duration_from(arguments, "--scale");
+  options.scale = arguments.duration("--scale").value_or(options.scale);
   options.threshold = arguments.number("--threshold", options.threshold);
   const Store store = open_store(arguments, options.preview);
   const Zone zone{store.schema()};
-  options.at = as_usage("--at", [&] { return zone.parse_interval(arguments.text("--at")).from; });
+  options.at = period_from(arguments, "--at", zone).from;
   const Forgetting result = as_usage("forget", [&] { return Episodes{store}.forget(options); });
 
   std::string summary =
       fmt::format("{} {} and {}, leaving {}.", options.preview ? "Would forget" : "Forgot",
-                  counted(result.forgotten.size(), "mem"), counted(result.anchors, "time anchor"),
-                  counted(result.kept, "mem"));
+                  io::counted(result.forgotten.size(), "mem"),
+                  io::counted(result.anchors, "time anchor"), io::counted(result.kept, "mem"));
   if (const auto last =
           std::ranges::count(result.forgotten, true, &Forgetting::Loss::last_record)) {
     summary += fmt::format(" Their events were dropped, so {} cannot be made again.", last);

@@ -1,9 +1,9 @@
 // stemdb episodes learn and scripts: fits a script, and lists those that a store has.
 #include <fmt/format.h>
 
-#include "tools/cli/console.h"
+#include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
 namespace {
@@ -21,9 +21,9 @@ EpisodeLayout layout_from(const Arguments& arguments) {
     throw UsageError("give either --gap or --per");
   }
   if (arguments.has("--per")) layout.bound = Bound::channel;
-  if (arguments.has("--gap")) {
+  if (const auto gap = arguments.duration("--gap")) {
     layout.bound = Bound::gap;
-    layout.gap = duration_from(arguments, "--gap");
+    layout.gap = *gap;
   }
   return layout;
 }
@@ -31,16 +31,17 @@ EpisodeLayout layout_from(const Arguments& arguments) {
 void learn(const Arguments& arguments) {
   const EpisodeLayout layout = layout_from(arguments);
   const Store store = open_store(arguments);
-  LearnOptions options{.interval = time_from(arguments, Zone{store.schema()}),
+  LearnOptions options{.interval = period_from(arguments, "--time", Zone{store.schema()}),
                        .clock = !arguments.has("--no-clock")};
   options.max_states = arguments.count("--states", options.max_states);
   options.seed = arguments.count("--seed", options.seed);
   const ScriptInfo script =
       as_usage("learn", [&] { return Episodes{store}.learn(layout, options); });
   print(fmt::format("Learned script {} from {} of {}: {}, {}, {}.\n", script.version,
-                    counted(script.episodes, "episode"), counted(script.steps, "step"),
-                    counted(script.symbols, "symbol"), counted(script.goal_paths, "goal path"),
-                    counted(script.states, "state")));
+                    io::counted(script.episodes, "episode"), io::counted(script.steps, "step"),
+                    io::counted(script.symbols, "symbol"),
+                    io::counted(script.goal_paths, "goal path"),
+                    io::counted(script.states, "state")));
 }
 
 std::string bound_of(const EpisodeLayout& layout) {
@@ -53,9 +54,9 @@ void list_scripts(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Store store = open_to_read(arguments);
   const Zone zone{store.schema()};
-  RecordPrinter printer{format,
-                        {"script", "observed", "goals", "actor", "bound", "from", "to", "episodes",
-                         "states", "clock", "bytes"}};
+  Printer printer{format,
+                  {"script", "observed", "goals", "actor", "bound", "from", "to", "episodes",
+                   "states", "clock", "bytes"}};
   for (const ScriptInfo& script : Episodes{store}.scripts()) {
     const EpisodeLayout& layout = script.layout;
     printer.add({std::uint64_t{script.version}, layout.observed,

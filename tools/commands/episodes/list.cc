@@ -1,6 +1,6 @@
 // stemdb episodes list: episodes by time or by surprise.
-#include "tools/cli/console.h"
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
 namespace {
@@ -9,10 +9,10 @@ void run_list(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Store store = open_to_read(arguments);
   const Zone zone{store.schema()};
-  EpisodeQuery query{.interval = time_from(arguments, zone)};
+  EpisodeQuery query{.interval = period_from(arguments, "--time", zone)};
   if (arguments.choice("--by", {"time", "surprise"}) == 1)
     query.order = EpisodeQuery::Order::surprise;
-  if (arguments.has("--actor")) query.actor = arguments.text("--actor");
+  query.actor = arguments.given("--actor");
   if (arguments.has("--limit")) query.limit = arguments.count("--limit");
   const std::vector<EpisodeInfo> episodes = Episodes{store}.list(query);
 
@@ -22,9 +22,9 @@ void run_list(const Arguments& arguments) {
     if (!value) return Datum{};
     return std::is_same_v<decltype(value), bool> ? Datum{std::string{"yes"}} : Datum{value};
   };
-  RecordPrinter printer{format,
-                        {"episode", "actor", "from", "to", "surprise", "steps", "mems", "anchors",
-                         "forgotten", "script", "exact", "pinned", "events_dropped"}};
+  Printer printer{format,
+                  {"episode", "actor", "from", "to", "surprise", "steps", "mems", "anchors",
+                   "forgotten", "script", "exact", "pinned", "events_dropped"}};
   for (const EpisodeInfo& each : episodes) {
     printer.add({each.id, datum_of(each.actor), zone.format(each.span.from),
                  zone.format(each.span.to), rounded(each.surprise, format),

@@ -5,9 +5,9 @@
 #include <array>
 #include <span>
 
-#include "tools/cli/console.h"
+#include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
-#include "tools/formats/text.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
 namespace {
@@ -88,7 +88,7 @@ class Outline {
   Format format_;
   Zone zone_;
   std::size_t depth_;
-  RecordPrinter printer_;
+  Printer printer_;
 };
 
 ReconstructOptions::Assumption assumption_from(const std::string& channel, const std::string& text,
@@ -114,7 +114,8 @@ void run_show(const Arguments& arguments) {
     const EpisodeInfo& info = result.episode;
     print(fmt::format(
         "Episode {}{}, reconstructed from script {} and {}. ~ marks an estimated time.\n", info.id,
-        info.actor ? " of " + quote(*info.actor) : "", info.script, counted(info.mems, "mem")));
+        info.actor ? " of " + io::quote(*info.actor) : "", info.script,
+        io::counted(info.mems, "mem")));
   }
   Outline{result, format, zone, depth}.print();
 }

@@ -9,11 +9,6 @@ namespace stemdb::tools::episodes {
 
 Parameter time_option(std::string help) { return option("--time", "FROM..TO", std::move(help)); }
 
-Interval time_from(const Arguments& arguments, const Zone& zone) {
-  if (!arguments.has("--time")) return {};
-  return as_usage("--time", [&] { return zone.parse_interval(arguments.text("--time")); });
-}
-
 Parameter script_option() {
   return option("--script", "VERSION", "The script to use (the latest)");
 }
@@ -26,10 +21,6 @@ std::uint32_t small_count(const Arguments& arguments, const char* name, std::uin
   const std::uint64_t count = arguments.count(name, otherwise);
   if (count <= std::numeric_limits<std::uint32_t>::max()) return count;
   throw UsageError(fmt::format("{}: {} is too large", name, count));
-}
-
-Duration duration_from(const Arguments& arguments, const char* name) {
-  return as_usage(name, [&] { return parse_duration(arguments.text(name)); });
 }
 
 Datum rounded(double number, Format format) {

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "stemdb/episodes.h"
-#include "stemdb/syntax.h"
 #include "tools/cli/query_options.h"
 
 namespace stemdb::tools::episodes {
@@ -21,8 +20,6 @@ Command watch_command();
 
 /// --time
 Parameter time_option(std::string help);
-/// All time if it is not given.
-Interval time_from(const Arguments& arguments, const Zone& zone);
 
 /// --script
 Parameter script_option();
@@ -30,7 +27,6 @@ ScriptVersion script_from(const Arguments& arguments);
 
 /// Refuses a count that does not fit in 32 bits.
 std::uint32_t small_count(const Arguments& arguments, const char* name, std::uint32_t otherwise);
-Duration duration_from(const Arguments& arguments, const char* name);
 
 inline Datum datum_of(const std::optional<std::string>& label) {
   return label ? Datum{*label} : Datum{};

@@ -1,8 +1,8 @@
 // stemdb episodes watch: what a script makes of a stream, step by step.
 #include <thread>
 
-#include "tools/cli/console.h"
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
 namespace {
@@ -44,9 +44,9 @@ void run_watch(const Arguments& arguments) {
   if (follow && format == Format::table) throw UsageError("--follow writes jsonl or csv");
   const Store store = open_to_read(arguments);
   const Zone zone{store.schema()};
-  const Selection selection{time_from(arguments, zone), where_from(arguments, store)};
+  const Selection selection{period_from(arguments, "--time", zone), where_from(arguments, store)};
   Watcher watcher = Episodes{store}.watch(script_from(arguments));
-  RecordPrinter printer{format, columns_of(watcher.layout())};
+  Printer printer{format, columns_of(watcher.layout())};
   std::pair<Time, EventId> seen{selection.interval.from, 0};
   while (true) {
     const Selection rest{{seen.first, selection.interval.to}, selection.where};

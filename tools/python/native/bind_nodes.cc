@@ -70,7 +70,7 @@ void bind_nodes(py::module_& module) {
       .def("page", page)
       .def("events",
            [](const FieldView& field, NodeId id) {
-             return Rows{field.nodes.events(id), field.schema};
+             return TypedCursor{field.nodes.events(id), field.schema};
            })
       .def("recall", ask<&Nodes::recall>)
       .def("complete", ask<&Nodes::complete>)

@@ -13,18 +13,18 @@ STEMDB_RECORD(Info, "Info", format_version, events, span, blocks, file_bytes, ch
 
 namespace {
 
-std::vector<Event> next_events(Rows& rows, std::size_t count) {
+std::vector<Event> next_events(TypedCursor& typed, std::size_t count) {
   std::vector<Event> events;
   while (events.size() < count) {
-    auto event = rows.cursor.next();
+    auto event = typed.cursor.next();
     if (!event) break;
     events.push_back(std::move(*event));
   }
   return events;
 }
 
-py::dict next_columns(Rows& rows, std::size_t count) {
-  return to_columns(without_gil([&] { return rows.cursor.next_batch(count); }), rows.schema);
+py::dict next_columns(TypedCursor& typed, std::size_t count) {
+  return to_columns(without_gil([&] { return typed.cursor.next_batch(count); }), typed.schema);
 }
 
 bool declares(const Reader& reader, const std::string& name) {
@@ -49,7 +49,7 @@ Explanation explain(const Reader& reader, py::handle given, EventId id) {
   return without_gil([&] { return reader.explain(cue, id); });
 }
 
-Rows select(const Snapshot& snapshot, py::handle interval, py::handle where, bool reverse) {
+TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle where, bool reverse) {
   const Schema schema = snapshot.schema();
   const Selection selection{interval_from(interval, schema), terms_from(where, schema), reverse};
   return {without_gil([&] { return snapshot.select(selection); }), schema};
@@ -64,7 +64,7 @@ std::vector<Event> around(const Reader& reader, EventId id, std::size_t before, 
 }  // namespace
 
 void bind_reader(py::module_& module) {
-  py::class_<Rows>(module, "Rows")
+  py::class_<TypedCursor>(module, "Cursor")
       .def("next_events", next_events, WithoutGil{})
       .def("next_columns", next_columns);
   py::class_<Reader>(module, "Reader")

@@ -14,8 +14,6 @@ STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, s
 
 namespace {
 
-using Path = const std::string&;
-
 Deleted delete_selected(Store& store, const std::vector<EventId>& ids, py::handle during,
                         py::handle where, bool preview) {
   Deletion deletion{.ids = ids, .preview = preview};
@@ -30,16 +28,11 @@ Deleted delete_selected(Store& store, const std::vector<EventId>& ids, py::handl
 
 void bind_upkeep(py::module_& module) {
   module.def("delete", delete_selected)
-      .def(
-          "check", [](Path store) { return check(store); }, WithoutGil{})
-      .def(
-          "salvage", [](Path store, Path target) { return salvage(store, target); }, WithoutGil{})
-      .def(
-          "backup", [](Path store, Path target) { return backup(store, target); }, WithoutGil{})
-      .def(
-          "destroy", [](Path store) { Store::destroy(store); }, WithoutGil{})
-      .def(
-          "compact", [](Path store) { return compact(store); }, WithoutGil{});
+      .def("check", check, WithoutGil{})
+      .def("salvage", salvage, WithoutGil{})
+      .def("backup", backup, WithoutGil{})
+      .def("destroy", Store::destroy, WithoutGil{})
+      .def("compact", compact, WithoutGil{});
 }
 
 }  // namespace stemdb::python

@@ -23,20 +23,11 @@ std::optional<Duration> timeout_from(py::handle value) {
   return Duration{std::llround(std::min(seconds, 1e12) * 1e6)};
 }
 
-// Lets Ctrl-C, or any other signal's handler, end a wait. Handlers run on the main thread alone,
-// and a daemon thread that asked for the GIL while Python exits would abort the process.
-void heed_signals(Duration /*waited*/) {
-  if (gettid() != getpid()) return;
-  const py::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-}
-
 Store open(const std::string& path, const std::optional<Schema>& schema, bool read_only,
            unsigned threads, py::handle timeout) {
-  const Options options{.read_only = read_only,
-                        .threads = threads,
-                        .timeout = timeout_from(timeout),
-                        .on_wait = heed_signals};
+  Options options = options_from(timeout);
+  options.read_only = read_only;
+  options.threads = threads;
   return without_gil(
       [&] { return schema ? Store::open(path, *schema, options) : Store::open(path, options); });
 }
@@ -56,6 +47,18 @@ void set_scale(Writer& writer, const std::string& channel, py::handle scale) {
 }
 
 }  // namespace
+
+// Handlers run on the main thread alone, and a daemon thread that asked for the GIL while Python
+// exits would abort the process.
+void heed_signals() {
+  if (gettid() != getpid()) return;
+  const py::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+Options options_from(py::handle timeout) {
+  return {.timeout = timeout_from(timeout), .on_wait = [](Duration) { heed_signals(); }};
+}
 
 void bind_writer(py::module_& module) {
   py::class_<Writer>(module, "Writer")

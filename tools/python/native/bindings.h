@@ -1,7 +1,9 @@
 // The parts of stemdb._native, which _native.pyi describes. The package's classes wrap them.
 #pragma once
 
-#include "stemdb/reader.h"
+#include <pybind11/stl/filesystem.h>
+
+#include "stemdb/store.h"
 #include "tools/python/native/records.h"
 
 namespace stemdb::python {
@@ -11,6 +13,12 @@ void bind_writer(py::module_& module);
 void bind_nodes(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_upkeep(py::module_& module);
+void bind_io(py::module_& module);
+
+/// Lets Ctrl-C, or any other signal's handler, end a long call. Call it without the GIL.
+void heed_signals();
+/// With these, a signal or the timeout ends a wait for a writer.
+Options options_from(py::handle timeout);
 
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 
@@ -22,7 +30,7 @@ auto without_gil(const Work& work) {
 }
 
 /// A cursor, with the schema of the snapshot that it reads.
-struct Rows {
+struct TypedCursor {
   Cursor cursor;
   Schema schema;
 };

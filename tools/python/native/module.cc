@@ -4,31 +4,11 @@
 #include "tools/python/native/bindings.h"
 
 namespace stemdb::python {
-namespace {
 
-const char* exception_name(ErrorCode code) {
-  switch (code) {
-    case ErrorCode::invalid_argument:
-      return "InvalidArgument";
-    case ErrorCode::not_found:
-      return "NotFound";
-    case ErrorCode::not_a_store:
-      return "NotAStore";
-    case ErrorCode::unsupported_format:
-      return "UnsupportedFormat";
-    case ErrorCode::damaged:
-      return "Damaged";
-    case ErrorCode::read_only:
-      return "ReadOnly";
-    case ErrorCode::busy:
-      return "Busy";
-    case ErrorCode::no_space:
-      return "NoSpace";
-    case ErrorCode::io:
-      return "IOFailure";
-  }
-  return "Error";
-}
+STEMDB_ENUM(ErrorCode, "code", "InvalidArgument", "NotFound", "NotAStore", "UnsupportedFormat",
+            "Damaged", "ReadOnly", "Busy", "NoSpace", "IOFailure");
+
+namespace {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
 void translate(std::exception_ptr thrown) {
@@ -37,7 +17,8 @@ void translate(std::exception_ptr thrown) {
   } catch (const Error& error) {
     // A path in the message need not be UTF-8.
     const py::object message = py::bytes{error.what()}.attr("decode")("utf-8", "backslashreplace");
-    PyErr_SetObject(package_class(exception_name(error.code())).ptr(), message.ptr());
+    const char* name = Conversion<ErrorCode>::names.at(static_cast<std::size_t>(error.code()));
+    PyErr_SetObject(package_class(name).ptr(), message.ptr());
   }
 }
 
@@ -54,4 +35,5 @@ PYBIND11_MODULE(_native, module) {
   bind_nodes(module);
   bind_episodes(module);
   bind_upkeep(module);
+  bind_io(module);
 }

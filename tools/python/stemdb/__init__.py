@@ -30,6 +30,7 @@ from stemdb.errors import (
     ReadOnly,
     UnsupportedFormat,
 )
+from stemdb.importing import Imported, format_schema, import_files, parse_schema, read_schema
 from stemdb.nodes import Completion, Node, NodeHit, Nodes
 from stemdb.reader import Reader
 from stemdb.results import (
@@ -90,6 +91,7 @@ __all__ = [
     "GoalBelief",
     "Hit",
     "IOFailure",
+    "Imported",
     "Info",
     "InvalidArgument",
     "Layout",
@@ -120,5 +122,9 @@ __all__ = [
     "check",
     "compact",
     "destroy",
+    "format_schema",
+    "import_files",
+    "parse_schema",
+    "read_schema",
     "salvage",
 ]

@@ -13,20 +13,20 @@ from stemdb.results import Event
 Columns = dict[str, NDArray[Any]]
 
 
-def stream_events(rows: _native.Rows) -> Iterator[Event]:
+def stream_events(cursor: _native.Cursor) -> Iterator[Event]:
     count = 4  # It grows, so that the first event comes at once and the rest come cheaply.
-    while events := rows.next_events(count):
+    while events := cursor.next_events(count):
         yield from events
         count = min(2 * count, 128)
 
 
-def stream_columns(rows: _native.Rows, size: int) -> Iterator[Columns]:
-    while len((batch := rows.next_columns(size))["time"]):
+def stream_columns(cursor: _native.Cursor, size: int) -> Iterator[Columns]:
+    while len((batch := cursor.next_columns(size))["time"]):
         yield batch
 
 
-def gather_columns(rows: _native.Rows) -> Columns:
-    batches = [*stream_columns(rows, 65536), rows.next_columns(1)]  # The last has the dtypes.
+def gather_columns(cursor: _native.Cursor) -> Columns:
+    batches = [*stream_columns(cursor, 65536), cursor.next_columns(1)]  # The last has the dtypes.
     return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
 

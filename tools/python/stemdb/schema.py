@@ -22,7 +22,7 @@ class Channel:
 
     `scale` is the distance at which a number or vector stops matching (one value, or one per
     part), or the metres at which a place matches by half. If it is not given, the first write that
-    holds the channel fixes it. `columns` and `separator` serve `stemdb import`.
+    holds the channel fixes it. `columns` and `separator` serve import_files().
     """
 
     name: str

@@ -1,0 +1,192 @@
+#include "io/infer/column_mapping.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "io/infer/time_columns.h"
+#include "io/text/column_names.h"
+#include "io/text/text.h"
+#include "stemdb/limits.h"
+
+namespace stemdb::io {
+namespace {
+
+// The columns that the channel names, or its own name, or NAME.x and so on as a dump has them.
+ColumnIndexes columns_for(const Channel& channel, const Columns& columns, Naming naming) {
+  std::vector<std::string> parts;
+  if (channel.kind == Kind::geo) parts = {channel.name + ".latitude", channel.name + ".longitude"};
+  if (channel.kind == Kind::vector && channel.dimensions <= 3) {
+    for (std::size_t i = 0; i < channel.dimensions; ++i) {
+      parts.push_back(channel.name + '.' + "xyz"[i]);
+    }
+  }
+  for (const auto& names :
+       {parts, naming == Naming::dumped ? parts : channel.columns, {channel.name}}) {
+    if (auto found = find_columns(columns, names); !found.empty()) return found;
+  }
+  return {};
+}
+
+}  // namespace
+
+void ColumnMapping::extend(const RowReader& reader, const RowChunk& rows) {
+  while (columns.size() < reader.columns.size()) add_column(reader.columns[columns.size()]);
+  for (std::size_t i = 0; i < columns.size() && !evidence_.complete; ++i) {
+    if (!columns[i].taken) evidence_.add(file_, columns[i].name, rows, i);
+  }
+  if (rows.rows.empty()) return;
+  if (!time.empty() &&
+      std::none_of(columns.begin(), columns.end(), std::mem_fn(&Column::needs_channel)))
+    return;
+
+  const bool dumped = columns.size() > 1 && columns[0].name == "_id" &&
+                      (columns[1].name == "time" || columns[1].name == "_score");
+  const Naming naming = dumped                  ? Naming::dumped
+                        : reader.delimiter == 0 ? Naming::as_is
+                                                : Naming::tidy;
+  take_named_times(naming);
+  bind_known_channels(naming);
+  guess_times(naming);
+  if (!options_.input_zone) {
+    check_zone_is_clear(columns, time, state_.schema.zone, state_.earlier_input_zone);
+  }
+  if (options_.epoch == ImportOptions::Epoch::detect) check_epoch_is_clear(columns[time.front()]);
+  for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
+  Schema{.channels = state_.schema.channels}.validate();
+}
+
+void ColumnMapping::add_column(const std::string& name) {
+  Column column{.name = name,
+                .key = name_key(name),
+                .kinds = &evidence_.kinds(name),
+                .notation = &evidence_.notation(file_, name),
+                .taken = is_output_column(name)};
+  for (const std::string& ignored : options_.ignore)
+    column.taken |= name_key(ignored) == column.key;
+  for (const auto& kind : options_.kind) {
+    const Channel* channel = state_.schema.find_channel(kind.first);
+    const bool feeds_it = channel != nullptr && channel->columns.size() == 1 &&
+                          name_key(channel->columns[0]) == column.key;
+    if (name_key(kind.first) != column.key && !feeds_it) continue;
+    column.stated_kind = kind.second;
+    state_.columns_seen.insert(name_key(kind.first));
+  }
+  state_.columns_seen.insert(column.key);
+  columns.push_back(std::move(column));
+}
+
+void ColumnMapping::take_named_times(Naming naming) {
+  const auto find = [&](const std::vector<std::string>& stated, const char* in_dumps,
+                        const std::vector<std::string>& usual) {
+    if (!stated.empty()) return find_columns(columns, stated, true);
+    if (naming == Naming::dumped) return find_columns(columns, {in_dumps});
+    return find_columns(columns, usual, usual.size() > 1);
+  };
+  if (time.empty()) {
+    time = find(options_.time, "time", state_.schema.time_columns);
+    if (options_.time.empty()) {
+      time = completed_time_columns(columns, time);
+    } else if (time.empty()) {
+      refuse(fmt::format("--time: there is no column '{}'", fmt::join(options_.time, ",")));
+    }
+    take(time);
+  }
+  if (end.empty()) take(end = find(options_.end, "end", state_.schema.end_columns));
+}
+
+void ColumnMapping::guess_times(Naming naming) {
+  Schema& schema = state_.schema;
+  if (time.empty()) {
+    take(time = guess_time_columns(columns));
+    time_is_unusual = !schema.time_columns.empty();
+  }
+  if (end.empty() && options_.end.empty() && naming != Naming::dumped) {
+    take(end = guess_end_columns(columns, time));
+  }
+  if (schema.time_columns.empty()) schema.time_columns = names_of(columns, time);
+  if (schema.end_columns.empty()) schema.end_columns = names_of(columns, end);
+}
+
+void ColumnMapping::take(const ColumnIndexes& indexes) {
+  for (const std::size_t index : indexes) columns[index].taken = true;
+}
+
+void ColumnMapping::bind_known_channels(Naming naming) {
+  // Exact names first, in case two channels differ only in case.
+  for (const bool exact : {true, false}) {
+    for (const Channel& channel : state_.schema.channels) {
+      if (is_bound(channel.name)) continue;
+      const ColumnIndexes found = columns_for(channel, columns, naming);
+      if (found.empty()) continue;
+      const auto names = names_of(columns, found);
+      if (!exact || names == channel.columns || names[0] == channel.name) bind(channel, found);
+    }
+  }
+  for (const Channel& channel : state_.schema.channels) {
+    if (naming == Naming::dumped || channel.columns.size() < 2 || is_bound(channel.name)) continue;
+    for (const std::string& name : channel.columns) {
+      const auto index = find_column(columns, name);
+      if (index && columns[*index].needs_channel() && channel.kind != Kind::geo) {
+        refuse(fmt::format("the channel {} takes the columns {}, and some are missing",
+                           channel.name,
+                           shorten(fmt::to_string(fmt::join(channel.columns, ", ")), 200)));
+      }
+    }
+  }
+}
+
+void ColumnMapping::bind_inferred(Binding binding) {
+  Schema& schema = state_.schema;
+  Channel& channel = binding.channel;
+  const Channel* known = schema.find_channel(channel.name);
+  // Such as lat and lon, where an earlier file had latitude and longitude.
+  if (known != nullptr && !is_bound(known->name) && known->kind == channel.kind &&
+      known->dimensions == channel.dimensions) {
+    return bind(*known, binding.columns);
+  }
+  const std::string stem = channel.name;
+  const auto is_a_column = [&] {
+    const auto other = find_column(columns, channel.name, true);
+    return binding.columns.size() > 1 && other && columns[*other].kinds->values > 0;
+  };
+  for (int copy = 2; schema.find_channel(channel.name) != nullptr ||
+                     schema.find_field(channel.name) != nullptr || is_a_column();
+       ++copy) {
+    channel.name = fmt::format("{}_{}", stem, copy);
+    channel.columns = names_of(columns, binding.columns);
+  }
+  if (schema.channels.size() + schema.fields.size() == limits::channels) {
+    refuse(fmt::format("a store has at most {} channels; join columns into a vector with --schema",
+                       limits::channels));
+  }
+  if (binding.guessed) state_.guessed.insert(channel.name);
+  schema.add(channel);
+  bind(channel, binding.columns);
+}
+
+void ColumnMapping::bind(const Channel& channel, const ColumnIndexes& indexes) {
+  bool stated = state_.stated.contains(channel.name);
+  for (const std::size_t index : indexes) {
+    Column& column = columns[index];
+    column.taken = true;
+    if (column.stated_kind.empty()) continue;
+    stated = true;
+    const Channel wanted = channel_of_kind(channel.name, column.stated_kind);
+    if (wanted.kind != channel.kind || wanted.metric != channel.metric) {
+      refuse(fmt::format("--kind {}={}: the channel {} is already a {}{}", column.name,
+                         column.stated_kind, channel.name,
+                         channel.metric == Metric::cosine ? "cosine " : "", name_of(channel.kind)));
+    }
+  }
+  state_.channels_read.insert(channel.name);
+  bindings.push_back({channel, indexes, state_.guessed.contains(channel.name), stated});
+}
+
+bool ColumnMapping::is_bound(const std::string& channel) const {
+  return std::any_of(bindings.begin(), bindings.end(),
+                     [&](const Binding& each) { return each.channel.name == channel; });
+}
+
+}  // namespace stemdb::io

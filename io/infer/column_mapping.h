@@ -1,0 +1,58 @@
+// Decides what each column of one file is for, as its values appear.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "io/infer/column.h"
+#include "io/infer/inference.h"
+#include "io/read/row_reader.h"
+#include "stemdb/io.h"
+
+namespace stemdb::io {
+
+/// What the files of one import share.
+struct ImportState {
+  Schema schema{};                       ///< The store's, and the channels added so far.
+  std::set<std::string> guessed{};       ///< Channels whose kind this import inferred.
+  std::set<std::string> stated{};        ///< Channels of --schema.
+  std::set<std::string> columns_seen{};  ///< By key.
+  std::set<std::string> channels_read{};
+  std::string earlier_input_zone{};  ///< The last --input-zone that the store was given.
+};
+
+class ColumnMapping {
+ public:
+  ColumnMapping(const ImportOptions& options, ImportState& state, Evidence& evidence,
+                std::size_t file)
+      : options_(options), state_(state), evidence_(evidence), file_(file) {}
+
+  /// Finds a use for each column that has a value in `rows`, and adds the channels that this takes
+  /// to the schema. Throws invalid_argument.
+  void extend(const RowReader& reader, const RowChunk& rows);
+
+  Columns columns;
+  ColumnIndexes time;
+  ColumnIndexes end;
+  std::vector<Binding> bindings;
+  bool time_is_unusual = false;  ///< The schema names other columns, which the file lacks.
+
+ private:
+  void add_column(const std::string& name);
+  void take_named_times(Naming naming);
+  void guess_times(Naming naming);
+  void take(const ColumnIndexes& indexes);
+  void bind_known_channels(Naming naming);
+  void bind_inferred(Binding binding);
+  void bind(const Channel& channel, const ColumnIndexes& indexes);
+  [[nodiscard]] bool is_bound(const std::string& channel) const;
+
+  const ImportOptions& options_;
+  ImportState& state_;
+  Evidence& evidence_;
+  std::size_t file_;
+};
+
+}  // namespace stemdb::io

@@ -1,0 +1,108 @@
+#include "io/infer/inference.h"
+
+#include <array>
+
+#include "io/text/column_names.h"
+#include "io/text/csv_cell.h"
+#include "io/text/text.h"
+#include "stemdb/io.h"
+
+namespace stemdb::io {
+namespace {
+
+constexpr std::size_t longest_label = 256;
+constexpr std::size_t smallest_embedding = 64;
+
+// A few words among numbers are more likely mistakes than labels, so their rows are refused.
+bool mostly_numbers(const KindProfile& seen) {
+  return seen.numbers > 0 && seen.numbers * 2 >= seen.values - seen.blanks;
+}
+
+std::string_view kind_of(const Column& column, Naming naming) {
+  const KindProfile& seen = *column.kinds;
+  const std::string_view name = column.name;
+  if (seen.number_arrays > 0 && seen.number_arrays * 2 >= seen.values - seen.label_arrays) {
+    const auto singular = name.substr(0, name.size() - (name.ends_with('s') ? 1 : 0));
+    if (naming != Naming::dumped && is_identifier_column(singular)) return "set";
+    const bool named = column.key.find("embedding") != std::string::npos;
+    return named || seen.array_size >= smallest_embedding ? "cosine" : "vector";
+  }
+  if (seen.bit_arrays * 2 > seen.values) return "bits";
+  if (seen.label_arrays > 0 && (seen.longest <= longest_label || naming == Naming::dumped)) {
+    return "set";
+  }
+  if (seen.with_bar > 0 && (seen.longest <= longest_label || naming == Naming::dumped))
+    return "set";
+  if (seen.longest > longest_label) return "text";
+  const bool identifies =
+      is_identifier_column(name) || seen.identifiers > 0 || seen.long_integers == seen.numbers;
+  return mostly_numbers(seen) && !identifies ? "number" : "symbol";
+}
+
+Binding single_channel(const Columns& columns, std::size_t index, Naming naming) {
+  const Column& column = columns[index];
+  const bool guessed = column.stated_kind.empty();
+  Channel channel = channel_of_kind(channel_name_for(column.name, naming == Naming::tidy),
+                                    guessed ? kind_of(column, naming) : column.stated_kind);
+  if (channel.dimensions == 0) {
+    channel.dimensions = column.kinds->array_size;
+    if (channel.dimensions == 0 && channel.kind == Kind::bits) {
+      channel.dimensions = column.kinds->longest;
+    }
+    if (channel.dimensions == 0) {
+      refuse("give the number of parts, as in --kind " + column.name + '=' + column.stated_kind +
+             ":3");
+    }
+  }
+  const bool arrays = column.kinds->label_arrays + column.kinds->number_arrays > 0;
+  if (channel.kind == Kind::set && (column.kinds->with_bar > 0 || !arrays)) channel.separator = "|";
+  if (channel.name != column.name) channel.columns = {column.name};
+  return {channel, {index}, guessed};
+}
+
+std::optional<PartName> as_part(const Column& column, Naming naming) {
+  if (column.taken || !column.stated_kind.empty() || !mostly_numbers(*column.kinds)) return {};
+  auto part = part_name(column.name);
+  if (part && naming == Naming::dumped && !column.name.starts_with(part->stem + '.')) return {};
+  return part;
+}
+
+// x and y, with z if it is as full as they are, or a latitude and a longitude.
+std::optional<Binding> joined_channel(const Columns& columns, std::size_t index, Naming naming) {
+  const auto own = as_part(columns[index], naming);
+  if (!own) return {};
+  std::array<std::optional<std::size_t>, 3> found;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const auto part = as_part(columns[i], naming);
+    if (part && part->geo == own->geo && name_key(part->stem) == name_key(own->stem) &&
+        !found[part->index]) {
+      found[part->index] = i;
+    }
+  }
+  const auto [x, y, z] = found;
+  if (!x || !y) return {};
+  ColumnIndexes parts{*x, *y};
+  if (z && columns[*z].kinds->values == columns[*x].kinds->values) parts.push_back(*z);
+  if (own->index >= parts.size() || parts[own->index] != index) return {};
+
+  std::string name = channel_name_for(own->stem, naming == Naming::tidy);
+  if (own->stem.empty()) name = own->geo ? "location" : "position";
+  Channel channel = own->geo ? Channel::geo(name) : Channel::vector(name, parts.size());
+  channel.columns = names_of(columns, parts);
+  return Binding{channel, parts, true};
+}
+
+}  // namespace
+
+std::vector<Binding> infer_channels(Columns& columns, Naming naming) {
+  std::vector<Binding> bindings;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!columns[i].needs_channel()) continue;
+    auto joined = joined_channel(columns, i, naming);
+    bindings.push_back(joined ? std::move(*joined) : single_channel(columns, i, naming));
+    for (const std::size_t index : bindings.back().columns) columns[index].taken = true;
+  }
+  return bindings;
+}
+
+}  // namespace stemdb::io

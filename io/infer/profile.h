@@ -1,0 +1,73 @@
+// Counts of what a column's cells look like: the evidence for every guess that import makes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/read/row_reader.h"
+
+namespace stemdb::io {
+
+/// What bears on the kind of a column's channel. It is gathered over all files.
+struct KindProfile {
+  std::uint64_t values = 0;
+  std::uint64_t blanks = 0;  ///< Strings without text.
+  std::uint64_t numbers = 0;
+  std::uint64_t identifiers = 0;
+  std::uint64_t long_integers = 0;
+  std::uint64_t with_bar = 0;
+  std::uint64_t label_arrays = 0;
+  std::uint64_t number_arrays = 0;
+  std::uint64_t bit_arrays = 0;
+  std::size_t array_size = 0;  ///< Of the first array of numbers or bits.
+  std::size_t longest = 0;
+};
+
+/// What a spreadsheet's date cells gain when a program exports them.
+inline constexpr std::string_view spreadsheet_midnight = " 00:00:00";
+
+/// How one file writes a column's numbers and times.
+struct Notation {
+  std::uint64_t values = 0;
+  std::uint64_t numbers = 0;
+  std::uint64_t points = 0;  ///< Numbers that prove a decimal point.
+  std::uint64_t commas = 0;
+  std::uint64_t packed_dates = 0;  ///< Numbers such as 20210701 and 2021070112.
+  std::uint64_t dates = 0;         ///< Without a clock time.
+  std::uint64_t clocks = 0;
+  std::uint64_t instants = 0;
+  std::uint64_t midnights = 0;  ///< Instants that end with `spreadsheet_midnight`.
+  std::uint64_t local = 0;      ///< Times of any shape that have no offset.
+  std::uint64_t day_first = 0;
+  std::uint64_t month_first = 0;
+};
+
+class Evidence {
+ public:
+  void add(std::size_t file, const std::string& name, const RowChunk& rows, std::size_t column);
+
+  [[nodiscard]] const KindProfile& kinds(const std::string& name) { return kinds_[name]; }
+  [[nodiscard]] const Notation& notation(std::size_t file, const std::string& name) {
+    return notations_[{file, name}];
+  }
+
+  /// Every row of every file has been added.
+  bool complete = false;
+
+ private:
+  std::map<std::string, KindProfile> kinds_;
+  std::map<std::pair<std::size_t, std::string>, Notation> notations_;
+};
+
+/// A cell is ambiguous, or belies a guess. The rest of the file may settle that; skipping the row
+/// would not. what() names the option that does.
+class AmbiguousCell : public Error {
+ public:
+  explicit AmbiguousCell(const std::string& cause) : Error(ErrorCode::invalid_argument, cause) {}
+};
+
+}  // namespace stemdb::io

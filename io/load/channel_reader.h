@@ -1,0 +1,56 @@
+// Turns the cells of one channel into a column of a Batch.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "io/load/number_reader.h"
+#include "io/read/row_reader.h"
+#include "stemdb/batch.h"
+
+namespace stemdb::io {
+
+/// It refuses whatever the store would, so that the fault can be traced to its row.
+class ChannelReader {
+ public:
+  /// `numbers` has a reader for each of the binding's columns.
+  ChannelReader(const Binding& binding, const RowChunk& rows, std::vector<NumberReader> numbers);
+
+  /// Throws BadRow or AmbiguousCell. After that, further rows can be checked but the column is
+  /// spoilt.
+  void add(const RowChunk::Row& row);
+  BatchColumn finish();
+
+  /// The column that add() read last.
+  [[nodiscard]] std::size_t column() const { return binding_.columns[part_]; }
+
+ private:
+  void add_label(RowChunk::Slot slot);
+  void add_set(RowChunk::Slot slot);
+  void add_number(RowChunk::Slot slot);
+  void add_array(RowChunk::Slot slot);
+  bool add_parts(const RowChunk::Row& row);
+  void check_parts() const;
+  std::uint32_t code_of(std::string_view label);
+  std::uint32_t look_up(std::string_view label);
+
+  const Binding& binding_;
+  const Channel& channel_;
+  const RowChunk& rows_;
+  std::vector<NumberReader> numbers_;
+  std::size_t width_;  // Numbers per row.
+  std::size_t part_ = 0;
+  BatchColumn out_;
+
+  std::deque<std::string> labels_;
+  std::unordered_map<std::string_view, std::uint32_t> codes_;
+  std::array<std::pair<std::string_view, std::uint32_t>, 256> recent_{};
+  ArrayReader arrays_;
+};
+
+}  // namespace stemdb::io

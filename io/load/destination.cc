@@ -1,0 +1,106 @@
+#include "io/load/destination.h"
+
+#include <algorithm>
+
+#include "io/text/text.h"
+#include "stemdb/nodes.h"
+
+namespace stemdb::io {
+
+Destination::Destination(const Target& target, const ImportOptions& options)
+    : target_(target), options_(options), store_(target.store) {
+  try {
+    if (!store_ && exists(target.path)) store_ = Store::open(target.path, target.opening);
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw Error(ErrorCode::io, error.what());
+  }
+  if (store_ && !options.dry_run) writer_ = store_->write();
+}
+
+Destination::~Destination() {
+  if (!provisional_ || !store_) return;
+  try {
+    writer_.reset();
+    // Another process may have found the new store, and written to it.
+    if (store_->size() > 0) return;
+    store_.reset();
+    Store::destroy(target_.path);
+  } catch (const std::exception& error) {
+    try {
+      if (!options_.on_notice) return;
+      options_.on_notice("the new, empty store remains: " + printable(error.what()));
+    } catch (...) {  // The import is already ending with an error of its own.
+    }
+  }
+}
+
+std::optional<Schema> Destination::schema() const {
+  if (!store_ || (store_->schema().is_blank() && store_->size() == 0)) return std::nullopt;
+  return store_->schema();
+}
+
+std::map<std::string, std::string> Destination::properties() const {
+  return store_ ? store_->properties() : std::map<std::string, std::string>{};
+}
+
+Writer& Destination::writer() {
+  if (!writer_) {
+    // Blank, so that a killed import leaves no choice behind.
+    store_ = Store::open(target_.path, Schema{}, target_.opening);
+    provisional_ = true;
+    writer_ = store_->write();
+    // Two imports that both found no store could otherwise add one file twice.
+    if (store_->size() > 0) {
+      throw Error(ErrorCode::busy, target_.path.string() + " was just created by another process");
+    }
+  }
+  return *writer_;
+}
+
+void Destination::append(const Schema& schema, const Batch& batch) {
+  if (options_.dry_run || batch.times.empty()) return;
+  // New fields wait for the commit, when their channels exist and have the data's scales.
+  Schema without_fields = schema;
+  without_fields.fields.clear();
+  writer().extend(without_fields);
+  writer().append(batch);
+}
+
+void Destination::prepare(const Schema& schema,
+                          const std::map<std::string, std::string>& properties) {
+  if (options_.dry_run) return check_agreement(schema);
+  writer().extend(schema);
+  for (const auto& property : properties) writer().set_property(property.first, property.second);
+}
+
+std::map<std::string, std::uint64_t> Destination::commit() {
+  if (options_.dry_run) return {};
+  const Schema schema = writer().schema();
+  // Until the commit, the store answers as it was before the import.
+  std::map<std::string, std::uint64_t> nodes;
+  for (const Field& field : store_->schema().fields) {
+    nodes[field.name] = Nodes{*store_, field.name}.size();
+  }
+  writer().commit();
+  provisional_ = false;
+  for (const Field& field : schema.fields) {
+    const std::uint64_t size = Nodes{*store_, field.name}.size();
+    nodes[field.name] = size - std::min(size, nodes[field.name]);
+  }
+  return nodes;
+}
+
+// Extending compares the two schemas. So does opening, which need not wait for other writers.
+void Destination::check_agreement(Schema schema) {
+  if (!this->schema()) return;
+  const Schema stored = store_->schema();
+  std::erase_if(schema.channels,
+                [&](const Channel& each) { return stored.find_channel(each.name) == nullptr; });
+  std::erase_if(schema.fields,
+                [&](const Field& each) { return stored.find_field(each.name) == nullptr; });
+  for (Channel& channel : schema.channels) channel.scale.clear();
+  if (target_.store) return store_->write().extend(schema);
+  Store::open(target_.path, schema, target_.opening);
+}
+
+}  // namespace stemdb::io

@@ -1,0 +1,51 @@
+// The store that an import writes to, all or nothing.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "stemdb/io.h"
+
+namespace stemdb::io {
+
+/// An open store, or else where to open or create one.
+struct Target {
+  std::optional<Store> store{};
+  std::filesystem::path path{};
+  Options opening{};
+};
+
+/// A store that is not there is made by the first write, and removed again unless it is committed.
+/// In a dry run, nothing is made or written.
+class Destination {
+ public:
+  Destination(const Target& target, const ImportOptions& options);
+  Destination(const Destination&) = delete;
+  Destination& operator=(const Destination&) = delete;
+  ~Destination();
+
+  /// As it was before the import. Empty for a store that is new or blank.
+  [[nodiscard]] std::optional<Schema> schema() const;
+  [[nodiscard]] std::map<std::string, std::string> properties() const;
+
+  /// First adds the channels of `schema` that the store lacks.
+  void append(const Schema& schema, const Batch& batch);
+  /// Does all that the store may refuse. A dry run only checks `schema` against the store.
+  void prepare(const Schema& schema, const std::map<std::string, std::string>& properties);
+  /// Returns how many nodes each field has gained.
+  std::map<std::string, std::uint64_t> commit();
+
+ private:
+  Writer& writer();
+  void check_agreement(Schema schema);
+
+  const Target& target_;
+  const ImportOptions& options_;
+  std::optional<Store> store_;
+  std::optional<Writer> writer_;
+  bool provisional_ = false;
+};
+
+}  // namespace stemdb::io

@@ -1,0 +1,34 @@
+// Finds the delimiter and the header of a CSV file in its first lines.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/text/line_reader.h"
+#include "stemdb/io.h"
+
+namespace stemdb::io {
+
+struct CsvLayout {
+  char delimiter = ',';
+  bool padded = false;  ///< A run of delimiters counts as one.
+  std::vector<std::string> header{};
+  std::uint64_t title_lines = 0;
+  std::uint64_t header_line = 0;
+  std::uint64_t unit_lines = 0;
+  std::uint64_t lines_before_rows = 0;
+};
+
+/// Throws unless the name is one character, "tab" or "space".
+char delimiter_named(const std::string& name);
+
+/// Throws if the file has no header and the options name no columns.
+CsvLayout find_layout(LineReader& lines, const ImportOptions& options);
+
+/// Whether the cells hold nothing, or only a rule of dashes.
+bool is_blank_row(std::span<const std::string_view> cells);
+
+}  // namespace stemdb::io

@@ -1,0 +1,74 @@
+#include "io/text/csv_cell.h"
+
+#include <algorithm>
+#include <array>
+
+#include "io/text/number_cell.h"
+#include "io/text/text.h"
+
+namespace stemdb::io {
+namespace {
+
+// Apostrophes at the front are passed over, so that a label which looks guarded is guarded again.
+bool needs_guard(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  if (text.starts_with('\t') || text.starts_with('\r')) return true;
+  text = trim(text);
+  return text.empty() || std::string_view{"=+-@["}.find(text.front()) != std::string_view::npos ||
+         text.find('|') != std::string_view::npos || is_missing_word(text) ||
+         shape_of_number(text) != NumberShape::none;
+}
+
+}  // namespace
+
+bool is_missing_word(std::string_view text) {
+  constexpr std::array<std::string_view, 8> words{"NA",   "N/A",  "n/a", "#N/A",
+                                                  "null", "NULL", "\\N", "<NA>"};
+  if (text.size() < 2 || text.size() > longest_missing_word) return false;
+  const char last = text.back();
+  if (last != 'A' && last != 'a' && last != 'l' && last != 'L' && last != 'N' && last != '>')
+    return false;
+  return std::find(words.begin(), words.end(), text) != words.end();
+}
+
+bool is_identifier(std::string_view text) {
+  if (text.size() > 15) return is_digits(text.substr(text.front() == '-' ? 1 : 0));
+  return text.size() > 1 && text.front() == '0' && is_digits(text);
+}
+
+bool is_long_integer(std::string_view text) { return text.size() >= 9 && is_digits(text); }
+
+bool is_identifier_column(std::string_view name) {
+  if (name.size() > 2 && name.ends_with("Id")) return true;
+  if (name.size() > 2 && name.ends_with("ID") && name[name.size() - 3] >= 'a') return true;
+  const std::string lower = lower_case(name);
+  const std::string last = lower.substr(lower.find_last_of(" _-.:") + 1);
+  return last == "id" || last == "identifier" || last == "mmsi" || last == "imo";
+}
+
+bool is_guarded(std::string_view cell) { return cell.starts_with('\'') && needs_guard(cell); }
+
+std::string csv_cell(std::string_view cell) {
+  // Semicolons and tabs too, since some spreadsheets would split there and find a formula.
+  const bool plain =
+      trim(cell).size() == cell.size() && std::none_of(cell.begin(), cell.end(), [](char c) {
+        return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
+      });
+  if (plain) return std::string{cell};
+  std::string out = "\"";
+  for (const char c : cell) out.append(c == '"' ? 2 : 1, c);
+  return out += '"';
+}
+
+std::string csv_text(std::string_view text, std::string_view column) {
+  const bool safe_digits =
+      !text.empty() && is_digits(text) && (is_identifier(text) || is_identifier_column(column));
+  return safe_digits || !needs_guard(text) ? csv_cell(text) : csv_cell("'" + std::string{text});
+}
+
+bool is_plain_label(std::string_view label, std::string_view separator) {
+  return trim(label).size() == label.size() && !needs_guard(label) && !label.starts_with('\'') &&
+         label.find_first_of(separator) == std::string_view::npos;
+}
+
+}  // namespace stemdb::io

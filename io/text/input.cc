@@ -1,0 +1,70 @@
+#include "io/text/input.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "stemdb/error.h"
+
+#define XXH_INLINE_ALL
+#ifndef NDEBUG
+#define XXH_NO_INLINE_HINTS 1  // g++ cannot honour them at -Og.
+#endif
+#include <xxhash.h>
+
+namespace stemdb::io {
+
+struct Input::Hash {
+  XXH3_state_t state{};
+};
+
+Input::Input(const std::string& path)
+    : name_(path == "-" ? "standard input" : path),
+      hash_(std::make_unique<Hash>()),
+      descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail();
+  XXH3_128bits_reset(&hash_->state);
+}
+
+Input::~Input() { ::close(descriptor_); }
+
+bool Input::read(std::string& out, std::size_t count) {
+  const std::size_t start = out.size();
+  out.resize(start + count);
+  std::size_t filled = 0;
+  while (filled < count) {
+    const ssize_t got = ::read(descriptor_, out.data() + start + filled, count - filled);
+    if (got == 0) break;
+    if (got > 0) {
+      filled += static_cast<std::size_t>(got);
+    } else if (errno != EINTR) {
+      fail();
+    }
+  }
+  out.resize(start + filled);
+  XXH3_128bits_update(&hash_->state, out.data() + start, filled);
+  bytes_read_ += filled;
+  return filled > 0;
+}
+
+void Input::fail() const {
+  const int cause = errno;
+  throw Error(cause == ENOENT ? ErrorCode::not_found : ErrorCode::io,
+              name_ + ": " + std::generic_category().message(cause));
+}
+
+std::string Input::fingerprint() const {
+  const XXH128_hash_t hash = XXH3_128bits_digest(&hash_->state);
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+bool can_be_read_again(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && std::filesystem::is_regular_file(path, ignored);
+}
+
+}  // namespace stemdb::io

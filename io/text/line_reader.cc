@@ -1,0 +1,134 @@
+#include "io/text/line_reader.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "io/text/text.h"
+
+namespace stemdb::io {
+namespace {
+
+constexpr std::size_t read_bytes = std::size_t{256} << 10;
+constexpr auto npos = std::string_view::npos;
+
+}  // namespace
+
+LineReader::LineReader(const std::string& path, std::string encoding) : input_(path) {
+  input_.read(text_, read_bytes);
+  if (text_.starts_with("\x1F\x8B") || text_.starts_with("PK\x03\x04")) {
+    refuse(1, "this is a compressed file or a workbook; unpack it, or save it as CSV");
+  }
+  if (encoding.empty() && (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))) {
+    encoding = "UTF-16";
+  }
+  if (!encoding.empty()) {
+    iconv_t decoder = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
+      io::refuse("unknown encoding " + quote(encoding) + "; `iconv -l` lists them");
+    }
+    decoder_.reset(decoder);
+    undecoded_.swap(text_);
+    decode();
+  }
+  if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
+  if (text_.find('\n') == npos && text_.find('\r') < text_.size() - 1) ending_ = '\r';
+  if (text_.find('\0') < text_.find(ending_)) {
+    refuse(1, "this is not UTF-8 text; name its encoding, such as --encoding utf-16le");
+  }
+}
+
+void LineReader::decode() {
+  const std::size_t start = text_.size();
+  char* from = undecoded_.data();
+  std::size_t left = undecoded_.size();
+  std::size_t room = 4 * left;
+  text_.resize(start + room);
+  char* to = text_.data() + start;
+  const bool stopped = iconv(decoder_.get(), &from, &left, &to, &room) == static_cast<size_t>(-1);
+  const bool invalid = stopped && errno == EILSEQ;
+  text_.resize(text_.size() - room);
+  undecoded_.erase(0, undecoded_.size() - left);
+  if (invalid) {
+    refuse(number_ + 1 + std::count(text_.begin() + at_, text_.end(), ending_),
+           "the text is not valid in its encoding; name the right one with --encoding");
+  }
+}
+
+bool LineReader::fill() {
+  text_.erase(0, at_);
+  at_ = 0;
+  if (!decoder_) return input_.read(text_, read_bytes);
+  const bool more = input_.read(undecoded_, read_bytes);
+  if (!more && !undecoded_.empty()) refuse(number_ + 1, "the file ends inside a character");
+  decode();
+  return more;
+}
+
+void LineReader::check(std::string_view line, std::uint64_t number) const {
+  if (line.size() > line_bytes_limit) {
+    refuse(number, fmt::format("the line is longer than {} MiB", line_bytes_limit >> 20));
+  }
+  if (!simdjson::validate_utf8(line)) {
+    refuse(number, "this is not UTF-8 text; name its encoding, such as --encoding windows-1252");
+  }
+}
+
+std::optional<std::string_view> LineReader::next() {
+  std::size_t end = text_.find(ending_, at_);
+  while (end == npos) {
+    const std::size_t searched = text_.size() - at_;
+    if (searched > line_bytes_limit || !fill()) break;
+    end = text_.find(ending_, searched);
+  }
+  const auto line = std::string_view{text_}.substr(at_, end == npos ? npos : end + 1 - at_);
+  if (line.empty()) return {};
+  at_ += line.size();
+  check(line, ++number_);
+  unended_bytes_ = end == npos ? without_ending(line).size() : 0;
+  if (number_ == measured_line_) measured_bytes_ = without_ending(line).size();
+  return line;
+}
+
+std::vector<std::string_view> LineReader::head() {
+  constexpr std::size_t most_lines = 200;
+  constexpr std::ptrdiff_t enough_lines = 20;
+  bool more = true;
+  for (std::ptrdiff_t count = std::count(text_.begin(), text_.end(), ending_);
+       more && count < enough_lines && text_.size() <= line_bytes_limit;) {
+    const std::size_t searched = text_.size() - at_;
+    more = fill();
+    count += std::count(text_.begin() + searched, text_.end(), ending_);
+  }
+  std::vector<std::string_view> lines;
+  for (auto rest = std::string_view{text_}.substr(at_); !rest.empty();) {
+    const std::size_t end = rest.find(ending_);
+    if (lines.size() == most_lines || (end == npos && more && rest.size() <= line_bytes_limit)) {
+      break;
+    }
+    lines.push_back(rest.substr(0, end == npos ? npos : end + 1));
+    check(lines.back(), lines.size());
+    rest.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+void LineReader::refuse(std::uint64_t line, std::string_view cause) const {
+  io::refuse(fmt::format("{}, line {}: {}", input_.name(), line, cause));
+}
+
+std::string read_small_file(const std::string& path) {
+  LineReader lines{path};
+  std::string text;
+  while (const auto line = lines.next()) {
+    if ((text += *line).size() > line_bytes_limit) {
+      lines.refuse(lines.number(),
+                   fmt::format("the file is larger than {} MiB", line_bytes_limit >> 20));
+    }
+  }
+  return text;
+}
+
+}  // namespace stemdb::io

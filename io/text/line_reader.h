@@ -1,0 +1,69 @@
+// A file as lines of valid UTF-8.
+#pragma once
+
+#include <iconv.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/text/input.h"
+
+namespace stemdb::io {
+
+inline constexpr std::size_t line_bytes_limit = std::size_t{32} << 20;
+
+/// Lines end with LF or CRLF, or with CR in a file that has no LF. A line keeps its ending, and is
+/// valid until the next call.
+class LineReader {
+ public:
+  /// `encoding` is a name that iconv knows. Without one, the file is UTF-8, or UTF-16 with a BOM.
+  explicit LineReader(const std::string& path, std::string encoding = {});
+
+  std::optional<std::string_view> next();
+  /// The first lines, which next() will still return. Call it before next().
+  std::vector<std::string_view> head();
+
+  /// Of the line last returned, from 1.
+  [[nodiscard]] std::uint64_t number() const { return number_; }
+  [[nodiscard]] const Input& input() const { return input_; }
+
+  /// The bytes of the line last returned, if it has no ending. Otherwise 0.
+  [[nodiscard]] std::size_t unended_bytes() const { return unended_bytes_; }
+  /// Has next() note the bytes of that line, without its ending.
+  void measure(std::uint64_t line) { measured_line_ = line; }
+  [[nodiscard]] std::size_t measured_bytes() const { return measured_bytes_; }
+
+  /// Throws an error that names the file and the line.
+  [[noreturn]] void refuse(std::uint64_t line, std::string_view cause) const;
+
+ private:
+  bool fill();
+  void decode();
+  void check(std::string_view line, std::uint64_t number) const;
+
+  Input input_;
+  std::unique_ptr<void, int (*)(iconv_t)> decoder_{nullptr, iconv_close};
+  std::string undecoded_;
+  std::string text_;
+  std::size_t at_ = 0;
+  char ending_ = '\n';
+  std::uint64_t number_ = 0;
+  std::size_t unended_bytes_ = 0;
+  std::uint64_t measured_line_ = 0;
+  std::size_t measured_bytes_ = 0;
+};
+
+inline std::string_view without_ending(std::string_view line) {
+  while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+/// A schema or a cue's vector.
+std::string read_small_file(const std::string& path);
+
+}  // namespace stemdb::io

@@ -1,0 +1,177 @@
+#include "tools/output/results.h"
+
+#include "io/text/text.h"
+#include "tools/output/cells.h"
+
+namespace stemdb::tools {
+namespace {
+
+using Names = std::vector<std::string>;
+using Cells = std::vector<Datum>;
+
+// A time needs no escape or guard, and most rows have one.
+Formatted time_cell(Time time, const Zone& zone, Format format) {
+  return {format == Format::jsonl ? '"' + zone.format(time) + '"' : zone.format(time)};
+}
+
+// Each layout names the columns of one kind of item, and gives an item's cells in that order.
+struct EventLayout {
+  [[nodiscard]] Names names() const {
+    Names names{"_id", "time", "end"};
+    for (const Channel& channel : schema.channels) {
+      const Names parts = part_names(channel, format);
+      if (parts.empty()) names.push_back(channel.name);
+      for (const std::string& part : parts) names.push_back(channel.name + '.' + part);
+    }
+    if (format == Format::jsonl) {
+      names.emplace_back("_nodes");
+      return names;
+    }
+    for (const Field& field : schema.fields) {
+      names.push_back((format == Format::csv ? "_nodes." : "") + field.name);
+    }
+    return names;
+  }
+
+  [[nodiscard]] Cells cells(const Event& event) const {
+    Cells row(3);
+    row.reserve(8 + schema.channels.size());
+    row[0] = event.id;
+    row[1] = time_cell(event.time, zone, format);
+    if (event.end) row[2] = time_cell(*event.end, zone, format);
+    for (const Channel& channel : schema.channels) {
+      const auto found = event.values.find(channel.name);
+      add_value_cells(row, found == event.values.end() ? nullptr : &found->second, channel, format);
+    }
+    if (format == Format::jsonl) {
+      row.push_back(event.nodes.empty() ? Datum{}
+                                        : json_object({event.nodes.begin(), event.nodes.end()}));
+      return row;
+    }
+    for (const Field& field : schema.fields) {
+      const auto found = event.nodes.find(field.name);
+      row.push_back(found == event.nodes.end() ? Datum{} : Datum{found->second});
+    }
+    return row;
+  }
+
+  [[nodiscard]] Cells cells(const Hit& hit) const { return cells(hit.event); }
+  static std::string rounded(double score) { return three_decimals(score); }
+
+  Format format;
+  const Schema& schema;
+  Zone zone{schema};
+};
+
+struct NodeLayout {
+  [[nodiscard]] Names names() const {
+    Names names = extent_names("_id");
+    names.insert(names.end(), {"_first", "_last"});
+    return names;
+  }
+
+  [[nodiscard]] Cells cells(const Node& node) const {
+    Cells row = extent_cells(node.id, node.events, node.extents);
+    for (const Time time : {node.first, node.last}) row.emplace_back(time_cell(time, zone, format));
+    return row;
+  }
+
+  [[nodiscard]] Cells cells(const NodeHit& hit) const { return cells(hit.node); }
+  static std::string rounded(double score) { return fmt::format("{:.4f}", score); }
+
+  [[nodiscard]] Names extent_names(std::string id) const {
+    Names names{std::move(id), "_events"};
+    names.insert(names.end(), field.channels.begin(), field.channels.end());
+    return names;
+  }
+
+  [[nodiscard]] Cells extent_cells(Datum id, std::uint64_t events, const Extents& extents) const {
+    Cells row{std::move(id), events};
+    for (const std::string& name : field.channels) {
+      const auto found = extents.find(name);
+      row.emplace_back();
+      if (found == extents.end()) continue;
+      row.back() = extent_cell(found->second, schema.find_channel(name), zone, format);
+    }
+    return row;
+  }
+
+  Format format;
+  const Schema& schema;
+  const Field& field;
+  Zone zone{schema};
+};
+
+template <typename Layout, typename Hits>
+void print_ranked(const Layout& layout, const Hits& hits, bool explain) {
+  Names names = layout.names();
+  names.insert(names.begin() + 1, "_score");
+  if (explain) names.emplace_back("_explain");
+  Printer printer{layout.format, names};
+  for (const auto& hit : hits) {
+    Cells row = layout.cells(hit);
+    row.insert(row.begin() + 1, layout.format == Format::table ? Datum{Layout::rounded(hit.score)}
+                                                               : Datum{hit.score});
+    if (explain) row.push_back(matches_cell(hit.matches, layout.format));
+    printer.add(std::move(row));
+  }
+  printer.finish("no hits");
+}
+
+}  // namespace
+
+void print_events(Format format, const Schema& schema,
+                  const std::function<std::optional<Event>()>& next) {
+  const EventLayout layout{format, schema};
+  Printer printer{format, layout.names()};
+  while (const auto event = next()) printer.add(layout.cells(*event));
+  printer.finish("no events");
+}
+
+void print_hits(Format format, const Schema& schema, const std::vector<Hit>& hits, bool explain) {
+  print_ranked(EventLayout{format, schema}, hits, explain);
+}
+
+void print_nodes(Format format, const Schema& schema, std::string_view field,
+                 const std::function<std::vector<Node>()>& next_page) {
+  const NodeLayout layout{format, schema, *schema.find_field(field)};
+  std::vector<Node> page = next_page();  // Before the header, in case the question is refused.
+  Printer printer{format, layout.names()};
+  for (; !page.empty(); page = next_page()) {
+    for (const Node& node : page) printer.add(layout.cells(node));
+  }
+  printer.finish();
+}
+
+void print_hits(Format format, const Schema& schema, std::string_view field,
+                const std::vector<NodeHit>& hits, bool explain) {
+  print_ranked(NodeLayout{format, schema, *schema.find_field(field)}, hits, explain);
+}
+
+void print_completion(Format format, const Schema& schema, std::string_view field,
+                      const Completion& completion) {
+  const NodeLayout layout{format, schema, *schema.find_field(field)};
+  std::string ids =
+      fmt::to_string(fmt::join(completion.nodes, format == Format::jsonl ? "," : "|"));
+  if (format != Format::csv) ids = format == Format::jsonl ? '[' + ids + ']' : io::shorten(ids, 30);
+  Printer printer{format, layout.extent_names("_ids")};
+  if (!completion.nodes.empty()) {
+    printer.add(layout.extent_cells(Formatted{ids}, completion.events, completion.extents));
+  }
+  printer.finish("no node is like that");
+}
+
+std::string describe(const Contents& contents) {
+  std::string text = io::counted(contents.events, "event");
+  const auto add = [&](std::uint64_t count, std::string_view noun) {
+    if (count != 0) text += ", " + io::counted(count, noun);
+  };
+  add(contents.labels, "label");
+  add(contents.nodes, "node");
+  add(contents.scripts, "script");
+  add(contents.episodes, "episode");
+  add(contents.mems, "mem");
+  return text;
+}
+
+}  // namespace stemdb::tools

@@ -1,0 +1,32 @@
+// Prints what the library answers: events, nodes, and counts of a store's contents.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stemdb/nodes.h"
+#include "stemdb/upkeep.h"
+#include "tools/output/printer.h"
+
+namespace stemdb::tools {
+
+/// Up to the first that is empty.
+void print_events(Format format, const Schema& schema,
+                  const std::function<std::optional<Event>()>& next);
+/// `explain` adds how each term matched.
+void print_hits(Format format, const Schema& schema, const std::vector<Hit>& hits, bool explain);
+
+/// The schema has the field. `next_page` gives nodes until it gives none.
+void print_nodes(Format format, const Schema& schema, std::string_view field,
+                 const std::function<std::vector<Node>()>& next_page);
+void print_hits(Format format, const Schema& schema, std::string_view field,
+                const std::vector<NodeHit>& hits, bool explain);
+void print_completion(Format format, const Schema& schema, std::string_view field,
+                      const Completion& completion);
+
+/// Such as "1,200 events, 14 labels, 3 nodes". Of the rest it names only what there is.
+std::string describe(const Contents& contents);
+
+}  // namespace stemdb::tools
