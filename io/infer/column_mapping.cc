@@ -16,8 +16,9 @@ namespace {
 // The columns that the channel names, or its own name, or NAME.x and so on as a dump has them.
 ColumnIndexes columns_for(const Channel& channel, const Columns& columns, Naming naming) {
   std::vector<std::string> parts;
-  if (channel.kind == Kind::geo) parts = {channel.name + ".latitude", channel.name + ".longitude"};
-  if (channel.kind == Kind::vector && channel.dimensions <= 3) {
+  if (channel.value_type() == ValueType::place)
+    parts = {channel.name + ".latitude", channel.name + ".longitude"};
+  if (channel.value_type() == ValueType::vector && channel.dimensions <= 3) {
     for (std::size_t i = 0; i < channel.dimensions; ++i) {
       parts.push_back(channel.name + '.' + "xyz"[i]);
     }
@@ -128,7 +129,7 @@ void ColumnMapping::bind_known_channels(Naming naming) {
     if (naming == Naming::dumped || channel.columns.size() < 2 || is_bound(channel.name)) continue;
     for (const std::string& name : channel.columns) {
       const auto index = find_column(columns, name);
-      if (index && columns[*index].needs_channel() && channel.kind != Kind::geo) {
+      if (index && columns[*index].needs_channel() && channel.value_type() != ValueType::place) {
         refuse(fmt::format("the channel {} takes the columns {}, and some are missing",
                            channel.name,
                            shorten(fmt::to_string(fmt::join(channel.columns, ", ")), 200)));

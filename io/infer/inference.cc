@@ -46,7 +46,7 @@ Binding single_channel(const Columns& columns, std::size_t index, Naming naming)
                                     guessed ? kind_of(column, naming) : column.stated_kind);
   if (channel.dimensions == 0) {
     channel.dimensions = column.kinds->array_size;
-    if (channel.dimensions == 0 && channel.kind == Kind::bits) {
+    if (channel.dimensions == 0 && channel.value_type() == ValueType::bits) {
       channel.dimensions = column.kinds->longest;
     }
     if (channel.dimensions == 0) {
@@ -55,7 +55,8 @@ Binding single_channel(const Columns& columns, std::size_t index, Naming naming)
     }
   }
   const bool arrays = column.kinds->label_arrays + column.kinds->number_arrays > 0;
-  if (channel.kind == Kind::set && (column.kinds->with_bar > 0 || !arrays)) channel.separator = "|";
+  if (channel.value_type() == ValueType::labels && (column.kinds->with_bar > 0 || !arrays))
+    channel.separator = "|";
   if (channel.name != column.name) channel.columns = {column.name};
   return {channel, {index}, guessed};
 }

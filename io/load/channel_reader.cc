@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <span>
 
 #include "io/text/csv_cell.h"
@@ -15,11 +13,6 @@ namespace stemdb::io {
 namespace {
 
 using Type = Cell::Type;
-
-std::size_t numbers_per_row(const Channel& channel) {
-  if (channel.kind == Kind::vector || channel.kind == Kind::bits) return channel.dimensions;
-  return channel.kind == Kind::geo ? 2 : channel.kind == Kind::number ? 1 : 0;
-}
 
 bool is_absent(RowChunk::Slot slot) {
   return slot.type == Type::missing || (slot.type == Type::string && slot.size == 0);
@@ -33,7 +26,8 @@ ChannelReader::ChannelReader(const Binding& binding, const RowChunk& rows,
       channel_(binding.channel),
       rows_(rows),
       numbers_(std::move(numbers)),
-      width_(numbers_per_row(channel_)),
+      type_(channel_.value_type()),
+      width_(channel_.numbers_per_value()),
       out_{.channel = channel_.name} {
   out_.present.reserve(rows.rows.size());
   out_.numbers.reserve(rows.rows.size() * width_);
@@ -42,13 +36,13 @@ ChannelReader::ChannelReader(const Binding& binding, const RowChunk& rows,
 void ChannelReader::add(const RowChunk::Row& row) {
   if (binding_.columns.size() > 1) return out_.present.push_back(add_parts(row));
   const RowChunk::Slot slot = rows_.slot(row, column());
-  const bool one_label = channel_.kind == Kind::symbol || channel_.kind == Kind::text;
+  const bool one_label = type_ == ValueType::label || type_ == ValueType::text;
   const bool present = width_ == 0 ? slot.type != Type::missing : !is_absent(slot);
   out_.present.push_back(present);
   if (one_label) return present ? add_label(slot) : out_.codes.push_back(0);
-  if (channel_.kind == Kind::set) return present ? add_set(slot) : out_.sizes.push_back(0);
+  if (type_ == ValueType::labels) return present ? add_set(slot) : out_.sizes.push_back(0);
   if (!present) return out_.numbers.resize(out_.numbers.size() + width_);
-  return channel_.kind == Kind::number ? add_number(slot) : add_array(slot);
+  return type_ == ValueType::number ? add_number(slot) : add_array(slot);
 }
 
 BatchColumn ChannelReader::finish() {
@@ -61,7 +55,7 @@ void ChannelReader::add_label(RowChunk::Slot slot) {
   const std::size_t known = codes_.size();
   out_.codes.push_back(code_of(rows_.text_of(slot)));
   const bool is_new = codes_.size() > known;
-  if (is_new && !binding_.stated && channel_.kind == Kind::symbol && slot.type == Type::untyped &&
+  if (is_new && !binding_.stated && type_ == ValueType::label && slot.type == Type::untyped &&
       labels_.back().find('|') != std::string::npos) {
     const std::string doubt = quote(labels_.back()) + " looks like a set, but ";
     if (binding_.guessed) throw AmbiguousCell(doubt + "earlier rows did not");
@@ -98,7 +92,7 @@ void ChannelReader::add_set(RowChunk::Slot slot) {
 void ChannelReader::add_number(RowChunk::Slot slot) {
   if (slot.type >= Type::strings) throw BadRow("an array stands where one number is expected");
   const auto text = rows_.text_of(slot);
-  if (!binding_.stated && channel_.kind == Kind::number && is_identifier(text)) {
+  if (!binding_.stated && type_ == ValueType::number && is_identifier(text)) {
     const std::string doubt = quote(text) + " looks like an identifier, but ";
     if (binding_.guessed) throw AmbiguousCell(doubt + "earlier rows held numbers");
     throw AmbiguousCell(fmt::format(
@@ -115,7 +109,7 @@ void ChannelReader::add_array(RowChunk::Slot slot) {
       throw BadRow("the array holds something other than numbers");
     }
     out_.numbers.insert(out_.numbers.end(), array->numbers.begin(), array->numbers.end());
-  } else if (channel_.kind == Kind::bits && text.find_first_not_of("01") == std::string::npos) {
+  } else if (type_ == ValueType::bits && text.find_first_not_of("01") == std::string::npos) {
     for (const char bit : text.substr(0, width_ + 1)) out_.numbers.push_back(bit - '0');
   } else {
     if (text.starts_with('[') || text.starts_with('(')) text = text.substr(1, text.size() - 2);
@@ -154,31 +148,10 @@ bool ChannelReader::add_parts(const RowChunk::Row& row) {
   return true;
 }
 
-void ChannelReader::check_parts() const {
-  const auto parts = std::span{out_.numbers}.last(width_);
-  if (channel_.kind == Kind::geo &&
-      (std::abs(parts[0]) > 90 || parts[1] < -180 || parts[1] > 360)) {
-    throw BadRow(
-        fmt::format("{},{} is not a latitude from -90 to 90 and a longitude from -180 to 360",
-                    parts[0], parts[1]));
-  }
-  for (const double part : parts) {
-    if (channel_.kind == Kind::bits && part != 0 && part != 1) {
-      throw BadRow(fmt::format("{} is not a bit", part));
-    }
-    // Up to half a step above the largest float32 still rounds to it.
-    if (channel_.precision == Precision::float32 && std::abs(part) >= 0x1.ffffffp127) {
-      throw BadRow(fmt::format("{} is too large for float32", part));
-    }
-  }
-  if (channel_.metric == Metric::cosine && channel_.precision == Precision::float64) {
-    const double squared = std::inner_product(parts.begin(), parts.end(), parts.begin(), 0.0);
-    const bool zero =
-        std::all_of(parts.begin(), parts.end(), [](double part) { return part == 0; });
-    if (!zero && (squared < 1e-150 || squared > 1e150)) {
-      throw BadRow("a vector matched by cosine needs a length of 0, or from 1e-75 to 1e75");
-    }
-  }
+void ChannelReader::check_parts() const try {
+  channel_.check(std::span{out_.numbers}.last(width_));
+} catch (const Error& error) {
+  throw BadRow(error.what());
 }
 
 std::uint32_t ChannelReader::code_of(std::string_view label) {
@@ -196,12 +169,11 @@ std::uint32_t ChannelReader::code_of(std::string_view label) {
 
 std::uint32_t ChannelReader::look_up(std::string_view label) {
   if (const auto found = codes_.find(label); found != codes_.end()) return found->second;
-  const bool text = channel_.kind == Kind::text;
-  if (const auto limit = text ? limits::text_bytes : limits::label_bytes; label.size() > limit) {
-    const auto cause =
-        fmt::format("a {} has at most {}", text ? "text" : "label", counted(limit, "byte"));
-    if (binding_.guessed && channel_.kind == Kind::symbol) throw AmbiguousCell(cause);
-    throw BadRow(cause);
+  try {
+    channel_.check(label);
+  } catch (const Error& error) {
+    if (binding_.guessed && type_ == ValueType::label) throw AmbiguousCell(error.what());
+    throw BadRow(error.what());
   }
   const auto code = static_cast<std::uint32_t>(labels_.size());
   codes_.emplace(labels_.emplace_back(label), code);

@@ -43,6 +43,7 @@ class ChannelReader {
   const Channel& channel_;
   const RowChunk& rows_;
   std::vector<NumberReader> numbers_;
+  ValueType type_;
   std::size_t width_;  // Numbers per row.
   std::size_t part_ = 0;
   BatchColumn out_;

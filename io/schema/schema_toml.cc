@@ -95,7 +95,7 @@ Channel read_channel(const std::string& name, const toml::node& table) {
       channel.columns = one_or_more<std::string>(value);
     } else if (key == "dimensions") {
       channel.dimensions = checked_dimensions(one<double>(value));
-    } else if (key == "scale" && channel.kind == Kind::geo && value.is_string()) {
+    } else if (key == "scale" && channel.value_type() == ValueType::place && value.is_string()) {
       channel.scale = {parse_distance(one<std::string>(value))};
     } else if (key == "scale") {
       channel.scale = one_or_more<double>(value);
@@ -180,20 +180,19 @@ Channel channel_of_kind(std::string name, std::string_view kind) {
   const auto word = kind.substr(0, kind.find(':'));
   const std::size_t parts =
       word == kind ? 0 : checked_dimensions(parse_number(kind.substr(word.size() + 1)));
-  if (word == "vector") return Channel::vector(std::move(name), parts);
-  if (word == "bits") return Channel::bits(std::move(name), parts);
   if (word == "embedding" || word == "cosine") {
     Channel channel = Channel::embedding(std::move(name), parts);
     if (word == "cosine") channel.precision = Precision::float64;
     return channel;
   }
-  if (kind == "symbol") return Channel::symbol(std::move(name));
-  if (kind == "set") return Channel::set(std::move(name));
-  if (kind == "number") return Channel::number(std::move(name));
-  if (kind == "text") return Channel::text(std::move(name));
-  if (kind == "geo") return Channel::geo(std::move(name));
-  refuse("unknown kind " + quote(kind) +
-         "; the kinds are symbol, set, number, vector, cosine, embedding, bits, text, geo");
+  const auto names = kind_names();
+  if (const auto found = std::ranges::find(names, word); found != names.end()) {
+    Channel channel{std::move(name), static_cast<Kind>(found - names.begin())};
+    if (channel.has_dimensions()) channel.dimensions = parts;
+    if (channel.has_dimensions() || word == kind) return channel;
+  }
+  refuse(fmt::format("unknown kind {}; the kinds are {}, cosine, embedding", quote(kind),
+                     fmt::join(names, ", ")));
 }
 
 Schema parse_schema(std::string_view toml, const std::string& source, const Schema& defaults) {
@@ -235,7 +234,7 @@ std::string format_channel(const Channel& channel) {
   std::string out = heading("channels", channel.name);
   out += fmt::format("kind = \"{}\"\n", name_of(channel.kind));
   out += entry(channel.columns.size() > 1 ? "columns" : "column", channel.columns);
-  if ((channel.kind == Kind::vector || channel.kind == Kind::bits) && channel.columns.size() <= 1) {
+  if (channel.has_dimensions() && channel.columns.size() <= 1) {
     out += fmt::format("dimensions = {}\n", channel.dimensions);
   }
   if (channel.metric == Metric::cosine) out += "metric = \"cosine\"\n";

@@ -11,9 +11,9 @@ TEST_CASE_FIXTURE(Importing, "a bad row is named by file, line, column and cause
   rejects(good + "2021-02-30,,1,2,3\n", "f, line 3, column 'time': '2021-02-30' is not a day");
   rejects(good + ",,1,2,3\n", "f, line 3, column 'time': the row has no time");
   rejects(good + "2021-01-02,2021-01-01,1,2,3\n", "column 'end': the event ends before it starts");
-  rejects(good + "2021-01-02,,1,91,3\n", "column 'lat': 91,3 is not a latitude");
+  rejects(good + "2021-01-02,,1,91,3\n", "column 'lat': 'location' is 91, 3, but needs a latitude");
   rejects(R"({"time":"2021-01-01","embedding":[1e-200,0]})",
-          "line 1, column 'embedding': a vector matched");
+          "line 1, column 'embedding': 'embedding' is matched by cosine");
   rejects(good + "2021-01-02,,1,2,\n", "column 'lon': no value");
   rejects(good + "2021-01-02,,1,2\n", "f, line 3: the row has 4 cells, but there are 5 columns");
   rejects(good + "2021-01-02,,1,2,3,4\n", "f, line 3: the row has 6 cells");
@@ -88,7 +88,7 @@ TEST_CASE_FIXTURE(Importing, "input past a limit is refused") {
   rejects("time" + std::string(20'000, ',') + "a\n", "more than 20000 cells");
   rejects(R"({"time":"2021-01-01","a":)" + std::string(99, '[') + std::string(99, ']') + "}",
           "nested more than 64 deep");
-  rejects("time,a\n2021-01-01," + std::string(4097, 'x'), "at most 4,096 bytes", "--kind a=symbol");
+  rejects("time,a\n2021-01-01," + std::string(4097, 'x'), "the limit is 4096", "--kind a=symbol");
   rejects(R"({"time":"2021-01-01","a":[)" + many("1,") + "1]}", "more than 16384 items");
   std::string header = "time";
   std::string row = "2021-01-01";

@@ -1,6 +1,7 @@
 import re
 from datetime import date, datetime, timedelta, timezone
 from importlib import metadata
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -9,6 +10,12 @@ import stemdb
 
 UTC = timezone.utc
 NOON = datetime(2025, 3, 14, 12, tzinfo=UTC)
+
+
+def test_the_annotation_of_kinds_lists_those_of_the_library(store):
+    with pytest.raises(stemdb.InvalidArgument) as refusal:
+        store.add_channel(stemdb.Channel("smell", "scent"))
+    assert str(refusal.value).endswith(f"is none of {list(get_args(stemdb.schema.Kind))}")
 
 
 def test_every_kind_reads_back_as_given(store):

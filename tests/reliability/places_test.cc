@@ -136,9 +136,8 @@ TEST_CASE_FIXTURE(Cli, "input past a limit is refused within 600 MB" *
   const std::string import = "import s.stem -";
   const std::string row = R"(printf '{"time":"2022-01-01T00:00:00Z",%s' )";
   refused("repeat abcdefgh 100G", import, "32 MiB");
-  refused(row + R"('"person":"'; repeat a 5000; echo '"}')", import, "at most 4,096 bytes");
-  refused(row + R"('"note":"'; repeat abcdefgh 17M; echo '"}')", import,
-          "at most 16,777,216 bytes");
+  refused(row + R"('"person":"'; repeat a 5000; echo '"}')", import, "the limit is 4096");
+  refused(row + R"('"note":"'; repeat abcdefgh 17M; echo '"}')", import, "the limit is 16777216");
   refused(row + R"('"note":'; repeat [ 1M; echo 1})", import, "nested");
   refused(row + R"('"position":['; repeat 1, 8M; echo 1]})", import, "16384 items");
   refused("printf time; seq -f ,c%g 2000 | tr -d '\\n'; echo; printf 2022-01-01; repeat ,1 4000",

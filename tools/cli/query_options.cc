@@ -32,9 +32,7 @@ std::string with_file_read(const std::string& term, const Schema& schema) {
   const auto equals = term.find('=');
   if (equals == std::string::npos || term.compare(equals, 2, "=@") != 0) return term;
   const Channel* channel = schema.find_channel(term.substr(0, equals));
-  if (channel == nullptr || (channel->kind != Kind::vector && channel->kind != Kind::bits)) {
-    return term;
-  }
+  if (channel == nullptr || !channel->has_dimensions()) return term;
   const std::string path = term.substr(equals + 2);
   io::Cell array;
   if (!io::JsonReader{}.read_array(io::read_small_file(path), array) ||

@@ -68,11 +68,11 @@ struct ExtentText {
     if (format == Format::jsonl) {
       const auto corner = [&](double Range::*end) {
         const std::string parts = joined(box, ",", [&](Range part) { return number(part.*end); });
-        return channel->kind == Kind::number ? parts : '[' + parts + ']';
+        return channel->value_type() == ValueType::number ? parts : '[' + parts + ']';
       };
       return json_range(corner(&Range::low), corner(&Range::high));
     }
-    if (channel->kind == Kind::bits) {
+    if (channel->value_type() == ValueType::bits) {
       return cell(joined(box, "", [](Range bit) {
         return bit.low != bit.high ? "?" : bit.low == 1 ? "1" : "0";
       }));

@@ -71,8 +71,9 @@ std::string table_value(const Value& value, const Channel& channel) {
 
 std::vector<std::string> part_names(const Channel& channel, Format format) {
   if (format != Format::csv) return {};
-  if (channel.kind == Kind::geo) return {"latitude", "longitude"};
-  if (channel.kind != Kind::vector || channel.columns.size() != channel.dimensions) return {};
+  if (channel.value_type() == ValueType::place) return {"latitude", "longitude"};
+  if (channel.value_type() != ValueType::vector || channel.columns.size() != channel.dimensions)
+    return {};
   if (channel.dimensions == 2) return {"x", "y"};
   if (channel.dimensions == 3) return {"x", "y", "z"};
   return {};

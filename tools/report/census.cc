@@ -67,10 +67,6 @@ class LabelCounter {
 
 }  // namespace
 
-std::size_t width_of(const Channel& channel) {
-  return channel.kind == Kind::geo ? 2 : channel.dimensions;
-}
-
 std::vector<ChannelCensus> take_census(const Snapshot& store) {
   const Schema schema = store.schema();
   std::vector<ChannelCensus> all;
@@ -79,7 +75,7 @@ std::vector<ChannelCensus> take_census(const Snapshot& store) {
     if (channel == nullptr) continue;
     all.push_back({*channel, info});
     if (channel->has_scale() && info.events > 0) {
-      all.back().spreads.resize(std::min(width_of(*channel), shown_parts));
+      all.back().spreads.resize(std::min(channel->numbers_per_value(), shown_parts));
     }
   }
 
@@ -89,9 +85,9 @@ std::vector<ChannelCensus> take_census(const Snapshot& store) {
       const Channel& channel = all[i].channel;
       const BatchColumn& column = column_of(batch, channel.name);
       std::vector<Spread>& spreads = all[i].spreads;
-      if (channel.kind == Kind::symbol || channel.kind == Kind::set) counters[i].add(column);
+      if (channel.has_labels()) counters[i].add(column);
       if (spreads.empty()) continue;
-      for_each_point(column, width_of(channel), [&](std::span<const double> point) {
+      for_each_point(column, channel.numbers_per_value(), [&](std::span<const double> point) {
         for (std::size_t part = 0; part < spreads.size(); ++part)
           spreads[part].include(point[part]);
       });

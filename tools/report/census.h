@@ -24,9 +24,6 @@ struct ChannelCensus {
   std::vector<Spread> spreads{};  ///< For the first parts, up to 3, of a number, vector or place.
 };
 
-/// Numbers per row in a batch.
-std::size_t width_of(const Channel& channel);
-
 /// In the schema's order.
 std::vector<ChannelCensus> take_census(const Snapshot& store);
 

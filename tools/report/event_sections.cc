@@ -11,8 +11,8 @@ std::vector<double> edges_of(const Axis& axis) {
 }
 
 std::string part_name(const Channel& channel, std::size_t part) {
-  if (channel.kind == Kind::geo) return part == 0 ? "latitude" : "longitude";
-  if (channel.kind == Kind::number) return caption(channel.name);
+  if (channel.value_type() == ValueType::place) return part == 0 ? "latitude" : "longitude";
+  if (channel.value_type() == ValueType::number) return caption(channel.name);
   if (channel.columns.size() == channel.dimensions) return caption(channel.columns[part]);
   return caption(channel.name) + '[' + std::to_string(part) + ']';
 }

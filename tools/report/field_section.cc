@@ -9,7 +9,7 @@ constexpr std::size_t shown_nodes = 200;
 const Channel* position_channel(const Field& field, const Schema& schema) {
   for (const std::string& name : field.channels) {
     const Channel* channel = schema.find_channel(name);
-    if (channel && channel->kind == Kind::vector && channel->has_scale() &&
+    if (channel && channel->value_type() == ValueType::vector && channel->has_scale() &&
         channel->dimensions >= 2) {
       return channel;
     }

@@ -7,7 +7,7 @@ namespace {
 
 ChannelTally empty_tally(const ChannelCensus& census, std::size_t periods) {
   ChannelTally tally;
-  if (census.channel.kind == Kind::symbol) {
+  if (census.channel.value_type() == ValueType::label) {
     tally.over_time.assign(census.frequent.size(), Counts(periods));
   }
   for (const Spread& spread : census.spreads) {
@@ -36,7 +36,7 @@ void add_labels(const ChannelCensus& census, const BatchColumn& column,
 }
 
 void add_numbers(const Channel& channel, const BatchColumn& column, ChannelTally& tally) {
-  for_each_point(column, width_of(channel), [&](std::span<const double> point) {
+  for_each_point(column, channel.numbers_per_value(), [&](std::span<const double> point) {
     for (std::size_t part = 0; part < tally.histograms.size(); ++part) {
       Histogram& histogram = tally.histograms[part];
       ++histogram.events[histogram.axis.bin_of(point[part])];

@@ -45,10 +45,10 @@ LabelColumn::LabelColumn(const query::Source& source, const std::string& name)
     : number_(source.catalog.column_of(name).value_or(0)) {
   const Schema& schema = source.catalog.schema;
   if (schema.find_field(name) != nullptr) return;
-  const Kind kind = schema.channel(name).kind;
-  require(kind == Kind::symbol,
+  const Channel& channel = schema.channel(name);
+  require(channel.value_type() == ValueType::label,
           "'{}' is a {} channel, and episodes need a symbol channel or a field", name,
-          name_of(kind));
+          name_of(channel.kind));
   dictionary_ = source.dictionary(number_);
 }
 

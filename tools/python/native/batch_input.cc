@@ -53,10 +53,11 @@ void read_labels(const Channel& channel, const py::list& rows, BatchColumn& out)
     if (added) out.labels.push_back(label);
     out.codes.push_back(entry->second);
   };
+  const bool is_set = channel.value_type() == ValueType::labels;
   for (const py::handle row : rows) {
     const bool present = !is_gap(row);
     out.present.push_back(present);
-    if (channel.kind == Kind::set) {
+    if (is_set) {
       const auto labels = present ? std::get<Labels>(value_from(channel, row)) : Labels{};
       out.sizes.push_back(labels.size());
       std::for_each(labels.begin(), labels.end(), add);
@@ -74,7 +75,7 @@ Vector numbers_of(Value value) {
 }
 
 void read_numbers(const Channel& channel, py::handle column, BatchColumn& out) {
-  const std::size_t width = width_of(channel);
+  const std::size_t width = channel.numbers_per_value();
   const auto expect_width = [&](std::size_t given) {
     if (given == width) return;
     refuse_value("'" + channel.name + "' takes " + std::to_string(width) + " per row, not " +
@@ -121,7 +122,7 @@ Batch batch_from(const py::dict& columns, const Schema& schema) {
       throw py::type_error("'" + name + "' cannot hold datetime64");
     }
     BatchColumn& out = batch.columns.emplace_back(BatchColumn{.channel = name});
-    if (channel.kind == Kind::symbol || channel.kind == Kind::set || channel.kind == Kind::text) {
+    if (channel.numbers_per_value() == 0) {
       read_labels(channel, rows_of(column), out);
     } else {
       read_numbers(channel, column, out);

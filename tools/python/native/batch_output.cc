@@ -24,22 +24,23 @@ py::object make_array(const char* dtype, std::size_t count, const Make& value) {
 }
 
 py::object number_array(const Channel& channel, const BatchColumn& column, std::size_t rows) {
-  const std::size_t width = channel.kind == Kind::geo ? 2 : channel.dimensions;
+  const std::size_t width = channel.numbers_per_value();
   const py::object array = make_array<double>("float64", rows * width, [&](std::size_t i) {
     return has(column, i / width) ? column.numbers[i] : NAN;
   });
-  return channel.kind == Kind::number ? array : array.attr("reshape")(rows, width);
+  return channel.value_type() == ValueType::number ? array : array.attr("reshape")(rows, width);
 }
 
 py::object label_array(const Channel& channel, const BatchColumn& column, std::size_t rows) {
   const py::list labels = py::cast(column.labels);
+  const bool is_set = channel.value_type() == ValueType::labels;
   py::list values;
   std::size_t next = 0;
   for (std::size_t row = 0; row < rows; ++row) {
-    const std::size_t end = next + (channel.kind == Kind::set ? column.sizes[row] : 1);
+    const std::size_t end = next + (is_set ? column.sizes[row] : 1);
     if (!has(column, row)) {
       values.append(py::none{});
-    } else if (channel.kind == Kind::set) {
+    } else if (is_set) {
       py::list members;
       for (std::size_t i = next; i < end; ++i) members.append(labels[column.codes[i]]);
       values.append(members);
@@ -71,8 +72,7 @@ py::dict to_columns(const Batch& batch, const Schema& schema) {
     return found == batch.columns.end() ? empty : *found;
   };
   for (const Channel& channel : schema.channels) {
-    const bool labels =
-        channel.kind == Kind::symbol || channel.kind == Kind::set || channel.kind == Kind::text;
+    const bool labels = channel.numbers_per_value() == 0;
     out[py::str{channel.name}] =
         (labels ? label_array : number_array)(channel, column_of(channel.name), rows);
   }

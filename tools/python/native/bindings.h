@@ -35,7 +35,14 @@ struct TypedCursor {
   Schema schema;
 };
 
-STEMDB_ENUM(Kind, "kind", "symbol", "set", "number", "vector", "bits", "text", "geo");
+template <>
+struct Conversion<Kind> {
+  static py::object to(Kind kind) { return py::str{name_of(kind)}; }
+  static void from(py::handle object, Kind& kind) {
+    kind = enum_from<Kind>(object, "kind", kind_names());
+  }
+};
+
 STEMDB_ENUM(Precision, "precision", "float64", "float32");
 STEMDB_ENUM(Metric, "metric", "distance", "cosine");
 STEMDB_RECORD(Channel, "Channel", name, kind, dimensions, precision, metric, scale, columns,

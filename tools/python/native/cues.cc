@@ -86,9 +86,12 @@ Term::Pattern pattern_from(const std::string& name, py::handle value, const Sche
   if (name == "time") return interval_from(value, schema);
   const bool field = schema.find_field(name) != nullptr;
   const bool clock = name == "time_of_day";
-  const Kind kind = field ? Kind::symbol : clock ? Kind::number : schema.channel(name).kind;
-  if (kind == Kind::text) refuse_value("'" + name + "' is text, which is stored but not matched");
-  if (kind == Kind::symbol || kind == Kind::set) {
+  const ValueType type = field   ? ValueType::label
+                         : clock ? ValueType::number
+                                 : schema.channel(name).value_type();
+  if (type == ValueType::text)
+    refuse_value("'" + name + "' is text, which is stored but not matched");
+  if (type == ValueType::label || type == ValueType::labels) {
     LabelTerm term;
     add_labels(name, field, value, term);
     return term;
@@ -98,9 +101,9 @@ Term::Pattern pattern_from(const std::string& name, py::handle value, const Sche
     if (!is_a(value, "Between")) return ClockTerm{clock_from(value), clock_from(value)};
     return ClockTerm{clock_from(value.attr("start")), clock_from(value.attr("end"))};
   }
-  if (kind == Kind::number) return BoxTerm{{range_from(name, value)}};
-  if (kind == Kind::vector) return box_from(name, value);
-  if (kind == Kind::bits) return bits_from(name, value);
+  if (type == ValueType::number) return BoxTerm{{range_from(name, value)}};
+  if (type == ValueType::vector) return box_from(name, value);
+  if (type == ValueType::bits) return bits_from(name, value);
   return circle_from(name, value);
 }
 

@@ -27,38 +27,33 @@ struct ToObject {
 
 Value value_from(const Channel& channel, py::handle value) {
   const std::string& name = channel.name;
-  switch (channel.kind) {
-    case Kind::set:
+  switch (channel.value_type()) {
+    case ValueType::labels:
       if (py::isinstance<py::str>(value)) return Labels{string_from(name, value)};
       return read_each<Labels>(name, members_of(name, "labels", value), string_from);
-    case Kind::number:
+    case ValueType::number:
       return number_from(name, value);
-    case Kind::vector:
+    case ValueType::vector:
       return read_each<Vector>(name, parts_of(name, "a sequence of numbers", value), number_from);
-    case Kind::bits:
+    case ValueType::bits:
       return read_each<Bits>(name, parts_of(name, "a sequence of bits", value), bit_from);
-    case Kind::geo:
+    case ValueType::place:
       return point_from(name, value);
     default:
       return string_from(name, value);
   }
 }
 
-std::size_t width_of(const Channel& channel) {
-  return channel.kind == Kind::geo ? 2 : channel.dimensions;
-}
-
 bool lacks_value(const Channel& channel, py::handle value, bool (*missing)(py::handle)) {
   if (missing(value)) return true;
-  const bool has_parts =
-      channel.kind == Kind::vector || channel.kind == Kind::bits || channel.kind == Kind::geo;
+  const bool has_parts = channel.has_dimensions() || channel.numbers_per_value() > 1;
   if (!has_parts || PySequence_Check(value.ptr()) == 0) return false;
   std::size_t parts = 0;
   for (const py::handle part : value) {
     if (!missing(part)) return false;
     ++parts;
   }
-  return parts == width_of(channel);
+  return parts == channel.numbers_per_value();
 }
 
 GeoPoint point_from(std::string_view channel, py::handle value) {

@@ -16,8 +16,6 @@ Event event_from(const py::dict& values, const Schema& schema);
 
 py::dict to_dict(const Event& event);
 
-/// How many numbers make one value.
-std::size_t width_of(const Channel& channel);
 /// Whether the value is `missing`, or has the channel's parts and each of them is.
 bool lacks_value(const Channel& channel, py::handle value, bool (*missing)(py::handle));
 /// One channel's value, which is not missing.

@@ -61,12 +61,13 @@ void read_member(py::handle object, const char* name, T& member) try {
                        std::string{py::repr(object.attr(name))});
 }
 
-template <typename T, std::size_t count>
-T enum_from(py::handle value, const char* type, const std::array<const char*, count>& names) {
+template <typename T>
+T enum_from(py::handle value, const char* type, const auto& names) {
   const std::string name = string_from(type, value);
   const auto found = std::find(names.begin(), names.end(), name);
   if (found != names.end()) return static_cast<T>(found - names.begin());
-  refuse_value("'" + name + "' is none of " + std::string{py::repr(py::cast(names))});
+  const py::object known = py::cast(std::vector(names.begin(), names.end()));
+  refuse_value("'" + name + "' is none of " + std::string{py::repr(known)});
 }
 
 // Applies a macro to each of up to 16 arguments.
