@@ -1,5 +1,7 @@
 // format1.stem holds every kind of record of 0.1.0. It is never made again: each later release
 // must go on reading it.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "stemdb/episodes.h"
@@ -19,6 +21,26 @@ Event large_event() {
   for (int i = 0; i < 300; ++i) things.push_back("thing " + std::to_string(i));
   for (int i = 0; i < 12; ++i) spectrum.push_back(i / 7.0);
   return Event{household_day(8)}.set("objects", things).set("spectrum", spectrum);
+}
+
+// A line for each episode and each of its steps. format1.episodes.txt is what 0.1.0 gives for it.
+std::string recalled_from(const Episodes& episodes) {
+  const auto micros = [](Time time) { return time.time_since_epoch().count(); };
+  const auto value = [](const Recalled& each) {
+    return fmt::format("{} {:.6f} {}", each.label.value_or("-"), each.probability,
+                       static_cast<int>(each.source));
+  };
+  std::string text;
+  for (const EpisodeInfo& episode : episodes.list()) {
+    text += fmt::format("episode {} of {}: {} events, dropped {}, {} mems, surprise {:.6f}\n",
+                        episode.id, episode.actor.value_or("-"), episode.events,
+                        episode.events_dropped, episode.mems, episode.surprise);
+    for (const RecalledStep& step : episodes.reconstruct(episode.id).steps) {
+      text += fmt::format("  {} {} {} {} {}\n", micros(step.from), micros(step.to), step.timed,
+                          value(step.goals.at(0)), value(step.symbol));
+    }
+  }
+  return text;
 }
 
 // To add a file for a new format: reliability_test --no-skip -tc='write a fixture*'
@@ -53,9 +75,7 @@ TEST_CASE("a store of format 1 opens whole, answers, and takes further writes") 
   }
   CHECK(Nodes{store, "place"}.get(events[0].nodes.at("place")));
   Episodes episodes{store};
-  for (const EpisodeInfo& episode : episodes.list()) {
-    CHECK_FALSE(episodes.reconstruct(episode.id).steps.empty());
-  }
+  CHECK(recalled_from(episodes) == read_file(STEMDB_FIXTURES "/format1.episodes.txt"));
 
   store.append(household_events(11, 2));
   CHECK(episodes.consolidate().added == 6);
