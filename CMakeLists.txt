@@ -9,7 +9,7 @@ option(STEMDB_BUILD_BENCH "Build the benchmarks" OFF)
 option(STEMDB_BUILD_PYTHON "Build the Python module" OFF)
 option(STEMDB_INSTALL "Add rules to install and package stemdb" ${PROJECT_IS_TOP_LEVEL})
 option(STEMDB_WERROR "Treat compiler warnings as errors" OFF)
-option(STEMDB_UNITY "Compile each folder as one file" ON)
+option(STEMDB_UNITY "Compile each layer as one file" ON)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
