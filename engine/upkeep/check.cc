@@ -1,12 +1,9 @@
 // Checks a whole store, part by part.
 #include <fmt/core.h>
 
-#include "engine/episodes/store/dropped_tally.h"
-#include "engine/episodes/upkeep/upkeep.h"
-#include "engine/fields/upkeep/upkeep.h"
-#include "engine/upkeep/commit_view.h"
-#include "engine/upkeep/table_check.h"
-#include "storage/derived/scale_sample.h"
+#include "engine/read/commit_view.h"
+#include "engine/upkeep/damage/table_check.h"
+#include "engine/upkeep/derived_kinds.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -20,19 +17,15 @@ void check_label_index(const query::Source& source, std::size_t column,
   }
 }
 
-void check_scale_samples(const query::Source& source) {
-  const storage::Shelf samples = source.shelf({storage::ShelfKind::scale_samples});
-  samples.for_each([&](std::uint64_t column, storage::Ref ref) {
-    storage::expect(column < source.catalog.layout.size(), "a sample belongs to no channel");
-    static_cast<void>(
-        storage::ScaleSample{source.catalog.layout[column].dimensions, source.records.get(ref)});
-  });
-}
-
 // Each part has read what it needs. This finds damage to what is left, such as erased labels'
 // pages.
 void check_shelves(const query::Source& source) {
+  std::set claimed{storage::ShelfKind::label_pages, storage::ShelfKind::label_buckets};
+  for (const Derived* kind : derived_kinds()) {
+    for (const storage::ShelfKind shelf : kind->shelves()) claimed.insert(shelf);
+  }
   for (const auto& [id, root] : source.root.shelves) {
+    storage::expect(claimed.contains(id.kind), "a shelf is of no known kind");
     source.shelf(id).for_each([&](std::uint64_t /*index*/, storage::Ref ref) {
       static_cast<void>(source.records.get(ref));
     });
@@ -44,21 +37,13 @@ void check_parts(const std::shared_ptr<const View>& view, FaultList& faults) {
   faults.attempt({"properties"},
                  [&] { storage::read_properties(source.records, source.root.properties); });
   const IntactLabels labels{source, faults};
-  for_each_label_channel(source.catalog, [&](const Channel& channel, std::size_t column) {
+  source.catalog.for_each_label_channel([&](const Channel& channel, std::size_t column) {
     faults.attempt({fmt::format("the index of the labels of '{}'", channel.name)},
                    [&] { check_label_index(source, column, *labels.of(column)); });
   });
   check_table(source, storage::TableId::events, labels, faults);
   check_table(source, storage::TableId::mems, labels, faults);
-  for (const Field& field : view->schema().fields) {
-    faults.attempt({fmt::format("the nodes of '{}', or their events", field.name)},
-                   [&] { fields::verify_field(view, field.name); });
-  }
-  for (auto& [what, span] : episodes::check(view)) faults.add({std::move(what), span});
-  faults.attempt({"the tally of dropped events"}, [&] {
-    episodes::for_each_dropped(source, [](const storage::DroppedGroup& /*group*/) {});
-  });
-  faults.attempt({"automatic scales"}, [&] { check_scale_samples(source); });
+  for (const Derived* kind : derived_kinds()) kind->check(view, faults);
   if (faults.faults().empty()) faults.attempt({"records"}, [&] { check_shelves(source); });
 }
 

@@ -1,5 +1,5 @@
 // Backup and compaction: both write a commit's live records afresh, so nothing deleted follows.
-#include "engine/upkeep/commit_view.h"
+#include "engine/read/commit_view.h"
 #include "engine/upkeep/new_store.h"
 #include "query/select/row_cursor.h"
 #include "storage/columns/block.h"
@@ -48,10 +48,10 @@ Contents copy_commit(const engine::View& view, NewStore& target) {
 }  // namespace
 
 Contents backup(const std::filesystem::path& store, const std::filesystem::path& target) {
-  const auto source = engine::upkeep::open_sound(store);
+  const auto source = engine::open_sound(store);
   engine::upkeep::expect_unused(target);
   engine::upkeep::expect_spared(store, target);
-  const auto view = engine::upkeep::view_of(source);
+  const auto view = engine::view_of(source);
   NewStore made{target, view->catalog()};
   const Contents contents = copy_commit(*view, made);
   made.file().copy_permissions(source->file());
@@ -63,7 +63,7 @@ Compaction compact(const std::filesystem::path& store) {
   const auto environment = storage::Environment::open_alone(store);
   // It refuses a store that is read-only, or whose pages LMDB could fault on.
   const storage::Environment::WriterLock right_to_write{environment};
-  const auto view = engine::upkeep::view_of(
+  const auto view = engine::view_of(
       std::make_shared<storage::RecordReader>(environment, storage::RecordReader::Verify::always));
   const storage::File& old = environment->file();
   NewStore made{old.path(), view->catalog()};

@@ -1,6 +1,6 @@
 #include "engine/upkeep/new_store.h"
 
-#include "engine/upkeep/commit_view.h"
+#include "engine/upkeep/derived_kinds.h"
 #include "engine/values/refusal.h"
 #include "storage/lmdb/admission.h"
 

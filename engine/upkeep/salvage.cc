@@ -1,14 +1,14 @@
 // Makes a sound store of what a damaged one still holds. Label codes and node ids stay the same.
-#include "engine/upkeep/commit_view.h"
-#include "engine/upkeep/derived_salvage.h"
-#include "engine/upkeep/event_salvage.h"
+#include "engine/read/commit_view.h"
+#include "engine/upkeep/damage/event_salvage.h"
+#include "engine/upkeep/derived_kinds.h"
 #include "engine/upkeep/new_store.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
 
 void copy_labels(const query::Source& source, const IntactLabels& labels, Draft& draft) {
-  for_each_label_channel(source.catalog, [&](const Channel& /*channel*/, std::size_t column) {
+  source.catalog.for_each_label_channel([&](const Channel& /*channel*/, std::size_t column) {
     const storage::Dictionary dictionary = source.dictionary(column);
     const std::vector<bool>& intact = *labels.of(column);
     for (storage::LabelCode code = 0; code < intact.size(); ++code) {
@@ -34,19 +34,15 @@ void copy_intact(const storage::SuspectFile& file, const std::shared_ptr<const V
 
   const IntactLabels labels{source, losses};
   copy_labels(source, labels, draft);
-  std::map<std::size_t, std::vector<bool>> nodes;  // By column.
-  for (std::size_t field = 0; field < source.catalog.field_columns.size(); ++field) {
-    nodes[source.catalog.field_columns[field]] =
-        salvage_nodes(source, field, labels, draft, losses);
-  }
+  Salvage salvage{view, labels, draft, losses};
   const auto survive = [&](std::size_t column, std::span<const storage::LabelCode> codes) {
-    const auto live = nodes.find(column);
-    if (live == nodes.end()) return labels.has(column, codes);
+    const auto live = salvage.live_ids.find(column);
+    if (live == salvage.live_ids.end()) return labels.has(column, codes);
     return std::ranges::all_of(
-        codes, [&](NodeId node) { return node < live->second.size() && live->second[node]; });
+        codes, [&](std::size_t id) { return id < live->second.size() && live->second[id]; });
   };
-  salvage_events(file, source, survive, draft, losses);
-  salvage_episodes(view, labels, draft, losses);
+  in_copying_order([&](const Derived& kind) { kind.salvage(salvage); },
+                   [&] { salvage_events(file, source, survive, draft, losses); });
 }
 
 }  // namespace
@@ -61,7 +57,7 @@ Findings salvage(const std::filesystem::path& store, const std::filesystem::path
   const auto file =
       std::make_shared<const storage::SuspectFile>(store, storage::SuspectFile::Lookup::whole_file);
   std::shared_ptr<const engine::View> view;
-  if (!storage::unless_damaged([&] { view = view_of(file); })) {
+  if (!storage::unless_damaged([&] { view = engine::view_of(file); })) {
     storage::throw_damaged("its schema is lost, and nothing can be read without it");
   }
   FaultList losses;

@@ -32,6 +32,13 @@ struct Catalog {
   }
   /// By column.
   [[nodiscard]] std::vector<std::string> column_names() const;
+
+  /// Calls visit(channel, column) for each channel that has a dictionary.
+  void for_each_label_channel(const auto& visit) const {
+    for (const Channel& channel : schema.channels) {
+      if (layout[column_of(channel)].shape == Shape::labels) visit(channel, column_of(channel));
+    }
+  }
 };
 
 Bytes encode_catalog(const Catalog& catalog);

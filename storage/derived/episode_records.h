@@ -8,6 +8,7 @@
 #include "stemdb/episode_types.h"
 #include "stemdb/event.h"
 #include "storage/catalog/dictionary.h"
+#include "storage/records/subtree.h"
 
 namespace stemdb::storage {
 
@@ -21,9 +22,6 @@ inline constexpr ValueId unseen_value = 0;
 
 inline constexpr std::size_t hours_per_day = 24;
 inline constexpr std::size_t periods_per_day = 48;
-
-inline std::int64_t micros(Time time) { return time.time_since_epoch().count(); }
-inline Time time_at(std::int64_t count) { return Time{Duration{count}}; }
 
 /// The hidden automaton of one goal path. For each state, its moves and its finish sum to 1.
 struct Automaton {

@@ -7,9 +7,13 @@
 #include <limits>
 #include <vector>
 
+#include "stemdb/time.h"
 #include "storage/records/record.h"
 
 namespace stemdb::storage {
+
+inline std::int64_t micros(Time time) { return time.time_since_epoch().count(); }
+inline Time time_at(std::int64_t count) { return Time{Duration{count}}; }
 
 /// A row's place in time order.
 struct Position {

@@ -103,10 +103,7 @@ TEST_CASE_FIXTURE(Log, "an event resumes after those within it") {
   }
   CHECK(watched == "zabcba-de");
 
-  const Interval start_of_a{midnight(1) + 8h, midnight(1) + 8h};
-  const auto is_a = [](EventId id) { return id == 2; };
-  CHECK(engine::episodes::plan_erasure(engine::Access::view(store), {start_of_a, is_a}).mem_count ==
-        2);
+  CHECK(delete_events(store, {.ids = {2}, .preview = true}).mems == 2);
 }
 
 TEST_CASE_FIXTURE(Log, "dropping an episode does not join its neighbours") {

@@ -4,8 +4,8 @@
 #include <doctest/doctest.h>
 
 #include "bench/episodes/timeline.h"
-#include "engine/episodes/upkeep/upkeep.h"
 #include "engine/read/access.h"
+#include "engine/upkeep/derived/episodes/episode_data.h"
 #include "stemdb/episodes.h"
 #include "tests/support/scratch.h"
 #include "tools/demo/home.h"
@@ -24,10 +24,13 @@ inline std::vector<Event> all_of(const Reader& table, Interval interval = {}) {
   return events;
 }
 
-inline void check_intact(const Store& store) {
-  for (const auto& fault : engine::episodes::check(engine::Access::view(store)))
-    FAIL_CHECK(fault.what);
+inline std::string first_fault(const Store& store) {
+  engine::upkeep::FaultList found;
+  engine::upkeep::EpisodeData{}.check(engine::Access::view(store), found);
+  return found.faults().empty() ? "" : found.faults().front().what;
 }
+
+inline void check_intact(const Store& store) { CHECK(first_fault(store) == ""); }
 
 /// Days 1 to 20 are usual, and a script has learned them. Day 22 has a leak, day 24 is sleepless,
 /// and day 26, the last, is muddled.

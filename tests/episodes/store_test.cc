@@ -8,7 +8,7 @@
 namespace stemdb::testing {
 namespace {
 
-namespace upkeep = engine::episodes;
+using engine::episodes::EpisodeReader;
 
 const Recipe exact{.exact = true};
 
@@ -122,7 +122,7 @@ TEST_CASE_FIXTURE(Month, "dropping events marks the episodes of other layouts to
 TEST_CASE_FIXTURE(Month, "a mem is forgotten at the age that its gain gives, unless pinned") {
   episodes.consolidate({0, days(23, 24), exact});
   episodes.pin(on(23).id);
-  const auto mems = upkeep::EpisodeReader(engine::Access::view(store)).episode(on(24).id).mems;
+  const auto mems = EpisodeReader(engine::Access::view(store)).episode(on(24).id).mems;
   const auto fades = [](const storage::Mem& mem) {
     const double strength = 86'400e6 * std::max<double>(mem.gain, 0.1);
     return mem.to + Duration{std::llround(strength * std::log(20))};
@@ -151,10 +151,16 @@ TEST_CASE_FIXTURE(Month, "erasure takes what only the deleted events supported")
     return delete_events(store, {.selection = selection});
   };
   const auto is_used = [&](const char* channel, const char* label) {
-    const auto view = engine::Access::view(store);
-    const upkeep::LabelColumn column(view->source(), channel);
-    const auto code = column.find(label);
-    return code && upkeep::codes_in_episodes(view)[column.number()].contains(*code);
+    for (const EpisodeInfo& episode : episodes.list()) {
+      const Reconstruction recalled = episodes.reconstruct(episode.id);
+      const auto level =
+          std::ranges::find(recalled.layout.goals, channel) - recalled.layout.goals.begin();
+      for (const RecalledStep& step : recalled.steps) {
+        const Recalled& goal = step.goals.at(level);
+        if (goal.source == Recalled::Source::remembered && goal.label == label) return true;
+      }
+    }
+    return false;
   };
   SUBCASE("with the events") {}
   SUBCASE("after they were dropped") {
@@ -182,7 +188,7 @@ TEST_CASE("check finds episodes that do not fit their script, rows or index") {
   Episodes episodes{store};
   episodes.learn(Home::layout());
   episodes.consolidate();
-  const storage::Episode intact = upkeep::EpisodeReader(engine::Access::view(store)).episode(1);
+  const storage::Episode intact = EpisodeReader(engine::Access::view(store)).episode(1);
   const auto fault_after = [&](const auto& spoil) {
     storage::Episode episode = intact;
     spoil(episode);
@@ -191,8 +197,7 @@ TEST_CASE("check finds episodes that do not fit their script, rows or index") {
       draft.shelf({storage::ShelfKind::episodes}).put(1, storage::encode_episode(episode));
     });
     writer.commit();
-    const auto faults = upkeep::check(engine::Access::view(store));
-    return faults.empty() ? "" : faults.front().what;
+    return first_fault(store);
   };
   const auto names = [](const std::string& fault, const char* cause) {
     return fault.find(cause) != std::string::npos;

@@ -1,6 +1,4 @@
 // What deleting events and checking a store use of fields, and learning in little memory.
-#include "engine/fields/upkeep/upkeep.h"
-
 #include <doctest/doctest.h>
 
 #include "engine/fields/learn/input_reader.h"
@@ -8,6 +6,7 @@
 #include "engine/fields/learn/learning.h"
 #include "engine/read/access.h"
 #include "engine/store/transaction.h"
+#include "engine/upkeep/derived/nodes/node_data.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
 #include "storage/table/table_reader.h"
@@ -28,32 +27,18 @@ void commit(Store& store, Change change) {
   writer.commit();
 }
 
-// Without `losses`, the nodes are not told.
-void remove_events(engine::Draft& draft, const std::function<bool(EventId)>& doomed,
-                   fields::NodeLosses* losses) {
-  const auto everywhere = [](const storage::Extent&) { return true; };
-  draft.table_writer(storage::TableId::events).edit(everywhere, [&](storage::Rows& rows) {
-    storage::Rows kept{rows.columns.size()};
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      if (!doomed(rows.ids[row])) {
-        kept.append(rows, storage::RowRange{row, row + 1});
-      } else if (losses != nullptr) {
-        losses->add(draft.catalog(), rows, row);
-      }
-    }
-    rows = std::move(kept);
-    return true;
-  });
+auto erase(Store& store, const std::function<bool(EventId)>& doomed) {
+  Deletion deletion;
+  for (const Event& event : store.select()) {
+    if (doomed(event.id)) deletion.ids.push_back(event.id);
+  }
+  return delete_events(store, deletion).nodes;
 }
 
-std::vector<fields::AffectedNodes> erase(Store& store, const std::function<bool(EventId)>& doomed) {
-  std::vector<fields::AffectedNodes> affected;
-  commit(store, [&](engine::Draft& draft) {
-    fields::NodeLosses losses;
-    remove_events(draft, doomed, &losses);
-    affected = losses.apply(draft);
-  });
-  return affected;
+std::string first_fault(const Store& store) {
+  engine::upkeep::FaultList found;
+  engine::upkeep::NodeData{}.check(engine::Access::view(store), found);
+  return found.faults().empty() ? "" : found.faults().front().what;
 }
 
 void check_tallies(const Store& store, const std::string& field) {
@@ -67,7 +52,7 @@ void check_tallies(const Store& store, const std::string& field) {
     const std::vector<Time>& times = members.at(node.id);
     REQUIRE((node.events == times.size() && node.first == times[0] && node.last == times.back()));
   }
-  CHECK_NOTHROW(fields::verify_field(engine::Access::view(store), field));
+  CHECK(first_fault(store) == "");
 }
 
 // Nodes: 0 has events 1 to 3, and 1 has event 4. The codes of "a" and "b" are 0 and 1.
@@ -106,22 +91,21 @@ TEST_CASE("nodes follow their events through deletions and further learning") {
 TEST_CASE_FIXTURE(Small, "a deletion names its nodes, whose ids are not used again") {
   const auto affected = erase(store, [](EventId id) { return id == 1 || id == 4; });
   REQUIRE(affected.size() == 1);
-  CHECK(affected[0].removed == Ids{1});
-  CHECK(affected[0].surviving == Ids{0});
+  CHECK(affected.at("f").removed == Ids{1});
+  CHECK(affected.at("f").surviving == Ids{0});
   CHECK_FALSE(Nodes(store, "f").get(1));
   CHECK(store.append(Event{Time{}}.set("x", 5)).placements.at(0).node == 2);
 }
 
 TEST_CASE_FIXTURE(Small, "dropped events go on counting") {
   commit(store, [](engine::Draft& draft) {
-    remove_events(
-        draft, [](EventId id) { return id == 1; }, nullptr);
+    engine::upkeep::DoomedEvents{draft.start()->source(), {.ids = {1}}}.remove(draft);
   });
-  CHECK(erase(store, [](EventId id) { return id == 2 || id == 3; }).at(0).removed.empty());
+  CHECK(erase(store, [](EventId id) { return id == 2 || id == 3; }).at("f").removed.empty());
   const Node node = Nodes(store, "f").list().at(0);
   CHECK(node.events == 1);
   CHECK(node.first == Time{1s});
-  CHECK_NOTHROW(fields::verify_field(engine::Access::view(store), "f"));
+  CHECK(first_fault(store) == "");
 }
 
 TEST_CASE_FIXTURE(Small, "verification finds records that disagree") {
@@ -133,12 +117,7 @@ TEST_CASE_FIXTURE(Small, "verification finds records that disagree") {
       spoil(pages);
       pages.flush();
     });
-    try {
-      fields::verify_field(engine::Access::view(store), "f");
-    } catch (const Error& error) {
-      return error.what();
-    }
-    return {};
+    return first_fault(store);
   };
   // Each fault is one that is looked for earlier than those before it.
   CHECK(fault_after([](auto&) {}).empty());

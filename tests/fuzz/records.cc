@@ -2,12 +2,10 @@
 // store. The input is the record's number, and then changes of three bytes: an offset and a mask.
 #include <map>
 
-#include "engine/episodes/upkeep/upkeep.h"
-#include "engine/fields/upkeep/upkeep.h"
+#include "engine/episodes/store/dropped_tally.h"
 #include "engine/read/access.h"
-#include "engine/upkeep/commit_view.h"
-#include "engine/upkeep/dropped_fates.h"
-#include "engine/upkeep/fault_list.h"
+#include "engine/read/commit_view.h"
+#include "engine/upkeep/derived_kinds.h"
 #include "records_generated.h"
 #include "storage/lmdb/page_audit.h"
 #include "storage/records/flat.h"
@@ -92,7 +90,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   engine::upkeep::FaultList faults;
   std::shared_ptr<const engine::View> view;
   const auto records = std::make_shared<Altered>(values, ByteView{data, size});
-  if (!faults.attempt({}, [&] { view = engine::upkeep::view_of(records); })) return 0;
+  if (!faults.attempt({}, [&] { view = engine::view_of(records); })) return 0;
 
   const Snapshot store = engine::Access::snapshot(view);
   faults.attempt({}, [&] { static_cast<void>(store.properties()); });
@@ -103,13 +101,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (event) static_cast<void>(store.recall(Cue::like(*event, view->schema())));
     }
   });
-  for (const Field& field : view->schema().fields) {
-    faults.attempt({}, [&] { engine::fields::verify_field(view, field.name); });
-  }
-  engine::episodes::check(view);
+  for (const auto* kind : engine::upkeep::derived_kinds()) kind->check(view, faults);
   faults.attempt({}, [&] {
-    const Deletion everything{.selection = Selection{}};
-    static_cast<void>(engine::upkeep::DroppedFates{view, everything});
+    engine::episodes::EpisodeReader reader{view};
+    static_cast<void>(engine::episodes::DroppedTally{reader});
   });
   return 0;
 }

@@ -63,8 +63,8 @@ void for_each_dropped(const query::Source& source, const std::function<void(Drop
   }
 }
 
-TalliedColumns::TalliedColumns(EpisodeReader& archive, const Columns& columns) {
-  const storage::Catalog& catalog = archive.source().catalog;
+TalliedColumns::TalliedColumns(EpisodeReader& reader, const Columns& columns) {
+  const storage::Catalog& catalog = reader.source().catalog;
   for (std::uint32_t column = 0; column < catalog.layout.size(); ++column) {
     if (catalog.layout[column].shape == storage::Shape::labels) labels.push_back(column);
   }
@@ -74,8 +74,8 @@ TalliedColumns::TalliedColumns(EpisodeReader& archive, const Columns& columns) {
       if (const auto column = catalog.column_of(name)) subjects.insert(*column);
     }
   }
-  for (const ScriptVersion version : archive.versions()) {
-    const Columns& learned = archive.script(version).columns;
+  for (const ScriptVersion version : reader.versions()) {
+    const Columns& learned = reader.script(version).columns;
     for (std::size_t i = 0; i < learned.variables(); ++i) {
       subjects.insert(learned.variable(i).number());
     }
@@ -83,16 +83,16 @@ TalliedColumns::TalliedColumns(EpisodeReader& archive, const Columns& columns) {
   if (const auto& column = columns.actor()) actor = column->number();
 }
 
-DroppedTally::DroppedTally(EpisodeReader& archive) {
-  for_each_dropped(archive.source(), [this](DroppedGroup group) { add(std::move(group)); });
+DroppedTally::DroppedTally(EpisodeReader& reader) {
+  for_each_dropped(reader.source(), [this](DroppedGroup group) { add(std::move(group)); });
   changed_.clear();
-  if (groups_.empty()) assume_from_episodes(archive);
+  if (groups_.empty()) assume_from_episodes(reader);
 }
 
-void DroppedTally::assume_from_episodes(EpisodeReader& archive) {
-  archive.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
+void DroppedTally::assume_from_episodes(EpisodeReader& reader) {
+  reader.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
     if (!episode.events_dropped) return;
-    const BoundScript& script = archive.script_of(episode);
+    const BoundScript& script = reader.script_of(episode);
     DroppedGroup possible = outline_of(episode, script.columns);
     const auto assume = [&](std::size_t variable, LabelCode code) {
       const LabelColumn& column = script.columns.variable(variable);

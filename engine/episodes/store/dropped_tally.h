@@ -28,8 +28,8 @@ void for_each_dropped(const query::Source& source, const std::function<void(Drop
 
 /// The columns that the tally reads of an event.
 struct TalliedColumns {
-  /// For events of the archive that are dropped under the layout of `columns`.
-  TalliedColumns(EpisodeReader& archive, const Columns& columns);
+  /// For events of the reader's commit that are dropped under the layout of `columns`.
+  TalliedColumns(EpisodeReader& reader, const Columns& columns);
 
   std::vector<std::uint32_t> labels;
   std::set<std::size_t> subjects;  ///< Their labels or nodes outlive events in a script or field.
@@ -40,9 +40,9 @@ struct TalliedColumns {
 class DroppedTally {
  public:
   DroppedTally() = default;
-  /// The archive's. If that dropped events without a tally, each of its actors may have had any
+  /// The commit's. If that dropped events without a tally, each of its actors may have had any
   /// label that their episodes can recall.
-  explicit DroppedTally(EpisodeReader& archive);
+  explicit DroppedTally(EpisodeReader& reader);
 
   void add(DroppedGroup group);
   /// Counts an event that is being dropped for an episode.
@@ -61,7 +61,7 @@ class DroppedTally {
  private:
   using Key = std::pair<ColumnCode, LabelCode>;  // The subject and the actor.
 
-  void assume_from_episodes(EpisodeReader& archive);
+  void assume_from_episodes(EpisodeReader& reader);
   void count(const DroppedGroup& event, std::size_t most_groups);
   void touch(ColumnCode subject);
 

@@ -73,7 +73,7 @@ Resonance Learner::learn(const Input& input, std::int64_t time) {
   return Resonance{winner->node, false};
 }
 
-std::vector<NodeId> Learner::recount(const std::map<NodeId, Recount>& recounts) {
+void Learner::recount(const std::map<NodeId, Recount>& recounts) {
   std::vector<NodeId> gone;
   for (const auto& [id, recount] : recounts) {
     pages_.bound_memory();
@@ -89,10 +89,9 @@ std::vector<NodeId> Learner::recount(const std::map<NodeId, Recount>& recounts) 
       node.last = recount.stored.last;
     }
   }
-  if (gone.empty()) return gone;
+  if (gone.empty()) return;
   index_.remove_if([&gone](NodeId node) { return std::ranges::binary_search(gone, node); });
   pages_.header.live_nodes -= gone.size();
-  return gone;
 }
 
 void Learner::forget_labels(const LabelTest& is_gone) {

@@ -53,9 +53,8 @@ class Learner {
   /// Gives no_node if the input has none of the field's channels.
   Resonance learn(const Input& input, std::int64_t time);
 
-  /// Removes the nodes that have no member left, and returns them in order. The others keep their
-  /// weights.
-  std::vector<NodeId> recount(const std::map<NodeId, Recount>& recounts);
+  /// Removes the nodes that have no member left. The others keep their weights.
+  void recount(const std::map<NodeId, Recount>& recounts);
 
   /// Gives the next id to a node that was learned elsewhere, or that was removed.
   NodeId adopt(NodeRecord node);
