@@ -8,9 +8,7 @@
 
 #include "engine/episodes/script/learn.h"
 #include "engine/episodes/steps/chain.h"
-#include "engine/episodes/store/consolidator.h"
-#include "engine/episodes/store/cutter.h"
-#include "engine/episodes/store/forgetting.h"
+#include "engine/episodes/store/operations.h"
 #include "engine/episodes/watch/watcher.h"
 #include "engine/read/access.h"
 #include "engine/store/transaction.h"

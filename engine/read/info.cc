@@ -1,5 +1,4 @@
-#include "engine/read/info.h"
-
+#include "engine/read/answers.h"
 #include "query/plan/scale.h"
 #include "storage/table/table_reader.h"
 
@@ -23,7 +22,7 @@ Info info_of(const View& view) {
             .channels = {{"_id", extent.rows}, {"time", extent.rows}, {"end"}},
             .kernel = source.settings.kernels->name};
   if (extent.rows != 0)
-    info.span = {Time{Duration{extent.min_time}}, Time{Duration{extent.max_end}}};
+    info.span = {storage::time_at(extent.min_time), storage::time_at(extent.max_end)};
 
   const std::size_t built_in = info.channels.size();
   std::vector<std::size_t> columns = catalog.channel_columns;
@@ -41,9 +40,7 @@ Info info_of(const View& view) {
     channel.auto_scale = scale.automatic;
   }
 
-  const auto all = [](const storage::Extent& /*extent*/) { return true; };
-  storage::for_each_block(source.records, source.table, all, [&](const storage::Subtree& tree) {
-    const storage::Block block{source.records.get(tree.ref)};
+  storage::for_each_block(source.records, source.table, [&](const storage::Block& block) {
     ++info.blocks;
     info.channels[0].bytes += block.ids().stored_bytes();
     info.channels[1].bytes += block.times().stored_bytes();

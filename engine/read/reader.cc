@@ -2,18 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/read/answers.h"
 #include "engine/read/cursor.h"
-#include "engine/read/info.h"
-#include "engine/read/recall.h"
 #include "engine/values/refusal.h"
 
 namespace stemdb {
 namespace {
-
-storage::RowAddress address_of(const query::Source& source, EventId id) {
-  if (const auto address = storage::find_row(source.records, source.table, id)) return *address;
-  throw Error(ErrorCode::not_found, fmt::format("there is no event with id {}", id));
-}
 
 Event event_at(const query::Source& source, storage::RowAddress address) {
   storage::Rows rows{source.catalog.layout.size()};
@@ -45,7 +39,7 @@ std::vector<std::vector<Hit>> Reader::recall_each(std::span<const Cue> cues) con
 
 Explanation Reader::explain(const Cue& cue, EventId id) const {
   const auto seen = view();
-  return engine::explain(seen->source(), cue, address_of(seen->source(), id));
+  return engine::explain(seen->source(), cue, seen->address_of(id));
 }
 
 Cursor Reader::select(const Selection& selection) const {
@@ -59,8 +53,8 @@ Cursor Reader::between(Time from, Time to, const Cue& where) const {
 std::vector<Event> Reader::around(EventId id, std::size_t before, std::size_t after,
                                   const Cue& where) const {
   const auto seen = view();
-  Event centre = event_at(seen->source(), address_of(seen->source(), id));
-  const storage::Position position{centre.time.time_since_epoch().count(), id};
+  Event centre = event_at(seen->source(), seen->address_of(id));
+  const storage::Position position{storage::micros(centre.time), id};
   std::vector<Event> events;
   const auto add_neighbours = [&](std::size_t count, bool reverse) {
     Cursor::Impl cursor{seen, {.where = where, .reverse = reverse}, position};

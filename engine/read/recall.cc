@@ -1,8 +1,7 @@
-#include "engine/read/recall.h"
-
 #include <algorithm>
 #include <atomic>
 
+#include "engine/read/answers.h"
 #include "engine/values/decoder.h"
 #include "query/recall/exclusions.h"
 #include "query/recall/parallel.h"

@@ -1,12 +1,33 @@
 #include "engine/read/view.h"
 
 #include "engine/schema/schema_rules.h"
+#include "query/kernels/dispatch.h"
 
 namespace stemdb::engine {
 
 Definition::Definition(storage::Catalog stored)
     : catalog(std::move(stored)), zone(catalog.schema.zone) {
   expect_valid(catalog.schema);
+}
+
+storage::RowAddress View::address_of(EventId id) const {
+  if (const auto address = storage::find_row(source_.records, source_.table, id)) return *address;
+  throw Error(ErrorCode::not_found, "there is no event with id " + std::to_string(id));
+}
+
+std::shared_ptr<const View> view_of(std::shared_ptr<const storage::SealedRecords> records) {
+  auto commit = std::make_shared<View::Commit>();
+  commit->root = storage::decode_root(records->seal().root);
+  commit->definition =
+      std::make_shared<Definition>(storage::decode_catalog(records->get(commit->root.catalog)));
+  commit->records = std::move(records);
+  return std::make_shared<View>(std::move(commit), query::Settings{&query::choose_kernels({})});
+}
+
+std::shared_ptr<const storage::SuspectFile> open_sound(const std::filesystem::path& path) {
+  auto file = std::make_shared<storage::SuspectFile>(path, storage::SuspectFile::Lookup::tree);
+  if (!file->causes().empty()) throw Error(ErrorCode::damaged, file->causes().front());
+  return file;
 }
 
 }  // namespace stemdb::engine

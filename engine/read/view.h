@@ -1,10 +1,14 @@
 // One commit of a store, as Reader sees it.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "query/source/source.h"
+#include "stemdb/event.h"
 #include "storage/records/record_reader.h"
+#include "storage/records/suspect_file.h"
+#include "storage/table/table_reader.h"
 
 namespace stemdb::engine {
 
@@ -43,10 +47,18 @@ class View {
   [[nodiscard]] const storage::Catalog& catalog() const { return source_.catalog; }
   [[nodiscard]] const Schema& schema() const { return source_.catalog.schema; }
   [[nodiscard]] const storage::SealedRecords& records() const { return *commit_->records; }
+  /// Throws not_found.
+  [[nodiscard]] storage::RowAddress address_of(EventId id) const;
 
  private:
   std::shared_ptr<const Commit> commit_;
   query::Source source_;
 };
+
+/// For a commit that no Store stands behind. Throws damaged if the root or the schema is.
+std::shared_ptr<const View> view_of(std::shared_ptr<const storage::SealedRecords> records);
+
+/// Throws damaged if the file's headers or pages are.
+std::shared_ptr<const storage::SuspectFile> open_sound(const std::filesystem::path& path);
 
 }  // namespace stemdb::engine

@@ -1,4 +1,3 @@
-#include "engine/schema/extension.h"
 
 #include "engine/schema/schema_rules.h"
 #include "engine/values/refusal.h"

@@ -1,6 +1,5 @@
 #include "engine/schema/schema_rules.h"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 

@@ -1,7 +1,7 @@
 #include "stemdb/store.h"
 
 #include "engine/read/access.h"
-#include "engine/schema/extension.h"
+#include "engine/schema/schema_rules.h"
 #include "engine/store/transaction.h"
 #include "query/kernels/dispatch.h"
 
@@ -13,6 +13,13 @@ void write_once(Store& store, Change change) {
   Writer writer = store.write();
   change(writer);
   writer.commit();
+}
+
+auto append_once(Store& store, const auto& events) {
+  Writer writer = store.write();
+  auto appended = writer.append(events);
+  writer.commit();
+  return appended;
 }
 
 }  // namespace
@@ -52,24 +59,14 @@ Snapshot Store::snapshot() const { return engine::Access::snapshot(view()); }
 
 std::shared_ptr<const engine::View> Store::view() const { return database_->view(); }
 
-Appended Store::append(const Event& event) {
-  Appended appended;
-  write_once(*this, [&](Writer& writer) { appended = writer.append(event); });
-  return appended;
-}
+Appended Store::append(const Event& event) { return append_once(*this, event); }
+EventId Store::append(const Batch& batch) { return append_once(*this, batch); }
 
 EventId Store::append(std::span<const Event> events) {
-  EventId first = 0;
-  write_once(*this, [&](Writer& writer) {
-    first = writer.append(Batch{});
-    for (const Event& event : events) writer.append(event);
-  });
-  return first;
-}
-
-EventId Store::append(const Batch& batch) {
-  EventId first = 0;
-  write_once(*this, [&](Writer& writer) { first = writer.append(batch); });
+  Writer writer = write();
+  const EventId first = writer.append(Batch{});
+  for (const Event& event : events) writer.append(event);
+  writer.commit();
   return first;
 }
 

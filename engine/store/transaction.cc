@@ -1,6 +1,5 @@
 #include "engine/store/transaction.h"
 
-#include <algorithm>
 #include <numeric>
 
 #include "engine/fields/index/field_records.h"
@@ -9,11 +8,6 @@
 #include "engine/write/event_encoder.h"
 
 namespace stemdb::engine {
-namespace {
-
-constexpr std::size_t max_pending_weight = std::size_t{16} << 20;
-
-}  // namespace
 
 Transaction::Transaction(std::shared_ptr<const Database> database)
     : draft_(std::make_unique<Draft>(std::move(database))),
@@ -57,9 +51,7 @@ void Transaction::admit(std::size_t first, std::vector<Placement>* placements) {
   next_id += count;
   learning_.admit(*draft_, pending_, first, placements);
 
-  if (pending_.weight(pending_.all()) + pending_.size() * pending_.columns.size() * 5 >
-      max_pending_weight)
-    flush();
+  if (pending_.should_flush()) flush();
   draft_->checkpoint();
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <utility>
 
 #include "engine/fields/learn/learning.h"
 #include "engine/write/draft.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/schema/extension.h"
+#include "engine/schema/schema_rules.h"
 #include "engine/store/transaction.h"
 #include "engine/values/refusal.h"
 #include "query/plan/scale.h"

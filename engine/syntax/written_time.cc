@@ -1,6 +1,5 @@
 #include "engine/syntax/written_time.h"
 
-#include <algorithm>
 #include <array>
 
 #include "query/source/refusal.h"

@@ -1,7 +1,7 @@
 // Checks a whole store, part by part.
 #include <fmt/core.h>
 
-#include "engine/read/commit_view.h"
+#include "engine/read/view.h"
 #include "engine/upkeep/damage/table_check.h"
 #include "engine/upkeep/derived_kinds.h"
 

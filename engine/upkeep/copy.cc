@@ -1,5 +1,5 @@
 // Backup and compaction: both write a commit's live records afresh, so nothing deleted follows.
-#include "engine/read/commit_view.h"
+#include "engine/read/view.h"
 #include "engine/upkeep/new_store.h"
 #include "query/select/row_cursor.h"
 #include "storage/columns/block.h"

@@ -1,5 +1,5 @@
 // Makes a sound store of what a damaged one still holds. Label codes and node ids stay the same.
-#include "engine/read/commit_view.h"
+#include "engine/read/view.h"
 #include "engine/upkeep/damage/event_salvage.h"
 #include "engine/upkeep/derived_kinds.h"
 #include "engine/upkeep/new_store.h"

@@ -4,20 +4,18 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "engine/values/cells.h"
 #include "storage/columns/bits.h"
 
 namespace stemdb::engine {
 namespace {
 
 using storage::LabelCode;
+using storage::time_at;
 
 constexpr std::size_t known_labels = 128;
 
-Time time_of(std::int64_t micros) { return Time{Duration{micros}}; }
-
 std::optional<Time> end_of(std::int64_t micros) {
-  return micros == storage::no_end ? std::nullopt : std::optional{time_of(micros)};
+  return micros == storage::no_end ? std::nullopt : std::optional{time_at(micros)};
 }
 
 template <class T>
@@ -128,7 +126,7 @@ Event Decoder::event(const storage::Rows& rows, std::size_t row) {
 void Decoder::read(const storage::Rows& rows, std::size_t row, Event& event) {
   const storage::Catalog& catalog = source_.catalog;
   event.id = rows.ids[row];
-  event.time = time_of(rows.times[row]);
+  event.time = time_at(rows.times[row]);
   event.end = end_of(rows.ends[row]);
   auto entry = event.values.begin();
   for (const std::size_t channel : by_name_) {
@@ -182,7 +180,7 @@ void Decoder::add_labels(std::size_t channel, const storage::Column& column, Bat
 Batch Decoder::batch(const storage::Rows& rows) {
   const storage::Catalog& catalog = source_.catalog;
   Batch batch{rows.ids, std::vector<Time>(rows.size())};
-  std::transform(rows.times.begin(), rows.times.end(), batch.times.begin(), time_of);
+  std::transform(rows.times.begin(), rows.times.end(), batch.times.begin(), time_at);
   if (std::any_of(rows.ends.begin(), rows.ends.end(),
                   [](std::int64_t end) { return end != storage::no_end; })) {
     std::transform(rows.ends.begin(), rows.ends.end(), std::back_inserter(batch.ends), end_of);

@@ -15,17 +15,13 @@ using storage::RowRange;
 constexpr std::size_t slice_bytes = std::size_t{4} << 20;
 constexpr storage::LabelCode unused = std::numeric_limits<storage::LabelCode>::max();
 
-bool has(const BatchColumn& column, std::size_t row) {
-  return column.present.empty() || column.present[row] != 0;
-}
-
 /// Calls visit(rows, present) for each stretch of rows that all have a value or all lack one.
 template <class Visit>
 void for_each_stretch(const BatchColumn& column, RowRange range, Visit visit) {
   while (range.size() != 0) {
-    const bool present = has(column, range.begin);
+    const bool present = column.has(range.begin);
     std::size_t end = column.present.empty() ? range.end : range.begin + 1;
-    while (end < range.end && has(column, end) == present) ++end;
+    while (end < range.end && column.has(end) == present) ++end;
     visit(RowRange{range.begin, end}, present);
     range.begin = end;
   }
@@ -84,7 +80,7 @@ void check_string_column(const Channel& channel, const BatchColumn& column, std:
   check_rows({0, rows}, [&](std::size_t row) {
     const auto own = std::span{column.codes}.subspan(next, set ? column.sizes[row] : 1);
     next += own.size();
-    if (!has(column, row)) return;
+    if (!column.has(row)) return;
     if (set) check_set_size(channel, own.size());
     std::size_t bytes = 0;
     for (const std::uint32_t code : own) {
@@ -158,7 +154,7 @@ void BatchEncoder::check_row_sizes(const Schema& schema) const {
     const BatchColumn& column = *inputs_[i].column;
     if (const std::size_t length = schema.channels[i].numbers_per_value(); length != 0) {
       for (std::size_t row = 0; row < sizes.size(); ++row)
-        sizes[row] += has(column, row) ? length * sizeof(double) : 0;
+        sizes[row] += column.has(row) ? length * sizeof(double) : 0;
     } else {
       check_string_column(schema.channels[i], column, sizes.size(),
                           [&](std::size_t row, std::size_t bytes) { sizes[row] += bytes; });
@@ -215,7 +211,7 @@ void BatchEncoder::encode_labels(const Channel& channel, Input& input, RowRange 
   }
   std::vector<storage::LabelCode> codes;
   for (std::size_t row = range.begin; row < range.end; input.next_code += column.sizes[row++]) {
-    if (!has(column, row)) {
+    if (!column.has(row)) {
       out.push_missing();
       continue;
     }

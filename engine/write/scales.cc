@@ -42,7 +42,7 @@ void AutoScales::update(const storage::Catalog& catalog) {
     if (!catalog.schema.channels[i].has_auto_scale()) {
       if (restated_.contains(column)) shelf_.erase(column);
     } else if (rows != rows_ || restated_.contains(column)) {
-      resample(column, catalog.layout[column]);
+      resample(catalog.layout, column);
     } else if (const auto open = open_.find(column); open != open_.end() && open->second.changed) {
       shelf_.put(column, open->second.sample.encode());
     }
@@ -52,19 +52,10 @@ void AutoScales::update(const storage::Catalog& catalog) {
   restated_.clear();
 }
 
-void AutoScales::resample(std::size_t column, const storage::ColumnType& type) {
-  storage::ScaleSample sample{type.dimensions};
-  storage::Column cells;
-  const auto visit = [&](const storage::Subtree& tree) {
-    const storage::Block block{shelf_.records().get(tree.ref)};
-    cells.truncate(0);
-    storage::decode_column(block.column(column), type, {0, block.size()}, cells);
-    block.times().for_each(block.size(), [&](std::size_t row, std::int64_t time) {
-      if (cells.has(row)) sample.offer(time, cells.values<double>(row));
-    });
-  };
-  storage::for_each_block(
-      shelf_.records(), events_, [](const storage::Extent&) { return true; }, visit);
+void AutoScales::resample(const storage::Layout& layout, std::size_t column) {
+  storage::ScaleSample sample{layout[column].dimensions};
+  storage::for_each_cell<double>(shelf_.records(), events_, layout, column,
+                                 [&](std::int64_t time, auto value) { sample.offer(time, value); });
   if (sample.empty()) return shelf_.erase(column);
   shelf_.put(column, sample.encode());
 }

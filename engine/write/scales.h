@@ -29,7 +29,7 @@ class AutoScales {
     bool changed = false;
   };
 
-  void resample(std::size_t column, const storage::ColumnType& type);
+  void resample(const storage::Layout& layout, std::size_t column);
 
   storage::ShelfWriter& shelf_;
   const storage::Table& events_;

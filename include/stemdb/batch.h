@@ -26,6 +26,8 @@ struct BatchColumn {
   std::vector<std::uint32_t> codes{};
   std::vector<std::uint32_t> sizes{};
   std::vector<double> numbers{};
+
+  [[nodiscard]] bool has(std::size_t row) const { return present.empty() || present[row] != 0; }
 };
 
 struct Batch {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "io/infer/time_columns.h"
 #include "io/text/column_names.h"

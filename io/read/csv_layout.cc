@@ -1,7 +1,6 @@
 #include "io/read/csv_layout.h"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
 #include "io/read/csv_splitter.h"

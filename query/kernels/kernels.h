@@ -1,4 +1,4 @@
-// The scan kernels of one instruction set.
+// The kernels of one instruction set: scans of blocks, and the vigilance test of fusion ART.
 //
 // A scan keeps a 16-bit loss for each row of a block: a lower bound on how far its score falls
 // short of 1. A kernel bounds one term's shortfall from below, in 65535ths, and adds the term's
@@ -90,6 +90,20 @@ struct WeighedVectors {
   const std::int16_t* odd;
 };
 
+inline constexpr std::size_t resonance_width = 32;
+
+/// The lanes of one channel, and how much |x| - |x ^ w| may come to over them.
+struct LaneGroup {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  float budget = 0;
+};
+
+/// Bit j of the result is set if entry j of a page of complement-coded weights keeps within the
+/// budget of every group. Its weight in lane i is `weights[i * resonance_width + j]`.
+using ResonanceKernel = std::uint32_t (*)(const float* weights, const float* input,
+                                          const LaneGroup* groups, std::size_t group_count);
+
 struct Kernels {
   const char* name;
 
@@ -110,6 +124,8 @@ struct Kernels {
   /// The same of their distances from [low, high], which are padded as the weights are.
   void (*distance)(const WeighedVectors& vectors, const std::uint8_t* low, const std::uint8_t* high,
                    std::int32_t* sums);
+
+  ResonanceKernel resonate;
 };
 
 extern const Kernels avx512_kernels;

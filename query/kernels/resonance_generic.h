@@ -3,16 +3,15 @@
 
 #include <xsimd/xsimd.hpp>
 
-#include "query/kernels/resonance.h"
+#include "query/kernels/kernels.h"
 
 namespace stemdb::query {
 namespace {
 
-/// `bits_of` turns a comparison's result into one bit per element.
-template <class Arch, class BitsOf>
+template <class Cpu>
 std::uint32_t resonate(const float* weights, const float* input, const LaneGroup* groups,
-                       std::size_t group_count, BitsOf bits_of) {
-  using Floats = xsimd::batch<float, Arch>;
+                       std::size_t group_count) {
+  using Floats = xsimd::batch<float, typename Cpu::Arch>;
   constexpr std::size_t registers = resonance_width / Floats::size;
   constexpr std::uint32_t lanes_between_tests = 16;
   const Floats zero(0.0F);
@@ -36,8 +35,7 @@ std::uint32_t resonate(const float* weights, const float* input, const LaneGroup
       std::uint32_t within = 0;
 #pragma GCC unroll 8
       for (std::size_t r = 0; r < registers; ++r) {
-        within |= static_cast<std::uint32_t>(bits_of(loss[r] <= Floats(group->budget)))
-                  << (r * Floats::size);
+        within |= Cpu::float_bits_of(loss[r] <= Floats(group->budget)) << (r * Floats::size);
       }
       alive &= within;
       if (alive == 0) return 0;

@@ -1,4 +1,4 @@
-// The scan kernels for AVX2.
+// The kernels for AVX2.
 #include "query/kernels/scan_generic.h"
 
 namespace stemdb::query {
@@ -23,6 +23,7 @@ struct Avx2 {
     return _mm_movemask_epi8(
         _mm_packs_epi16(_mm256_castsi256_si128(flags), _mm256_extracti128_si256(flags, 1)));
   }
+  static std::uint32_t float_bits_of(__m256 flags) { return _mm256_movemask_ps(flags); }
   static __m256i multiply_high(__m256i a, __m256i b) { return _mm256_mulhi_epu16(a, b); }
   static __m256i weigh(__m256i bytes, const std::int16_t* even, const std::int16_t* odd) {
     return _mm256_add_epi32(

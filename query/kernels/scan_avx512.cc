@@ -1,4 +1,4 @@
-// The scan kernels for AVX-512.
+// The kernels for AVX-512.
 #include "query/kernels/scan_generic.h"
 
 namespace stemdb::query {
@@ -12,6 +12,7 @@ struct Avx512 {
   }
   static __m512i spread(std::uint64_t bits) { return _mm512_movm_epi16(bits); }
   static std::uint64_t bits_of(xsimd::batch_bool<std::uint16_t, Arch> flags) { return flags.data; }
+  static std::uint32_t float_bits_of(xsimd::batch_bool<float, Arch> flags) { return flags.data; }
   static __m512i multiply_high(__m512i a, __m512i b) { return _mm512_mulhi_epu16(a, b); }
   static __m512i weigh(__m512i bytes, const std::int16_t* even, const std::int16_t* odd) {
     return _mm512_add_epi32(

@@ -9,6 +9,7 @@
 
 #include "query/kernels/kernels.h"
 #include "query/kernels/prefetch.h"
+#include "query/kernels/resonance_generic.h"
 
 #define STEMDB_UNROLL _Pragma("GCC unroll 8")
 
@@ -255,7 +256,8 @@ struct Scan {
   }
 
   static constexpr Kernels table(const char* name) {
-    return {name, labels, axes, apply_all<WordTest>, sphere, charge, within, least, dot, distance};
+    return {name,  labels, axes,     apply_all<WordTest>, sphere, charge, within,
+            least, dot,    distance, resonate<Cpu>};
   }
 };
 

@@ -1,4 +1,4 @@
-// The scan kernels for NEON, which every AArch64 CPU has.
+// The kernels for NEON, which every AArch64 CPU has.
 #include "query/kernels/scan_generic.h"
 
 namespace stemdb::query {
@@ -15,6 +15,9 @@ struct Neon {
   }
   static std::uint64_t bits_of(uint16x8_t flags) {
     return vaddvq_u16(vandq_u16(flags, lane_bits()));
+  }
+  static std::uint32_t float_bits_of(uint32x4_t flags) {
+    return vaddvq_u32(vandq_u32(flags, uint32x4_t{1, 2, 4, 8}));
   }
   static uint16x8_t multiply_high(uint16x8_t a, uint16x8_t b) {
     return vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(a), vget_low_u16(b))),

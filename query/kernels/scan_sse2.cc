@@ -1,4 +1,4 @@
-// The scan kernels for SSE2, which every x86-64 CPU has.
+// The kernels for SSE2, which every x86-64 CPU has.
 #include "query/kernels/scan_generic.h"
 
 namespace stemdb::query {
@@ -21,6 +21,7 @@ struct Sse2 {
   static std::uint64_t bits_of(__m128i flags) {
     return _mm_movemask_epi8(_mm_packs_epi16(flags, _mm_setzero_si128()));
   }
+  static std::uint32_t float_bits_of(__m128 flags) { return _mm_movemask_ps(flags); }
   static __m128i multiply_high(__m128i a, __m128i b) { return _mm_mulhi_epu16(a, b); }
   static __m128i weigh(__m128i bytes, const std::int16_t* even, const std::int16_t* odd) {
     return _mm_add_epi32(_mm_madd_epi16(_mm_and_si128(bytes, _mm_set1_epi16(0xFF)), load(even)),

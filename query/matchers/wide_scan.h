@@ -1,7 +1,6 @@
 // Scans the sketch of a column of long vectors, by a weighted sum over each vector's bytes.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "query/matchers/matcher.h"

@@ -1,6 +1,6 @@
-#include "query/recall/block_search.h"
-
 #include <algorithm>
+
+#include "query/recall/search.h"
 
 namespace stemdb::query {
 namespace {

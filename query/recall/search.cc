@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "query/kernels/prefetch.h"
-#include "query/recall/block_search.h"
 #include "query/recall/frontier.h"
 #include "query/recall/parallel.h"
 

@@ -4,7 +4,6 @@
 // holds buckets of (hash, code), by the low bits of the hash, and doubles as labels arrive.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -1,7 +1,6 @@
 // Up to 4096 rows in order of time and id, stored column by column and read in place.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <span>
 

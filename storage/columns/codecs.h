@@ -16,29 +16,12 @@ struct Codec {
   std::size_t max_bytes;
 };
 
-extern const Codec labels_codec;
-extern const Codec numbers_codec;
-extern const Codec geo_codec;
-extern const Codec wide_codec;
-extern const Codec bits_codec;
-extern const Codec text_codec;
+extern const Codec labels_codec, numbers_codec, geo_codec, wide_codec, bits_codec, text_codec;
 
 inline const Codec& codec_for(Shape shape) {
-  switch (shape) {
-    case Shape::labels:
-      return labels_codec;
-    case Shape::numbers:
-      return numbers_codec;
-    case Shape::geo:
-      return geo_codec;
-    case Shape::wide:
-      return wide_codec;
-    case Shape::bits:
-      return bits_codec;
-    case Shape::text:
-      break;
-  }
-  return text_codec;
+  static constexpr std::array by_shape{&labels_codec, &numbers_codec, &geo_codec,
+                                       &wide_codec,   &bits_codec,    &text_codec};
+  return *by_shape[static_cast<std::size_t>(shape)];
 }
 
 /// Adds a cell of `length` values to `out` for each row in `range`, and returns where to write

@@ -84,6 +84,10 @@ struct Rows {
   [[nodiscard]] Position position(std::size_t row) const { return {times[row], ids[row]}; }
   /// Bytes in memory, roughly.
   [[nodiscard]] std::size_t weight(RowRange range) const;
+  /// Whether they take so much memory that they should go to their table now.
+  [[nodiscard]] bool should_flush() const {
+    return weight(all()) + size() * columns.size() * 5 > std::size_t{16} << 20;
+  }
   [[nodiscard]] Extent extent(RowRange range) const;
 
   /// `other` has the same columns.

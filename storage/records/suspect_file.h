@@ -1,7 +1,6 @@
 // The latest commit of a file that may be damaged. No content of the file can make it fault.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>

@@ -15,6 +15,28 @@ void for_each_block(const RecordSource& records, const Table& table,
                     const std::function<bool(const Extent&)>& concerns,
                     const std::function<void(const Subtree&)>& visit);
 
+/// The same, for all of its blocks.
+void for_each_block(const RecordSource& records, const Table& table, const auto& visit) {
+  for_each_block(
+      records, table, [](const Extent& /*extent*/) { return true; },
+      [&](const Subtree& tree) { visit(Block{records.get(tree.ref)}); });
+}
+
+/// Calls visit(time, values) for each row that has a value in the column, in no order. It decodes
+/// no other column.
+template <class T>
+void for_each_cell(const RecordSource& records, const Table& table, const Layout& layout,
+                   std::size_t column, const auto& visit) {
+  Column cells;
+  for_each_block(records, table, [&](const Block& block) {
+    cells.truncate(0);
+    decode_column(block.column(column), layout[column], {0, block.size()}, cells);
+    block.times().for_each(block.size(), [&](std::size_t row, std::int64_t time) {
+      if (cells.has(row)) visit(time, cells.values<T>(row));
+    });
+  });
+}
+
 struct RowAddress {
   Ref block{};
   std::size_t row = 0;

@@ -4,7 +4,7 @@
 
 #include "engine/episodes/store/dropped_tally.h"
 #include "engine/read/access.h"
-#include "engine/read/commit_view.h"
+#include "engine/read/view.h"
 #include "engine/upkeep/derived_kinds.h"
 #include "records_generated.h"
 #include "storage/lmdb/page_audit.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/read/access.h"
-#include "engine/read/commit_view.h"
+#include "engine/read/view.h"
 #include "engine/store/transaction.h"
 #include "tests/reliability/soundness.h"
 

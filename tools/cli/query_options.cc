@@ -8,6 +8,7 @@
 #include "io/text/json_reader.h"
 #include "io/text/line_reader.h"
 #include "io/text/text.h"
+#include "stemdb/episodes.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools {
@@ -202,6 +203,24 @@ std::string term_help() {
   time=2017-01-02  time=now-1y~1mo   a day, an instant or FROM..TO, with a radius
   time_of_day=22:00..06:00           by the clock, in the store's zone
   position=*                         any event that has the channel)";
+}
+
+Parameter in_option() { return option("--in", "mems", "Ask the episodes' mems, not the events"); }
+
+Snapshot table_from(const Arguments& arguments) {
+  const bool mems = arguments.choice("--in", {"mems"}).has_value();
+  const Store store = open_to_read(arguments);
+  return mems ? Episodes{store}.mems() : store.snapshot();
+}
+
+Parameter in_field_option() {
+  return option("--in", "FIELD|mems", "Ask a field's nodes or the episodes' mems, not the events");
+}
+
+bool asks_field(const Arguments& arguments) { return arguments.text("--in", "mems") != "mems"; }
+
+Nodes nodes_from(const Arguments& arguments, const Reader& reader) {
+  return as_usage("--in", [&] { return Nodes{reader, arguments.text("--in")}; });
 }
 
 }  // namespace stemdb::tools

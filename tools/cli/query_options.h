@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "stemdb/nodes.h"
 #include "stemdb/store.h"
 #include "stemdb/syntax.h"
 #include "tools/cli/command.h"
@@ -45,5 +46,17 @@ Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader);
 
 /// For Command::notes.
 std::string term_help();
+
+/// --in puts a question to something other than the events.
+Parameter in_option();
+/// The store's events, or its mems. Never creates or changes a store.
+Snapshot table_from(const Arguments& arguments);
+
+/// For commands that take a field as well as `mems`.
+Parameter in_field_option();
+bool asks_field(const Arguments& arguments);
+
+/// The field that --in names.
+Nodes nodes_from(const Arguments& arguments, const Reader& reader);
 
 }  // namespace stemdb::tools

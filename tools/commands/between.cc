@@ -1,7 +1,6 @@
 // stemdb between: the events that overlap an interval.
 #include <limits>
 
-#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/results.h"
 

@@ -1,5 +1,4 @@
 // stemdb complete: the rest of a pattern, read from a field's nodes.
-#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/results.h"
 

@@ -1,6 +1,5 @@
 // stemdb dump: every event.
 #include "stemdb/upkeep.h"
-#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/console.h"
 #include "tools/output/results.h"

@@ -1,7 +1,6 @@
 // stemdb recall: the events that match a cue best.
 #include <fmt/core.h>
 
-#include "tools/cli/in_option.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/console.h"
 #include "tools/output/results.h"

@@ -15,10 +15,6 @@ void scan_batches(const Snapshot& store, std::string_view purpose,
 
 const BatchColumn& column_of(const Batch& batch, std::string_view channel);
 
-inline bool is_present(const BatchColumn& column, std::size_t row) {
-  return column.present.empty() || column.present[row] != 0;
-}
-
 /// Calls visit(row, code) for each label of each row of a symbol or set column.
 template <typename Visit>
 void for_each_label(const BatchColumn& column, const Visit& visit) {
@@ -27,7 +23,7 @@ void for_each_label(const BatchColumn& column, const Visit& visit) {
   for (std::size_t row = 0, next = 0; row < rows; ++row) {
     const std::size_t end = next + (set ? column.sizes[row] : 1);
     for (; next < end; ++next) {
-      if (is_present(column, row)) visit(row, column.codes[next]);
+      if (column.has(row)) visit(row, column.codes[next]);
     }
   }
 }
@@ -36,7 +32,7 @@ void for_each_label(const BatchColumn& column, const Visit& visit) {
 template <typename Visit>
 void for_each_point(const BatchColumn& column, std::size_t width, const Visit& visit) {
   for (std::size_t row = 0; row * width < column.numbers.size(); ++row) {
-    if (is_present(column, row)) visit(std::span{column.numbers}.subspan(row * width, width));
+    if (column.has(row)) visit(std::span{column.numbers}.subspan(row * width, width));
   }
 }
 

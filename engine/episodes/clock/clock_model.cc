@@ -1,6 +1,4 @@
 // Reads a day's posterior slice by slice, and makes a step of each stretch without a change.
-#include "engine/episodes/clock/clock_model.h"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -8,6 +6,7 @@
 #include "engine/episodes/clock/day_encoder.h"
 #include "engine/episodes/clock/day_posterior.h"
 #include "engine/episodes/clock/timetable.h"
+#include "engine/episodes/model/model.h"
 
 namespace stemdb::engine::episodes {
 namespace {

@@ -48,7 +48,7 @@ struct Counts {
       if (step > 0 && trace.symbol(step) != trace.symbol(step - 1)) ++symbol.starts;
       const Time end = std::min(trace.times[step + 1], trace.times[step] + std::chrono::days{1});
       for (Time time = trace.times[step]; time < end;) {
-        const std::int64_t of_day = clock.time_of_day(time.time_since_epoch().count());
+        const std::int64_t of_day = clock.time_of_day(storage::micros(time));
         const Time until = std::min(end, time + Duration{period_micros - of_day % period_micros});
         spent[of_day / period_micros * activities + activity] += seconds(until - time);
         time = until;
@@ -162,7 +162,7 @@ Timetable estimate(const Script& script, const Counts& counts, LabelCode actor) 
 }  // namespace
 
 std::size_t local_period(query::LocalClock& clock, Time time) {
-  return clock.time_of_day(time.time_since_epoch().count()) / period_micros;
+  return clock.time_of_day(storage::micros(time)) / period_micros;
 }
 
 std::vector<Timetable> learn_timetables(const Script& script, const Vocabulary& vocabulary,

@@ -1,10 +1,12 @@
 // What a model of episodes does. steps/ and clock/ each implement it, and script/memory.cc chooses.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "engine/episodes/model/facts.h"
+#include "query/source/zone.h"
 
 namespace stemdb::engine::episodes {
 
@@ -36,5 +38,14 @@ class Model {
   virtual std::vector<BelievedStep> reconstruct(const storage::Episode& episode,
                                                 std::span<const Mem> assumptions, bool viterbi) = 0;
 };
+
+/// In steps/: a hidden Markov chain that recalls as many steps as the episode had. Its arguments
+/// must outlive it.
+std::unique_ptr<Model> make_step_model(const Script& script, const Vocabulary& vocabulary);
+
+/// In clock/: a timetable that recalls a day moment by moment. The script must have timetables. It
+/// and the vocabulary must outlive the model.
+std::unique_ptr<Model> make_clock_model(const Script& script, const Vocabulary& vocabulary,
+                                        const query::ZoneRules& zone);
 
 }  // namespace stemdb::engine::episodes

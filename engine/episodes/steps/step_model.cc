@@ -1,9 +1,8 @@
 // Reads values off the chain's posterior, and times off a schedule of those values.
-#include "engine/episodes/steps/step_model.h"
-
 #include <algorithm>
 #include <cmath>
 
+#include "engine/episodes/model/model.h"
 #include "engine/episodes/steps/step_encoder.h"
 #include "engine/episodes/steps/times.h"
 

@@ -1,7 +1,6 @@
 // Shares the time between two anchors among the steps, by their means and variances.
 #include "engine/episodes/steps/times.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace stemdb::engine::episodes {
@@ -29,7 +28,7 @@ double density(const storage::Timing& timing, double log_duration) {
 }  // namespace
 
 std::size_t local_hour(query::LocalClock& clock, Time time) {
-  return clock.time_of_day(time.time_since_epoch().count()) * hours_per_day / query::micros_per_day;
+  return clock.time_of_day(storage::micros(time)) * hours_per_day / query::micros_per_day;
 }
 
 const storage::Timing& timing_of(const Script& script, std::size_t routine, ValueId symbol) {

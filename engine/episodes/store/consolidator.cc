@@ -1,11 +1,8 @@
 // One pass over the events, which cuts every episode and encodes only those that differ.
-#include "engine/episodes/store/consolidator.h"
-
-#include <algorithm>
 #include <cmath>
 
-#include "engine/episodes/store/cutter.h"
 #include "engine/episodes/store/dropper.h"
+#include "engine/episodes/store/operations.h"
 
 namespace stemdb::engine::episodes {
 namespace {

@@ -1,8 +1,8 @@
 // Knows where dropped events were, so that those left are not mistaken for all that happened.
-#include "engine/episodes/store/cutter.h"
-
 #include <algorithm>
 #include <set>
+
+#include "engine/episodes/store/operations.h"
 
 namespace stemdb::engine::episodes {
 namespace {

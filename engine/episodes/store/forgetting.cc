@@ -1,8 +1,8 @@
 // A mem ages from its end, and lasts in proportion to what it told.
-#include "engine/episodes/store/forgetting.h"
-
 #include <algorithm>
 #include <cmath>
+
+#include "engine/episodes/store/operations.h"
 
 namespace stemdb::engine::episodes {
 namespace {

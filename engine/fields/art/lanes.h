@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/fields/art/equations.h"
-#include "query/kernels/resonance.h"
+#include "query/kernels/kernels.h"
 
 namespace stemdb::engine::fields {
 

@@ -1,8 +1,6 @@
 // Reads a field's records, and checks them against the field's shape.
 #include "engine/fields/index/field_records.h"
 
-#include <limits>
-
 namespace stemdb::engine::fields {
 namespace {
 
@@ -42,19 +40,6 @@ void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t pa
 void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page) {
   storage::expect(read(shelf, place_of<NodeIndexPage>(number), page),
                   "a page of a field's index is missing");
-}
-
-void for_each_node(const storage::Shelf& shelf, const FieldHeader& header, NodeId from,
-                   const NodeVisitor& visit) {
-  NodePage page;
-  for (NodeId id = from; id < header.next_node; ++id) {
-    const std::size_t position = id % NodePage::capacity;
-    if (id == from || position == 0) {
-      read_page(shelf, id / NodePage::capacity, header.scales.size(), page);
-    }
-    storage::expect(position < page.nodes.size(), "a page of a field's nodes is short");
-    if (page.nodes[position].events != 0 && !visit(id, page.nodes[position])) return;
-  }
 }
 
 }  // namespace stemdb::engine::fields

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <limits>
 
 #include "engine/fields/art/layout.h"
@@ -40,12 +39,5 @@ void put_first_header(storage::ShelfWriter& shelf, const Layout& layout);
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
                NodePage& page);
 void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page);
-
-/// Returns false to stop.
-using NodeVisitor = std::function<bool(NodeId id, const storage::NodeRecord& node)>;
-
-/// Visits the live nodes in order of id, starting at `from`.
-void for_each_node(const storage::Shelf& shelf, const FieldHeader& header, NodeId from,
-                   const NodeVisitor& visit);
 
 }  // namespace stemdb::engine::fields

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "query/kernels/resonance.h"
+#include "query/kernels/kernels.h"
 #include "storage/derived/node_records.h"
 
 namespace stemdb::engine::fields {

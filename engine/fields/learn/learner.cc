@@ -1,8 +1,6 @@
 // The resonance search and what follows it: the winner learns, or a node is born.
 #include "engine/fields/learn/learner.h"
 
-#include <algorithm>
-
 #include "stemdb/error.h"
 
 namespace stemdb::engine::fields {
@@ -11,8 +9,7 @@ Learner::Learner(Draft& draft, std::size_t field, std::size_t memory)
     : layout_(draft.catalog().schema, draft.catalog().schema.fields[field]),
       pages_(draft.shelf(shelf_of(draft.catalog().field_columns[field])), layout_, memory),
       lanes_(layout_, pages_.header.origins),
-      index_(pages_, lanes_.radii(),
-             query::resonance_kernel(*draft.database().settings().kernels)) {
+      index_(pages_, lanes_.radii(), draft.database().settings().kernels->resonate) {
   layout_.set_scales(pages_.header.scales);
 }
 

@@ -5,8 +5,6 @@
 
 #include <charconv>
 
-#include "engine/fields/query/readout.h"
-
 namespace stemdb::engine::fields {
 namespace {
 
@@ -31,14 +29,26 @@ FieldReader::FieldReader(std::shared_ptr<const View> view, std::string_view name
   layout_.set_scales(header_.scales);
 }
 
-std::optional<NodeRecord> FieldReader::find(NodeId id) const {
-  if (id >= header_.next_node) return std::nullopt;
+void FieldReader::for_each(NodeId from,
+                           const std::function<bool(NodeId, const NodeRecord&)>& visit) const {
   NodePage page;
-  read_page(shelf_, id / NodePage::capacity, layout_.parts, page);
-  const std::size_t position = id % NodePage::capacity;
-  storage::expect(position < page.nodes.size(), "a page of a field's nodes is short");
-  if (page.nodes[position].events == 0) return std::nullopt;
-  return std::move(page.nodes[position]);
+  for (NodeId id = from; id < header_.next_node; ++id) {
+    const std::size_t position = id % NodePage::capacity;
+    if (id == from || position == 0) {
+      read_page(shelf_, id / NodePage::capacity, layout_.parts, page);
+    }
+    storage::expect(position < page.nodes.size(), "a page of a field's nodes is short");
+    if (page.nodes[position].events != 0 && !visit(id, page.nodes[position])) return;
+  }
+}
+
+std::optional<NodeRecord> FieldReader::find(NodeId id) const {
+  std::optional<NodeRecord> found;
+  for_each(id, [&](NodeId first_live, const NodeRecord& node) {
+    if (first_live == id) found = node;
+    return false;
+  });
+  return found;
 }
 
 storage::Dictionary FieldReader::dictionary(const Slot& slot) const {
@@ -59,14 +69,8 @@ std::string FieldReader::label_of(const Slot& slot, std::uint32_t code) const {
                                       : std::string{dictionary(slot).text(code)};
 }
 
-Extents FieldReader::extents_of(std::span<const NodeRecord> nodes) const {
-  return fields::read_out(layout_, nodes, [this](const Slot& slot, std::uint32_t code) {
-    return label_of(slot, code);
-  });
-}
-
 Node FieldReader::read_out(NodeId id, const NodeRecord& node) const {
-  return {id, node.events, Time{Duration{node.first}}, Time{Duration{node.last}},
+  return {id, node.events, storage::time_at(node.first), storage::time_at(node.last),
           extents_of({&node, 1})};
 }
 

@@ -1,6 +1,7 @@
 // One field of one commit.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -24,9 +25,9 @@ class FieldReader {
   [[nodiscard]] const storage::Shelf& shelf() const { return shelf_; }
   [[nodiscard]] const FieldHeader& header() const { return header_; }
 
-  void for_each(NodeId from, const NodeVisitor& visit) const {
-    for_each_node(shelf_, header_, from, visit);
-  }
+  /// Visits the live nodes in order of id, starting at `from`, while `visit` returns true.
+  void for_each(NodeId from,
+                const std::function<bool(NodeId, const storage::NodeRecord&)>& visit) const;
   [[nodiscard]] std::optional<storage::NodeRecord> find(NodeId id) const;
 
   /// For slots of labels. An earlier field's label is a node id in decimal.
@@ -34,6 +35,8 @@ class FieldReader {
                                                      const std::string& label) const;
   [[nodiscard]] std::string label_of(const Slot& slot, std::uint32_t code) const;
 
+  /// What the nodes cover together, in the user's units. A label's weight is its mean over the
+  /// events of those nodes that have seen the channel.
   [[nodiscard]] Extents extents_of(std::span<const storage::NodeRecord> nodes) const;
   [[nodiscard]] Node read_out(NodeId id, const storage::NodeRecord& node) const;
 

@@ -1,9 +1,8 @@
 // Labels become codes, and times, bits and directions become boxes.
-#include "engine/fields/query/node_pattern.h"
-
 #include <algorithm>
 #include <set>
 
+#include "engine/fields/query/node_term.h"
 #include "storage/encoding/single_precision.h"
 
 namespace stemdb::engine::fields {
@@ -54,8 +53,8 @@ struct Converter {
   }
 
   NodeTerm::Pattern operator()(const Interval& times) const {
-    return BoxTerm{{Range{static_cast<double>(times.from.time_since_epoch().count()),
-                          static_cast<double>(times.to.time_since_epoch().count())}}};
+    return BoxTerm{{Range{static_cast<double>(storage::micros(times.from)),
+                          static_cast<double>(storage::micros(times.to))}}};
   }
 
   NodeTerm::Pattern operator()(const ClockTerm& clock) const { return clock; }

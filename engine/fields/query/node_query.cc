@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "engine/fields/art/hierarchy.h"
-#include "engine/fields/query/node_pattern.h"
+#include "engine/fields/query/node_term.h"
 #include "engine/values/refusal.h"
 #include "query/plan/plan.h"
 

@@ -1,11 +1,11 @@
 // One term of a cue, ready to be measured against nodes.
 #pragma once
 
-#include <optional>
 #include <variant>
 #include <vector>
 
 #include "engine/fields/art/equations.h"
+#include "engine/fields/query/field_reader.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::engine::fields {
@@ -36,5 +36,9 @@ struct Response {
 };
 
 Response respond(const NodeTerm& term, const NodeRecord& node);
+
+/// Brings a cue's term into the form in which nodes hold its channel. It is on the slot's channel,
+/// and valid for it.
+NodeTerm::Pattern pattern_for(const FieldReader& field, const Slot& slot, const Term& term);
 
 }  // namespace stemdb::engine::fields

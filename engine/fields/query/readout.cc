@@ -1,17 +1,16 @@
 // The union of nodes' boxes, arcs and labels.
-#include "engine/fields/query/readout.h"
-
 #include <algorithm>
 #include <map>
 
-#include "query/source/zone.h"
+#include "engine/fields/art/equations.h"
+#include "engine/fields/query/field_reader.h"
 
 namespace stemdb::engine::fields {
 namespace {
 
 using Members = std::vector<const NodeRecord*>;
 
-WeightedLabels labels_in(const Slot& slot, const Members& nodes, const LabelText& text) {
+WeightedLabels labels_in(const Slot& slot, const Members& nodes, const FieldReader& field) {
   double events = 0;
   std::map<std::uint32_t, double> sums;
   for (const NodeRecord* node : nodes) {
@@ -20,7 +19,7 @@ WeightedLabels labels_in(const Slot& slot, const Members& nodes, const LabelText
     for (const NodeLabel& label : labels_of(*node, slot)) sums[label.code] += share * label.weight;
   }
   WeightedLabels labels;
-  for (const auto& [code, sum] : sums) labels.push_back({text(slot, code), sum / events});
+  for (const auto& [code, sum] : sums) labels.push_back({field.label_of(slot, code), sum / events});
   std::ranges::sort(labels, [](const WeightedLabel& a, const WeightedLabel& b) {
     return a.weight != b.weight ? a.weight > b.weight : a.label < b.label;
   });
@@ -66,8 +65,8 @@ Time time_at(double micros) {
   return std::clamp(Time{Duration{std::llround(micros)}}, earliest_time, latest_time);
 }
 
-Extent extent_of(const Slot& slot, const Members& nodes, const LabelText& text) {
-  if (slot.shape == Shape::labels) return labels_in(slot, nodes, text);
+Extent extent_of(const Slot& slot, const Members& nodes, const FieldReader& field) {
+  if (slot.shape == Shape::labels) return labels_in(slot, nodes, field);
   if (slot.shape == Shape::arc) return arc_around(slot, nodes);
   Box box = box_around(slot, nodes);
   if (slot.source == Source::time) return Interval{time_at(box[0].low), time_at(box[0].high)};
@@ -76,15 +75,15 @@ Extent extent_of(const Slot& slot, const Members& nodes, const LabelText& text) 
 
 }  // namespace
 
-Extents read_out(const Layout& layout, std::span<const NodeRecord> nodes, const LabelText& text) {
+Extents FieldReader::extents_of(std::span<const NodeRecord> nodes) const {
   Extents extents;
   Members seen;
-  for (const Slot& slot : layout.slots) {
+  for (const Slot& slot : layout_.slots) {
     seen.clear();
     for (const NodeRecord& node : nodes) {
       if (has_seen(node, slot)) seen.push_back(&node);
     }
-    if (!seen.empty()) extents.emplace(slot.name, extent_of(slot, seen, text));
+    if (!seen.empty()) extents.emplace(slot.name, extent_of(slot, seen, *this));
   }
   return extents;
 }

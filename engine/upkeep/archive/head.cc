@@ -1,6 +1,5 @@
 #include "engine/upkeep/archive/head.h"
 
-#include "engine/values/cells.h"
 #include "stemdb/limits.h"
 
 namespace stemdb::engine::upkeep {

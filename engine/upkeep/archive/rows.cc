@@ -15,7 +15,6 @@ void write_rows(std::shared_ptr<const View> table, std::string_view kind, LineWr
 }
 
 void restore_rows(LineReader& lines, std::string_view kind, storage::TableId table, Draft& draft) {
-  constexpr std::size_t max_waiting_weight = std::size_t{16} << 20;
   const storage::Catalog& catalog = draft.catalog();
   storage::Rows rows{catalog.layout.size()};
   while (const auto event = lines.take<Event>(kind)) {
@@ -35,7 +34,7 @@ void restore_rows(LineReader& lines, std::string_view kind, storage::TableId tab
       }
     }
     if (placed != event->nodes.size()) refuse("'nodes' names a field that is not in the schema");
-    if (rows.weight(rows.all()) + rows.size() * rows.columns.size() * 5 > max_waiting_weight) {
+    if (rows.should_flush()) {
       draft.table_writer(table).insert(std::exchange(rows, storage::Rows{rows.columns.size()}));
     }
     draft.checkpoint();

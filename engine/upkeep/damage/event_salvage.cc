@@ -13,8 +13,6 @@ namespace {
 
 using storage::unless_damaged;
 
-constexpr std::size_t batch_weight = std::size_t{16} << 20;
-
 class EventSalvage {
  public:
   EventSalvage(const storage::SuspectFile& file, const query::Source& source,
@@ -55,7 +53,7 @@ class EventSalvage {
       loss.events -= found;
       losses_.add(std::move(loss));
     }
-    if (batch_.weight(batch_.all()) > batch_weight) flush();
+    if (batch_.should_flush()) flush();
     return found;
   }
 

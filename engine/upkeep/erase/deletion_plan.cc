@@ -5,7 +5,7 @@ namespace stemdb::engine::upkeep {
 DeletionPlan::DeletionPlan(std::shared_ptr<const View> commit, const Deletion& request)
     : view(std::move(commit)),
       deletion(request),
-      doomed(view->source(), request),
+      doomed(*view, request),
       survivors(view->source(), doomed) {
   const storage::Extent& extent = doomed.extent;
   report.events = extent.rows;

@@ -1,21 +1,17 @@
 #include "engine/upkeep/erase/doomed_events.h"
 
-#include <fmt/core.h>
-
 #include "query/select/row_cursor.h"
 #include "storage/table/table_reader.h"
 
 namespace stemdb::engine::upkeep {
 
-DoomedEvents::DoomedEvents(const query::Source& source, const Deletion& deletion) {
+DoomedEvents::DoomedEvents(const View& view, const Deletion& deletion) {
+  const query::Source& source = view.source();
   const storage::Layout& layout = source.catalog.layout;
   storage::Rows rows{layout.size()};
   for (const EventId id : deletion.ids) {
-    const auto address = storage::find_row(source.records, source.table, id);
-    if (!address)
-      throw Error(ErrorCode::not_found, fmt::format("there is no event with id {}", id));
-    storage::Block{source.records.get(address->block)}.decode(
-        layout, {address->row, address->row + 1}, rows);
+    const auto [block, row] = view.address_of(id);
+    storage::Block{source.records.get(block)}.decode(layout, {row, row + 1}, rows);
     add(layout, rows);
     rows.truncate(0);
   }
@@ -58,6 +54,30 @@ void DoomedEvents::remove(Draft& draft) const {
     rows = std::move(rest);
     return true;
   });
+}
+
+Census::Census(const query::Source& source, const DoomedEvents& doomed) {
+  storage::for_each_block(source.records, source.table, [&](const storage::Block& block) {
+    for (std::size_t number = 0; number < source.catalog.layout.size(); ++number) {
+      const storage::ColumnType& type = source.catalog.layout[number];
+      if (type.shape != storage::Shape::labels) continue;
+      storage::Column column;
+      storage::decode_column(block.column(number), type, {0, block.size()}, column);
+      std::vector<std::uint64_t>& counts = counts_[number];
+      for (const auto code : column.values<storage::LabelCode>({0, block.size()})) {
+        if (code >= counts.size()) counts.resize(code + std::size_t{1});
+        ++counts[code];
+      }
+    }
+  });
+  for (const auto& [column, codes] : doomed.codes) {
+    for (const auto& [code, lost] : codes) counts_[column].at(code) -= lost;
+  }
+}
+
+std::uint64_t Census::count(std::size_t column, storage::LabelCode code) const {
+  const auto counts = counts_.find(column);
+  return counts != counts_.end() && code < counts->second.size() ? counts->second[code] : 0;
 }
 
 }  // namespace stemdb::engine::upkeep

@@ -1,7 +1,8 @@
-// The events that a deletion names, and what they refer to.
+// The events that a deletion names, and the labels and nodes that they and the others have.
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include "engine/write/draft.h"
 #include "stemdb/upkeep.h"
@@ -11,7 +12,7 @@ namespace stemdb::engine::upkeep {
 
 struct DoomedEvents {
   /// Throws not_found for an id that is not there.
-  DoomedEvents(const query::Source& source, const Deletion& deletion);
+  DoomedEvents(const View& view, const Deletion& deletion);
 
   /// Takes them out of the table.
   void remove(Draft& draft) const;
@@ -26,6 +27,18 @@ struct DoomedEvents {
 
  private:
   void add(const storage::Layout& layout, const storage::Rows& rows);
+};
+
+/// How many of the events that survive have each label and node.
+class Census {
+ public:
+  /// Reads the columns of labels and nodes of every block.
+  Census(const query::Source& source, const DoomedEvents& doomed);
+
+  [[nodiscard]] std::uint64_t count(std::size_t column, storage::LabelCode code) const;
+
+ private:
+  std::map<std::size_t, std::vector<std::uint64_t>> counts_;  // By column, then by code.
 };
 
 }  // namespace stemdb::engine::upkeep

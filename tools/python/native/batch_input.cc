@@ -4,7 +4,6 @@
 #include <span>
 #include <unordered_map>
 
-#include "tools/python/native/batches.h"
 #include "tools/python/native/events.h"
 #include "tools/python/native/objects.h"
 #include "tools/python/native/times.h"

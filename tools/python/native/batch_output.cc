@@ -4,14 +4,10 @@
 #include <cmath>
 #include <limits>
 
-#include "tools/python/native/batches.h"
+#include "tools/python/native/events.h"
 
 namespace stemdb::python {
 namespace {
-
-bool has(const BatchColumn& column, std::size_t row) {
-  return column.present.empty() || column.present[row] != 0;
-}
 
 // A new array whose items are value(0), value(1) and so on.
 template <typename Item, typename Make>
@@ -26,7 +22,7 @@ py::object make_array(const char* dtype, std::size_t count, const Make& value) {
 py::object number_array(const Channel& channel, const BatchColumn& column, std::size_t rows) {
   const std::size_t width = channel.numbers_per_value();
   const py::object array = make_array<double>("float64", rows * width, [&](std::size_t i) {
-    return has(column, i / width) ? column.numbers[i] : NAN;
+    return column.has(i / width) ? column.numbers[i] : NAN;
   });
   return channel.value_type() == ValueType::number ? array : array.attr("reshape")(rows, width);
 }
@@ -38,7 +34,7 @@ py::object label_array(const Channel& channel, const BatchColumn& column, std::s
   std::size_t next = 0;
   for (std::size_t row = 0; row < rows; ++row) {
     const std::size_t end = next + (is_set ? column.sizes[row] : 1);
-    if (!has(column, row)) {
+    if (!column.has(row)) {
       values.append(py::none{});
     } else if (is_set) {
       py::list members;
@@ -79,7 +75,7 @@ py::dict to_columns(const Batch& batch, const Schema& schema) {
   for (const Field& field : schema.fields) {
     const BatchColumn& column = column_of(field.name);
     out[py::str{field.name}] = make_array<std::int64_t>("int64", rows, [&](std::size_t row) {
-      return has(column, row) ? std::int64_t{column.codes[row]} : -1;
+      return column.has(row) ? std::int64_t{column.codes[row]} : -1;
     });
   }
   return out;

@@ -1,7 +1,7 @@
 #include "stemdb/store.h"
-#include "tools/python/native/batches.h"
 #include "tools/python/native/bindings.h"
 #include "tools/python/native/cues.h"
+#include "tools/python/native/events.h"
 
 namespace stemdb::python {
 

@@ -1,8 +1,10 @@
-// Events as dicts, in the shape of the command's JSON Lines. Needs the GIL.
+// Events as dicts, in the shape of the command's JSON Lines, and batches as dicts of NumPy columns.
+// Needs the GIL.
 #pragma once
 
 #include <pybind11/pybind11.h>
 
+#include "stemdb/batch.h"
 #include "stemdb/event.h"
 #include "stemdb/schema.h"
 
@@ -21,5 +23,11 @@ bool lacks_value(const Channel& channel, py::handle value, bool (*missing)(py::h
 /// One channel's value, which is not missing.
 Value value_from(const Channel& channel, py::handle value);
 GeoPoint point_from(std::string_view channel, py::handle value);
+
+/// Each column is a list, or else contiguous: float64 numbers, or times as int64 microseconds.
+/// `_id` and fields are ignored.
+Batch batch_from(const py::dict& columns, const Schema& schema);
+
+py::dict to_columns(const Batch& batch, const Schema& schema);
 
 }  // namespace stemdb::python

@@ -5,8 +5,8 @@
 #include "engine/fields/index/index_page.h"
 #include "engine/fields/learn/learner.h"
 #include "engine/fields/query/field_reader.h"
-#include "engine/fields/query/members.h"
 #include "engine/upkeep/derived/nodes/node_data.h"
+#include "storage/table/table_reader.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -20,8 +20,11 @@ class Verifier {
 
   void run() {
     const FieldHeader& header = field_.header();
-    for_each_member(field_.view()->records(), field_.view()->source().table, field_.column(),
-                    [this](NodeId node, std::int64_t time) { members_[node].add(time); });
+    const query::Source& source = field_.view()->source();
+    storage::for_each_cell<NodeId>(source.records, source.table, source.catalog.layout,
+                                   field_.column(), [&](std::int64_t time, auto nodes) {
+                                     for (const NodeId node : nodes) members_[node].add(time);
+                                   });
     if (header.live_nodes > 0) read_tree(header.root_page, {}, {});
     check(leaves_.size() == header.live_nodes, "has a wrong count of nodes");
     field_.for_each(0, [this](NodeId id, const NodeRecord& node) {

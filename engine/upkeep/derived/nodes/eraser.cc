@@ -2,8 +2,8 @@
 // gives the others the first and last time of their members if those are all stored.
 #include "engine/fields/learn/learner.h"
 #include "engine/fields/query/field_reader.h"
-#include "engine/fields/query/members.h"
 #include "engine/upkeep/derived/nodes/node_data.h"
+#include "storage/table/table_reader.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -68,11 +68,14 @@ class NodeEraser final : public Eraser {
   void recount(Draft& draft, std::size_t field) {
     auto& recounts = recounts_[field];
     if (recounts.empty()) return;
-    fields::for_each_member(draft.records(), draft.events(), catalog_.field_columns[field],
-                            [&](NodeId node, std::int64_t time) {
-                              const auto found = recounts.find(node);
-                              if (found != recounts.end()) found->second.stored.add(time);
-                            });
+    const auto count = [&](std::int64_t time, auto nodes) {
+      for (const NodeId node : nodes) {
+        if (const auto own = recounts.find(node); own != recounts.end())
+          own->second.stored.add(time);
+      }
+    };
+    storage::for_each_cell<NodeId>(draft.records(), draft.events(), catalog_.layout,
+                                   catalog_.field_columns[field], count);
     fields::Learner learner{draft, field};
     learner.recount(recounts);
     learner.flush();
