@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "engine/read/view.h"
-#include "engine/upkeep/damage/table_check.h"
+#include "engine/upkeep/damage/tables.h"
 #include "engine/upkeep/derived_kinds.h"
 
 namespace stemdb::engine::upkeep {

@@ -1,6 +1,6 @@
 // Makes a sound store of what a damaged one still holds. Label codes and node ids stay the same.
 #include "engine/read/view.h"
-#include "engine/upkeep/damage/event_salvage.h"
+#include "engine/upkeep/damage/tables.h"
 #include "engine/upkeep/derived_kinds.h"
 #include "engine/upkeep/new_store.h"
 

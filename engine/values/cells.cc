@@ -6,8 +6,7 @@
 #include "engine/values/refusal.h"
 #include "query/kinds/kind.h"
 #include "stemdb/limits.h"
-#include "storage/columns/bits.h"
-#include "storage/encoding/single_precision.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "storage/columns/bits.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb::engine {
 namespace {

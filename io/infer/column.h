@@ -41,4 +41,14 @@ struct Binding {
   bool stated = false;      ///< --kind or --schema gave it. With neither, the store did.
 };
 
+enum class Naming {
+  tidy,    ///< A header that a person may have typed.
+  as_is,   ///< JSON keys.
+  dumped,  ///< stemdb wrote the file: only NAME.PART columns belong together.
+};
+
+/// Takes every column that needs a channel, by the rules in docs/import.md. The channels' names may
+/// still clash with a schema's.
+std::vector<Binding> infer_channels(Columns& columns, Naming naming);
+
 }  // namespace stemdb::io

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "io/infer/column.h"
-#include "io/infer/inference.h"
 #include "io/read/row_reader.h"
 #include "stemdb/io.h"
 

@@ -1,7 +1,7 @@
-#include "io/infer/inference.h"
-
+// The rules that give a channel to columns which the schema does not cover.
 #include <array>
 
+#include "io/infer/column.h"
 #include "io/text/column_names.h"
 #include "io/text/csv_cell.h"
 #include "io/text/text.h"

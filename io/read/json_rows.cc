@@ -5,7 +5,7 @@
 #include <map>
 
 #include "io/read/row_reader.h"
-#include "io/text/json_reader.h"
+#include "io/text/json.h"
 #include "io/text/text.h"
 
 namespace stemdb::io {

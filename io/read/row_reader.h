@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/text/json_reader.h"
+#include "io/text/json.h"
 #include "io/text/line_reader.h"
 #include "stemdb/io.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/text/json_writer.h"
+#include "io/text/json.h"
 #include "io/text/line_reader.h"
 #include "io/text/text.h"
 #include "stemdb/io.h"

@@ -1,11 +1,9 @@
-#include "io/text/json_reader.h"
-
 #include <simdjson.h>
 
 #include <algorithm>
 #include <deque>
 
-#include "io/text/json_writer.h"
+#include "io/text/json.h"
 #include "io/text/text.h"
 #include "stemdb/limits.h"
 #include "stemdb/syntax.h"

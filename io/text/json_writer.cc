@@ -1,10 +1,9 @@
-#include "io/text/json_writer.h"
-
 #include <fmt/compile.h>
 #include <utf8.h>
 
 #include <cmath>
 
+#include "io/text/json.h"
 #include "io/text/text.h"
 
 namespace stemdb::io {

@@ -1,8 +1,7 @@
 // The kind `bits`.
-#include "storage/columns/bits.h"
-
 #include "query/kinds/kind.h"
 #include "query/matchers/column_matcher.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb::query {
 namespace {

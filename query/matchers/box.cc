@@ -8,8 +8,8 @@
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
 #include "query/matchers/wide_scan.h"
+#include "storage/columns/layout.h"
 #include "storage/columns/numbers.h"
-#include "storage/encoding/single_precision.h"
 
 namespace stemdb::query {
 namespace {

@@ -5,7 +5,7 @@
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
 #include "query/matchers/wide_scan.h"
-#include "storage/encoding/single_precision.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb::query {
 namespace {

@@ -1,9 +1,8 @@
-#include "query/plan/criteria.h"
-
 #include <algorithm>
 #include <limits>
 
 #include "query/kinds/kind.h"
+#include "query/plan/plan.h"
 
 namespace stemdb::query {
 namespace {

@@ -1,14 +1,30 @@
 // A cue made ready for one source: how it scores a row, bounds a subtree and scans a block.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include "query/plan/criteria.h"
+#include "query/matchers/matcher.h"
 #include "query/plan/rank.h"
+#include "query/plan/scale.h"
 #include "query/source/span.h"
+#include "stemdb/cue.h"
 
 namespace stemdb::query {
+
+struct Criterion {
+  std::string channel;
+  std::unique_ptr<const Matcher> matcher;
+  double weight = 0;
+  double vigilance = 1;
+  Scale scale{};
+};
+
+/// Checks the cue, and gives its scored terms in summing order, then its filters. Throws
+/// invalid_argument or not_found.
+std::vector<Criterion> criteria_of(const Source& source, const Cue& cue);
 
 /// Immutable, and safe to share between threads.
 class Plan {

@@ -27,4 +27,11 @@ class RowCursor {
   std::unique_ptr<Merge> merge_;
 };
 
+/// Passes all that a cursor would yield to `visit`, some rows at a time.
+void scan_rows(const Source& source, const Selection& selection, const auto& visit) {
+  RowCursor cursor{source, selection};
+  storage::Rows rows{source.catalog.layout.size()};
+  for (; cursor.next(rows, 4096) != 0; rows.truncate(0)) visit(rows);
+}
+
 }  // namespace stemdb::query

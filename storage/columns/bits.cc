@@ -1,6 +1,5 @@
-#include "storage/columns/bits.h"
-
 #include "storage/columns/codecs.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb::storage {
 namespace {

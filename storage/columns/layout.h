@@ -1,8 +1,11 @@
 // How each channel kind's values are held, in memory and in blocks.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
+
+#include "storage/system/bytes.h"
 
 namespace stemdb::storage {
 
@@ -27,5 +30,18 @@ struct ColumnType {
 
 /// By column number. Columns are only ever added, and a block lacks those added after it.
 using Layout = std::vector<ColumnType>;
+
+constexpr std::size_t words_for(std::size_t bits) { return divide_up(bits, 16); }
+
+constexpr bool bit_at(std::span<const std::uint16_t> words, std::size_t bit) {
+  return (words[bit / 16] >> bit % 16 & 1) != 0;
+}
+
+/// How a float32 channel rounds its values and cues: to the nearest float, or to an infinity if it
+/// is too large for one.
+inline double to_single(double value) {
+  constexpr double overflow = 0x1.ffffffp127;
+  return std::abs(value) >= overflow ? std::copysign(HUGE_VAL, value) : static_cast<float>(value);
+}
 
 }  // namespace stemdb::storage

@@ -40,11 +40,6 @@ std::optional<StripHeader> analyse(std::span<const double> values, Digits& digit
   return std::nullopt;
 }
 
-void encode(std::span<const double> /*values*/, const Digits& digits, const StripHeader& header,
-            Bytes& out) {
-  frame_of_reference::encode(digits, header, out);
-}
-
 void decode(const Encoded& strip, std::size_t first, std::size_t count, double* out,
             std::size_t stride) {
   const auto read = [&](auto convert) {
@@ -70,7 +65,8 @@ std::optional<Grid> grid(const StripHeader& header) {
 }  // namespace decimals
 
 extern const Encoding<double> decimals_encoding{
-    EncodingId::decimals, decimals::analyse, decimals::encode, decimals::decode,
-    decimals::fetch,      nullptr,           decimals::grid};
+    EncodingId::decimals, decimals::analyse, frame_of_reference::encode_digits,
+    decimals::decode,     decimals::fetch,   nullptr,
+    decimals::grid};
 
 }  // namespace stemdb::storage

@@ -26,11 +26,6 @@ struct FloatBits {
     return frame_of_reference::analyse(bits);
   }
 
-  static void encode(std::span<const double> /*values*/, const Digits& bits,
-                     const StripHeader& header, Bytes& out) {
-    frame_of_reference::encode(bits, header, out);
-  }
-
   static void decode(const Encoded& strip, std::size_t first, std::size_t count, double* out,
                      std::size_t stride) {
     frame_of_reference::decode(strip, first, count, out, stride,
@@ -47,7 +42,7 @@ struct FloatBits {
   }
 
   static constexpr Encoding<double> as(EncodingId id) {
-    return {id, analyse, encode, decode, fetch, nullptr, grid};
+    return {id, analyse, frame_of_reference::encode_digits, decode, fetch, nullptr, grid};
   }
 };
 

@@ -57,21 +57,6 @@ void add_codes(std::span<const std::int64_t> values, const StripHeader& header, 
     codes[i] = static_cast<Code>(divider.divide(above(base, values[i])));
 }
 
-std::optional<StripHeader> analyse_integers(std::span<const std::int64_t> values,
-                                            Digits& /*digits*/) {
-  return analyse(values);
-}
-
-void encode_integers(std::span<const std::int64_t> values, const Digits& /*digits*/,
-                     const StripHeader& header, Bytes& out) {
-  encode(values, header, out);
-}
-
-void decode_integers(const Encoded& strip, std::size_t first, std::size_t count, std::int64_t* out,
-                     std::size_t stride) {
-  decode(strip, first, count, out, stride, std::identity{});
-}
-
 std::size_t find(const Encoded& strip, std::size_t count, std::int64_t value) {
   const StripHeader& header = strip.header;
   const std::uint64_t offset = above(header.base, value);
@@ -122,11 +107,16 @@ std::int64_t fetch(const Encoded& strip, std::size_t index) {
 
 }  // namespace frame_of_reference
 
-extern const Encoding<std::int64_t> integers_encoding{EncodingId::integers,
-                                                      frame_of_reference::analyse_integers,
-                                                      frame_of_reference::encode_integers,
-                                                      frame_of_reference::decode_integers,
-                                                      frame_of_reference::fetch,
-                                                      frame_of_reference::find};
+extern const Encoding<std::int64_t> integers_encoding{
+    EncodingId::integers,
+    [](auto values, Digits&) { return std::optional{frame_of_reference::analyse(values)}; },
+    [](auto values, const Digits&, const StripHeader& header, Bytes& out) {
+      frame_of_reference::encode(values, header, out);
+    },
+    [](const Encoded& strip, auto... place) {
+      frame_of_reference::decode(strip, place..., std::identity{});
+    },
+    frame_of_reference::fetch,
+    frame_of_reference::find};
 
 }  // namespace stemdb::storage

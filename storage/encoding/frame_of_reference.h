@@ -8,6 +8,11 @@ namespace stemdb::storage::frame_of_reference {
 
 StripHeader analyse(std::span<const std::int64_t> values);
 void encode(std::span<const std::int64_t> values, const StripHeader& header, Bytes& out);
+/// Encoding::encode, for reals whose analysis has left their integers in `digits`.
+inline void encode_digits(std::span<const double> /*values*/, const Digits& digits,
+                          const StripHeader& header, Bytes& out) {
+  encode(digits, header, out);
+}
 
 /// Writes convert(value) for `count` values to `out`, `stride` apart, in a loop made for the width.
 template <class T, class Convert>

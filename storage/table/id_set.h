@@ -1,9 +1,11 @@
-// A set of ids, at about a bit each where they are dense.
+// Sets of rows by their ids, at about a bit each where those are dense.
 #pragma once
 
 #include <bitset>
 #include <cstdint>
 #include <map>
+
+#include "storage/records/subtree.h"
 
 namespace stemdb::storage {
 
@@ -32,6 +34,23 @@ class IdSet {
   static constexpr std::size_t page_size = 2048;
 
   std::map<std::uint64_t, std::bitset<page_size>> pages_;
+};
+
+/// With the time that they cover, by which a table finds them.
+struct RowSet {
+  /// False if it was there.
+  bool add(Position row, std::int64_t end = std::numeric_limits<std::int64_t>::min()) {
+    if (!ids.insert(row.id)) return false;
+    extent.include({row.time, row.time, std::max(row.time, end), row.id, row.id, 1});
+    return true;
+  }
+  /// The first start and the last. There must be a row.
+  [[nodiscard]] Interval starts() const {
+    return {time_at(extent.min_time), time_at(extent.max_time)};
+  }
+
+  IdSet ids;
+  Extent extent;
 };
 
 }  // namespace stemdb::storage

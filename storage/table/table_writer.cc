@@ -182,6 +182,24 @@ void TableWriter::insert(Rows rows) {
   }
 }
 
+void TableWriter::erase(const RowSet& going) {
+  const auto concerns = [&](const Extent& part) {
+    return part.min_time <= going.extent.max_time && going.extent.min_time <= part.max_time &&
+           going.ids.may_meet(part.min_id, part.max_id);
+  };
+  edit(concerns, [&](Rows& rows) {
+    std::vector<std::uint32_t> kept;
+    for (std::uint32_t row = 0; row < rows.size(); ++row) {
+      if (!going.ids.contains(rows.ids[row])) kept.push_back(row);
+    }
+    if (kept.size() == rows.size()) return false;
+    Rows rest{rows.columns.size()};
+    rest.append(rows, kept);
+    rows = std::move(rest);
+    return true;
+  });
+}
+
 void TableWriter::edit(const std::function<bool(const Extent&)>& concerns,
                        const std::function<bool(Rows&)>& change) {
   std::vector<Subtree> edited;

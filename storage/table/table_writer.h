@@ -11,6 +11,7 @@
 #include "storage/columns/layout.h"
 #include "storage/columns/rows.h"
 #include "storage/records/record_writer.h"
+#include "storage/table/id_set.h"
 
 namespace stemdb::storage {
 
@@ -22,6 +23,7 @@ class TableWriter {
 
   /// The rows may be in any order. Their ids are not yet in the table.
   void insert(Rows rows);
+  void erase(const RowSet& going);
 
   /// Passes the rows of each block that `concerns` accepts to `change`, which may remove rows or
   /// alter their columns, and returns whether it did. Neither may use this table.

@@ -99,7 +99,9 @@ TEST_CASE_FIXTURE(Small, "a deletion names its nodes, whose ids are not used aga
 
 TEST_CASE_FIXTURE(Small, "dropped events go on counting") {
   commit(store, [](engine::Draft& draft) {
-    engine::upkeep::DoomedEvents{*draft.start(), {.ids = {1}}}.remove(draft);
+    storage::RowSet first;
+    first.add({storage::micros(Time{1s}), 1});
+    draft.table_writer(storage::TableId::events).erase(first);
   });
   CHECK(erase(store, [](EventId id) { return id == 2 || id == 3; }).at("f").removed.empty());
   const Node node = Nodes(store, "f").list().at(0);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/text/column_names.h"
-#include "io/text/json_reader.h"
+#include "io/text/json.h"
 #include "io/text/line_reader.h"
 #include "io/text/text.h"
 #include "stemdb/episodes.h"

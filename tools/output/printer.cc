@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "io/text/csv_cell.h"
-#include "io/text/json_writer.h"
+#include "io/text/json.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "io/text/csv_cell.h"
-#include "io/text/json_writer.h"
+#include "io/text/json.h"
 #include "io/text/text.h"
 #include "tools/output/cells.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/episodes/clock/day_encoder.h"
+#include "engine/episodes/clock/day.h"
 #include "engine/episodes/clock/day_posterior.h"
 #include "engine/episodes/clock/timetable.h"
 #include "engine/episodes/model/model.h"

@@ -47,4 +47,10 @@ class Day {
   std::vector<double> tick_weights_;   // Likewise.
 };
 
+/// The mems from which the day is best recalled. They are runs of the translated target: those that
+/// the script never saw, and then each time the one that lowers the cost most, up to the recipe's
+/// budget. The cost sums, over variables and half hours, [the likeliest value is wrong] - 0.1 ln
+/// P(true value).
+std::vector<Mem> describe_day(const Day& day, const Trace& target, const Recipe& recipe);
+
 }  // namespace stemdb::engine::episodes

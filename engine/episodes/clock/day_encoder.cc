@@ -1,11 +1,10 @@
 // A greedy search that tries each candidate only between the nearest mems that fix the activity.
-#include "engine/episodes/clock/day_encoder.h"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <optional>
 
+#include "engine/episodes/clock/day.h"
 #include "engine/episodes/clock/day_posterior.h"
 #include "engine/episodes/model/model.h"
 

@@ -5,14 +5,10 @@
 #include <charconv>
 #include <set>
 
-#include "query/select/row_cursor.h"
-
 namespace stemdb::engine::episodes {
 namespace {
 
 using Bound = EpisodeLayout::Bound;
-
-constexpr std::size_t rows_per_read = 4096;
 
 void check(const EpisodeLayout& layout) {
   require(!layout.observed.empty(), "name the channel or field that is observed");
@@ -69,15 +65,6 @@ std::optional<std::string> LabelColumn::label(LabelCode code) const {
   if (code == no_label) return std::nullopt;
   if (!dictionary_) return std::to_string(code);
   return std::optional<std::string>{dictionary_->find_text(code)};
-}
-
-void scan_rows(const query::Source& source, const Selection& selection,
-               const std::function<void(const storage::Rows&)>& visit) {
-  query::RowCursor cursor(source, selection);
-  for (storage::Rows rows(source.catalog.layout.size()); cursor.next(rows, rows_per_read) > 0;) {
-    visit(rows);
-    rows.truncate(0);
-  }
 }
 
 Columns::Columns(const query::Source& source, EpisodeLayout layout)

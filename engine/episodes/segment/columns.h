@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/episodes/segment/cut.h"
-#include "query/source/source.h"
+#include "query/select/row_cursor.h"
 #include "stemdb/cursor.h"
 #include "storage/columns/rows.h"
 
@@ -29,10 +29,6 @@ class LabelColumn {
   std::size_t number_;
   std::optional<storage::Dictionary> dictionary_;  // Empty for a field.
 };
-
-/// Passes the rows that overlap the interval to `visit`, in order and some at a time.
-void scan_rows(const query::Source& source, const Selection& selection,
-               const std::function<void(const storage::Rows&)>& visit);
 
 class Columns {
  public:

@@ -55,7 +55,7 @@ void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& ep
   // A preview gives no ids, but its tally must be as large.
   const EpisodeId id = episode.id != 0 ? episode.id : no_label - 1 - drop_.episodes;
   for (const Row& row : cut.rows) {
-    events_.add(row.position);
+    events_.add({storage::micros(row.position.time), row.position.id});
     episode_of_[row.position.id] = id;
   }
   drop_.events += cut.rows.size();
@@ -66,11 +66,11 @@ void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& ep
   seconds_ += length;
   seconds_recalled_ +=
       length * agreement(reader_.script_of(episode).memory.reconstruct(episode), trace);
-  if (events_.size() >= events_per_batch) flush();
+  if (events_.extent.rows >= events_per_batch) flush();
 }
 
 void Dropper::flush() {
-  if (events_.size() == 0) return;
+  if (events_.extent.rows == 0) return;
   note_events();
   mark_other_layouts();
   writer_.remove_events(events_);
@@ -79,7 +79,7 @@ void Dropper::flush() {
 }
 
 void Dropper::note_events() {
-  scan_rows(reader_.source(), {events_.span()}, [&](const storage::Rows& rows) {
+  scan_rows(reader_.source(), {events_.starts()}, [&](const storage::Rows& rows) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const auto episode = episode_of_.find(rows.ids[row]);
       if (episode == episode_of_.end()) continue;
@@ -93,13 +93,14 @@ void Dropper::note_events() {
 
 // Made again from the events that are left, such an episode would lose what it knows.
 void Dropper::mark_other_layouts() {
-  reader_.episodes().for_each(events_.span(), [&](storage::Episode episode, std::size_t /*bytes*/) {
-    const Columns& columns = reader_.script_of(episode).columns;
-    if (episode.events_dropped || columns.layout() == columns_.layout()) return;
-    const auto goes = [&](const Row& row) { return episode_of_.contains(row.position.id); };
-    episode.events_dropped = std::ranges::any_of(columns.rows_of(episode), goes);
-    if (episode.events_dropped) writer_.update(episode);
-  });
+  reader_.episodes().for_each(
+      events_.starts(), [&](storage::Episode episode, std::size_t /*bytes*/) {
+        const Columns& columns = reader_.script_of(episode).columns;
+        if (episode.events_dropped || columns.layout() == columns_.layout()) return;
+        const auto goes = [&](const Row& row) { return episode_of_.contains(row.position.id); };
+        episode.events_dropped = std::ranges::any_of(columns.rows_of(episode), goes);
+        if (episode.events_dropped) writer_.update(episode);
+      });
 }
 
 Consolidation::Drop Dropper::finish() {

@@ -35,7 +35,7 @@ class Dropper {
   TalliedColumns tallied_;
   DroppedTally tally_;
   std::size_t tally_bytes_;  // Before this drop.
-  Removal events_;
+  storage::RowSet events_;
   std::unordered_map<EventId, EpisodeId> episode_of_;  // For each of events_.
   std::set<std::size_t> filled_;  // The columns in which some dropped event had a value.
   double seconds_ = 0;

@@ -1,7 +1,6 @@
 // Gathers the rows of mems that come and go, and writes them in batches.
 #include "engine/episodes/store/episode_writer.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace stemdb::engine::episodes {
@@ -14,31 +13,6 @@ using storage::TableId;
 constexpr std::size_t rows_per_batch = 1 << 14;
 
 }  // namespace
-
-void Removal::add(storage::EventPosition row) {
-  ids_.push_back(row.id);
-  span_ = {std::min(span_.from, row.time), std::max(span_.to, row.time)};
-}
-
-void Removal::apply(storage::TableWriter table) {
-  std::sort(ids_.begin(), ids_.end());
-  const auto concerns = [&](const storage::Extent& extent) {
-    const auto next = std::lower_bound(ids_.begin(), ids_.end(), extent.min_id);
-    return next != ids_.end() && *next <= extent.max_id && extent.min_time <= micros(span_.to) &&
-           extent.max_time >= micros(span_.from);
-  };
-  table.edit(concerns, [&](storage::Rows& rows) {
-    std::vector<std::uint32_t> kept;
-    for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      if (!std::binary_search(ids_.begin(), ids_.end(), rows.ids[row])) kept.push_back(row);
-    }
-    if (kept.size() == rows.size()) return false;
-    storage::Rows rest(rows.columns.size());
-    rest.append(rows, kept);
-    rows = std::move(rest);
-    return true;
-  });
-}
 
 bool gets_row(const Mem& mem, const storage::Episode& episode, const Columns& columns) {
   const bool guessed = episode.guessed_goals && mem.variable + 1U < columns.variables();
@@ -81,7 +55,7 @@ std::size_t EpisodeWriter::remove(storage::Episode& episode,
                                   const std::function<bool(const Mem&)>& goes) {
   const std::size_t removed = std::erase_if(episode.mems, [&](const Mem& mem) {
     if (!goes(mem)) return false;
-    if (episodes_ && mem.row != 0) removed_.add({mem.from, mem.row});
+    if (episodes_ && mem.row != 0) removed_.add({micros(mem.from), mem.row});
     return true;
   });
   if (removed > 0) {
@@ -98,8 +72,8 @@ void EpisodeWriter::erase(storage::Episode episode) {
   flush_if_large();
 }
 
-void EpisodeWriter::remove_events(Removal& events) {
-  if (draft_ != nullptr) events.apply(draft_->table_writer(TableId::events));
+void EpisodeWriter::remove_events(const storage::RowSet& events) {
+  if (draft_ != nullptr) draft_->table_writer(TableId::events).erase(events);
 }
 
 void EpisodeWriter::save(const DroppedTally& tally) {
@@ -107,14 +81,14 @@ void EpisodeWriter::save(const DroppedTally& tally) {
 }
 
 void EpisodeWriter::flush_if_large() {
-  if (added_.size() + removed_.size() >= rows_per_batch) flush();
+  if (added_.size() + removed_.extent.rows >= rows_per_batch) flush();
   draft_->checkpoint();
 }
 
 void EpisodeWriter::flush() {
   if (!episodes_) return;
   episodes_->flush();
-  std::exchange(removed_, {}).apply(draft_->table_writer(TableId::mems));
+  draft_->table_writer(TableId::mems).erase(std::exchange(removed_, {}));
   if (added_.empty()) return;
   draft_->table_writer(TableId::mems)
       .insert(std::exchange(added_, storage::Rows(added_.columns.size())));

@@ -10,20 +10,6 @@
 
 namespace stemdb::engine::episodes {
 
-/// Rows to remove from a table.
-class Removal {
- public:
-  void add(storage::EventPosition row);
-  [[nodiscard]] std::size_t size() const { return ids_.size(); }
-  /// Of the rows' starts.
-  [[nodiscard]] Interval span() const { return span_; }
-  void apply(storage::TableWriter table);
-
- private:
-  std::vector<EventId> ids_;
-  Interval span_{latest_time, earliest_time};
-};
-
 /// Whether the mem belongs in the table of mems. One of a pause, or of a goal that the script only
 /// guessed, does not: it says nothing that an event said.
 bool gets_row(const Mem& mem, const storage::Episode& episode, const Columns& columns);
@@ -41,7 +27,7 @@ class EpisodeWriter {
   /// Returns how many.
   std::size_t remove(storage::Episode& episode, const std::function<bool(const Mem&)>& goes);
   void erase(storage::Episode episode);
-  void remove_events(Removal& events);
+  void remove_events(const storage::RowSet& events);
   void save(const DroppedTally& tally);
 
   /// Must come last.
@@ -53,7 +39,7 @@ class EpisodeWriter {
   Draft* draft_;
   std::optional<storage::EpisodeShelfWriter> episodes_;
   storage::Rows added_;
-  Removal removed_;
+  storage::RowSet removed_;
 };
 
 }  // namespace stemdb::engine::episodes

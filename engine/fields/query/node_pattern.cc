@@ -3,7 +3,7 @@
 #include <set>
 
 #include "engine/fields/query/node_term.h"
-#include "storage/encoding/single_precision.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb::engine::fields {
 namespace {

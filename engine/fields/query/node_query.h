@@ -1,11 +1,14 @@
-// A cue put to the nodes of one field.
+// A cue put to the nodes of one field, and by way of it to the fields that it takes as input.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "engine/fields/query/field_reader.h"
 #include "engine/fields/query/node_term.h"
+#include "stemdb/cue.h"
 
 namespace stemdb::engine::fields {
 
@@ -36,5 +39,13 @@ class NodeQuery {
 /// Adds a term on `field` that names the nodes which `below` activates in it. If `below` sets a
 /// vigilance, so does the term.
 void add_activation(Cue& cue, const FieldReader& field, const Cue& below);
+
+/// The channel itself if the field takes it, or else the first of its input fields that answers for
+/// it. Empty if there is neither.
+std::string_view route_to(const Schema& schema, const Field& field, std::string_view channel);
+
+/// Moves the scored terms on the channels that `wanted` picks into a cue of their own, with those
+/// channels' weights, vigilances and scales.
+Cue take_terms(Cue& cue, const std::function<bool(std::string_view)>& wanted);
 
 }  // namespace stemdb::engine::fields

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <queue>
 
-#include "engine/fields/art/hierarchy.h"
 #include "engine/fields/query/node_query.h"
 #include "engine/read/access.h"
 

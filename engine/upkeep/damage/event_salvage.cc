@@ -1,9 +1,8 @@
-#include "engine/upkeep/damage/event_salvage.h"
-
 #include <fmt/core.h>
 
 #include <utility>
 
+#include "engine/upkeep/damage/tables.h"
 #include "storage/columns/block.h"
 #include "storage/table/branch.h"
 #include "storage/table/id_set.h"

@@ -1,5 +1,4 @@
-#include "engine/upkeep/damage/table_check.h"
-
+#include "engine/upkeep/damage/tables.h"
 #include "storage/columns/block.h"
 #include "storage/table/branch.h"
 #include "storage/table/id_set.h"

@@ -7,7 +7,7 @@ DeletionPlan::DeletionPlan(std::shared_ptr<const View> commit, const Deletion& r
       deletion(request),
       doomed(*view, request),
       survivors(view->source(), doomed) {
-  const storage::Extent& extent = doomed.extent;
+  const storage::Extent& extent = doomed.events.extent;
   report.events = extent.rows;
   if (extent.rows == 0) return;
   report.span = Interval{storage::time_at(extent.min_time), storage::time_at(extent.max_end)};

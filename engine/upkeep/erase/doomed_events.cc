@@ -16,14 +16,13 @@ DoomedEvents::DoomedEvents(const View& view, const Deletion& deletion) {
     rows.truncate(0);
   }
   if (!deletion.selection) return;
-  query::RowCursor cursor{source, *deletion.selection};
-  for (; cursor.next(rows, storage::max_block_rows) != 0; rows.truncate(0)) add(layout, rows);
+  query::scan_rows(source, *deletion.selection,
+                   [&](const storage::Rows& some) { add(layout, some); });
 }
 
 void DoomedEvents::add(const storage::Layout& layout, const storage::Rows& rows) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (!ids.insert(rows.ids[row])) continue;
-    extent.include(rows.extent({row, row + 1}));
+    if (!events.add(rows.position(row), rows.ends[row])) continue;
     for (std::size_t column = 0; column < layout.size(); ++column) {
       if (layout[column].shape != storage::Shape::labels) continue;
       for (const auto code : rows.columns[column].values<storage::LabelCode>(row)) {
@@ -36,24 +35,6 @@ void DoomedEvents::add(const storage::Layout& layout, const storage::Rows& rows)
 std::uint64_t DoomedEvents::count(std::size_t column, storage::LabelCode code) const {
   const auto counts = codes.find(column);
   return counts != codes.end() && counts->second.contains(code) ? counts->second.at(code) : 0;
-}
-
-void DoomedEvents::remove(Draft& draft) const {
-  const auto concerns = [&](const storage::Extent& part) {
-    return part.min_time <= extent.max_time && extent.min_time <= part.max_time &&
-           ids.may_meet(part.min_id, part.max_id);
-  };
-  draft.table_writer(storage::TableId::events).edit(concerns, [&](storage::Rows& rows) {
-    std::vector<std::uint32_t> kept;
-    for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      if (!ids.contains(rows.ids[row])) kept.push_back(row);
-    }
-    if (kept.size() == rows.size()) return false;
-    storage::Rows rest{rows.columns.size()};
-    rest.append(rows, kept);
-    rows = std::move(rest);
-    return true;
-  });
 }
 
 Census::Census(const query::Source& source, const DoomedEvents& doomed) {

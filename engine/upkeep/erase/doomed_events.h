@@ -14,14 +14,10 @@ struct DoomedEvents {
   /// Throws not_found for an id that is not there.
   DoomedEvents(const View& view, const Deletion& deletion);
 
-  /// Takes them out of the table.
-  void remove(Draft& draft) const;
-
   /// How many of them have that label or node.
   [[nodiscard]] std::uint64_t count(std::size_t column, storage::LabelCode code) const;
 
-  storage::IdSet ids;
-  storage::Extent extent;
+  storage::RowSet events;
   /// For each column of labels or nodes, how many of the events have each code.
   std::map<std::size_t, std::map<storage::LabelCode, std::uint64_t>> codes;
 

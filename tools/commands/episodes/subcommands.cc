@@ -1,4 +1,4 @@
-// The options and cells that the episode commands share.
+// stemdb episodes: its commands, and the options and cells that they share.
 #include "tools/commands/episodes/subcommands.h"
 
 #include <fmt/core.h>
@@ -28,3 +28,19 @@ Datum rounded(double number, Format format) {
 }
 
 }  // namespace stemdb::tools::episodes
+
+namespace stemdb::tools {
+
+Command episodes_command() {
+  using namespace episodes;
+  return {.name = "episodes",
+          .summary = "Learn how things usually go, and keep what was unusual",
+          .examples = {"stemdb episodes learn home.stem --observe activity --actor resident",
+                       "stemdb episodes consolidate home.stem",
+                       "stemdb episodes list home.stem --by surprise --limit 5",
+                       "stemdb episodes show home.stem 12"},
+          .subcommands = {learn_command(), scripts_command(), consolidate_command(), list_command(),
+                          show_command(), forget_command(), pin_command(), watch_command()}};
+}
+
+}  // namespace stemdb::tools

@@ -39,9 +39,7 @@ class EpisodeEraser final : public Eraser {
  public:
   explicit EpisodeEraser(DeletionPlan& plan)
       : plan_(plan), reader_(plan.view), dropped_(reader_, plan) {
-    if (const storage::Extent& events = plan.doomed.extent; events.rows != 0) {
-      affected_ = {storage::time_at(events.min_time), storage::time_at(events.max_time)};
-    }
+    if (plan.report.events != 0) affected_ = plan.doomed.events.starts();
     if (const auto& selection = plan.deletion.selection) {
       affected_ = {std::min(affected_.from, selection->interval.from),
                    std::max(affected_.to, selection->interval.to)};
@@ -106,7 +104,7 @@ class EpisodeEraser final : public Eraser {
       std::vector<Row> rows = columns.rows_of(episode);
       std::vector<Row> deleted;
       std::erase_if(rows, [&](const Row& row) {
-        if (!plan_.doomed.ids.contains(row.position.id)) return false;
+        if (!plan_.doomed.events.ids.contains(row.position.id)) return false;
         deleted.push_back(row);
         return true;
       });

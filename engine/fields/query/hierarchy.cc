@@ -1,9 +1,9 @@
 // Finds the way down to a channel, and divides a cue among the levels.
-#include "engine/fields/art/hierarchy.h"
-
 #include <algorithm>
 #include <set>
 #include <utility>
+
+#include "engine/fields/query/node_query.h"
 
 namespace stemdb::engine::fields {
 namespace {

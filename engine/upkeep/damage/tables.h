@@ -1,14 +1,18 @@
-// Copies the events of a damaged store that can still be read.
+// Checks a table's blocks, keys and extents, and copies the events of a damaged one.
 #pragma once
 
 #include <functional>
 #include <span>
 
-#include "engine/upkeep/damage/fault_list.h"
+#include "engine/upkeep/damage/intact_labels.h"
 #include "engine/write/draft.h"
 #include "storage/records/suspect_file.h"
 
 namespace stemdb::engine::upkeep {
+
+/// Adds a fault for each block or branch that fails, with the time that it covers.
+void check_table(const query::Source& source, storage::TableId table, const IntactLabels& labels,
+                 FaultList& faults);
 
 /// Whether the labels or nodes with these codes in that column are in the new store.
 using CodesSurvive = std::function<bool(std::size_t column, std::span<const storage::LabelCode>)>;

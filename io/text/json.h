@@ -1,9 +1,11 @@
-// Reads JSON objects as rows of cells.
+// Reads JSON objects as rows of cells, and writes strings and numbers so that they read back the
+// same.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "io/text/cell.h"
@@ -32,5 +34,13 @@ class JsonReader {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Escapes every character that a terminal would act on. The result is a TOML string as well.
+/// Throws invalid_argument unless the text is UTF-8.
+std::string json_string(std::string_view text);
+
+/// Exact, and with a decimal point wherever import would otherwise see an identifier or lose the
+/// sign of zero.
+std::string json_number(double number);
 
 }  // namespace stemdb::io
