@@ -1,4 +1,4 @@
-// Measures stemdb on a large archive, beside its peers. docs/performance.md gives the method.
+// Measures stemdb on years of events, beside its peers. docs/performance.md gives the method.
 #include <fmt/core.h>
 
 #include <algorithm>

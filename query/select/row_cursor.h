@@ -6,7 +6,7 @@
 
 #include "query/source/source.h"
 #include "stemdb/cursor.h"
-#include "storage/columns/rows.h"
+#include "storage/columns/block.h"
 
 namespace stemdb::query {
 
@@ -31,7 +31,7 @@ class RowCursor {
 void scan_rows(const Source& source, const Selection& selection, const auto& visit) {
   RowCursor cursor{source, selection};
   storage::Rows rows{source.catalog.layout.size()};
-  for (; cursor.next(rows, 4096) != 0; rows.truncate(0)) visit(rows);
+  for (; cursor.next(rows, storage::max_block_rows) != 0; rows.truncate(0)) visit(rows);
 }
 
 }  // namespace stemdb::query

@@ -9,9 +9,9 @@
 namespace stemdb::storage {
 namespace {
 
-// In decoded bytes. A merge may cost `merge_ratio` times what it adds, or a trifle in any case.
+// In decoded bytes. A merge may cost `merge_ratio` times what it adds, and `free_merge` more.
 constexpr std::uint64_t merge_ratio = 4;
-constexpr std::uint64_t trifle = 1536;
+constexpr std::uint64_t free_merge = 1536;
 constexpr std::uint64_t branch_cost = 64 << 10;
 
 /// What is left of a run that is being taken apart: some rows, then some subtrees.
@@ -226,7 +226,7 @@ void TableWriter::edit(const std::function<bool(const Extent&)>& concerns,
 }
 
 bool TableWriter::is_worth_merging(const Subtree& run, const Extent& added) const {
-  const std::uint64_t allowance = merge_ratio * added.weight + trifle;
+  const std::uint64_t allowance = merge_ratio * added.weight + free_merge;
   if (run.extent.weight <= allowance) return true;
   return run.height * branch_cost <= allowance && rewrite_cost(writer_, run, added) <= allowance;
 }

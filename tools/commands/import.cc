@@ -1,5 +1,5 @@
 // stemdb import: adds the rows of files to a store.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/text/text.h"
 #include "stemdb/io.h"
@@ -101,7 +101,7 @@ Command import_command() {
            flag("--skip-bad", "List bad rows, and import the others"),
            flag("--again", "Import a file even if it was imported before"),
            repeated_option("--kind", "COLUMN=KIND",
-                           "symbol, set, number, text, geo, vector, cosine, embedding or bits"),
+                           fmt::format("{}, cosine or embedding", fmt::join(kind_names(), ", "))),
            repeated_option("--ignore", "COLUMN", "Leave a column out"),
            option("--time", "COLUMN", "The column of times, or DATE,CLOCK for two"),
            option("--end", "COLUMN", "Likewise, for when each event ended"),

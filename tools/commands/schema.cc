@@ -47,21 +47,22 @@ void run_schema(const Arguments& arguments) {
 }  // namespace
 
 Command schema_command() {
-  return {.name = "schema",
-          .summary = "Print the schema as TOML, change a scale, or add a channel or field",
-          .parameters = {store_parameter(),
-                         repeated_option("--scale", "CH=X",
-                                         "Change a scale for good; CH=auto frees it"),
-                         repeated_option("--add", "CH=KIND",
-                                         "Add a symbol, set, number, text, geo, vector:N, "
-                                         "embedding:N or bits:N channel"),
-                         option("--apply", "FILE",
-                                "Add a TOML schema's channels and fields, and take its scales"),
-                         timeout_option()},
-          .examples = {"stemdb schema lobby.stem > lobby.toml",
-                       "stemdb schema lobby.stem --scale position=100 --scale time=1h",
-                       "stemdb schema lobby.stem --add velocity=vector:2"},
-          .run = run_schema};
+  return {
+      .name = "schema",
+      .summary = "Print the schema as TOML, change a scale, or add a channel or field",
+      .parameters =
+          {store_parameter(),
+           repeated_option("--scale", "CH=X", "Change a scale for good; CH=auto frees it"),
+           repeated_option(
+               "--add", "CH=KIND",
+               "Add a channel of a kind that import's --kind takes, such as symbol or vector:3"),
+           option("--apply", "FILE",
+                  "Add a TOML schema's channels and fields, and take its scales"),
+           timeout_option()},
+      .examples = {"stemdb schema lobby.stem > lobby.toml",
+                   "stemdb schema lobby.stem --scale position=100 --scale time=1h",
+                   "stemdb schema lobby.stem --add velocity=vector:2"},
+      .run = run_schema};
 }
 
 }  // namespace stemdb::tools
