@@ -1,10 +1,10 @@
-# libFuzzer targets, which scripts/fuzz builds and runs. Other builds only compile them.
+# libFuzzer targets, which scripts/fuzz builds and runs. Otherwise only the linter reads them.
 foreach(name IN ITEMS terms times records archive)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
     add_executable(fuzz_${name} ${name}.cc ../support/household.cc ../support/scratch.cc)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
-    add_library(fuzz_${name} OBJECT ${name}.cc)
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cc)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE stemdb_internals)
 endforeach()

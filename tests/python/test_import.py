@@ -63,7 +63,7 @@ def test_an_open_store_keeps_its_own_rules(store, log):
         ("time,a\n60000,1", {"epoch": "ms"}, {"time": "1970-01-01 00:01"}),
         ("d,c\n2021-01-01,08:00", {"time": "d, c"}, {"time": "2021-01-01 08:00"}),
         ("time,e\n2021-01-01,2021-01-02", {"end": ["e"]}, {"end": "2021-01-02 00:00"}),
-        ("time\n2021-01-01 09:00", {"input_zone": "Asia/Tokyo"}, {"time": "2021-01-01 00:00"}),
+        ("time\n2021-01-01 09:00", {"input_zone": "Asia/Seoul"}, {"time": "2021-01-01 00:00"}),
         (
             "time\n2021-10-31 02:30",
             {"zone": "Europe/Prague", "clock_change": "later"},
@@ -91,7 +91,7 @@ def test_each_option_is_a_keyword(tmp_path, text, options, expected):
 
 
 def test_a_schema_is_an_object_or_a_file(log, tmp_path):
-    schema = Schema([Channel("room"), Channel("load")], [Field("place", "room")], zone="Asia/Tokyo")
+    schema = Schema([Channel("room"), Channel("load")], [Field("place", "room")], zone="Asia/Seoul")
     file = tmp_path / "schema.toml"
     file.write_text(stemdb.format_schema(schema))
     assert stemdb.read_schema(file) == stemdb.parse_schema(file.read_text()) == schema

@@ -29,7 +29,9 @@ TEST_CASE_FIXTURE(Ledger, "a snapshot stays right when its process loses LMDB's 
     std::filesystem::copy_file(scratch / "s.stem-lock", scratch / "copy");
   }
   SUBCASE("by a second copy of the library") {
-    void* plugin = dlopen(STEMDB_PLUGIN, RTLD_NOW | RTLD_LOCAL);
+    const auto file = std::filesystem::read_symlink("/proc/self/exe")
+                          .replace_filename("libstemdb_test_plugin.so");
+    void* plugin = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     REQUIRE(plugin != nullptr);
     const auto count =
         reinterpret_cast<std::uint64_t (*)(const char*)>(dlsym(plugin, "count_events"));

@@ -29,11 +29,11 @@ std::string text_of(Datum datum, Format format) {
 
 Formatted json_object(JsonMembers members) {
   std::string out = "{";
-  for (auto& [name, datum] : members) {
-    const std::string value = text_of(std::move(datum), Format::jsonl);
+  for (auto& member : members) {
+    const std::string value = text_of(std::move(member.second), Format::jsonl);
     if (value.empty()) continue;
     if (out.size() > 1) out += ',';
-    out.append(io::json_string(name)).append(1, ':').append(value);
+    out.append(io::json_string(member.first)).append(1, ':').append(value);
   }
   return {std::move(out += '}')};
 }
