@@ -21,8 +21,8 @@ class Channel:
     """One thing that an event may say.
 
     `scale` is the distance at which a number or vector stops matching (one value, or one per
-    part), or the metres at which a place matches by half. Without one, a number or vector has a scale
-    that follows the stored values. `columns` and `separator` serve import_files().
+    part), or the metres at which a place matches by half. Without one, a number or vector has a
+    scale that follows the stored values. `columns` and `separator` serve import_files().
     """
 
     name: str
