@@ -27,8 +27,8 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/engine/*.cc)
 
 # A file named *_avx512.cc, *_avx2.cc, *_sse2.cc or *_neon.cc is built for that instruction set, and
-# is chosen at run time. It is optimised and left without sanitizers in every build type, since an
-# inline function that it emitted could replace the baseline's copy at link time.
+# is chosen at run time. It is optimised in every build type, and above the baseline left without
+# sanitizers, since an inline function that it emitted could replace the baseline's copy at link time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   list(FILTER library_sources EXCLUDE REGEX "_neon\\.cc$")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
@@ -36,6 +36,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 else()
   message(FATAL_ERROR "stemdb runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
+# The baseline keeps ASan, which watches what the kernels read. UBSan would take a minute over it.
+set(flags_sse2 -fno-sanitize=undefined)
 set(flags_avx2 -mavx2 -fno-sanitize=all)
 set(flags_avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -fno-sanitize=all)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -1,1 +1,2 @@
 stemdb_add_test(recall)
+set_property(TEST recall PROPERTY COST 50)

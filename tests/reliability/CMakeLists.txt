@@ -9,6 +9,6 @@ if(TARGET stemdb_cli)
     PROPERTY LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:reliability_test>)
   add_dependencies(reliability_test stemdb_cli stemdb_test_plugin)
   target_compile_definitions(reliability_test PRIVATE STEMDB_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
-  # The longest suite starts first.
+  # The longest suites start first.
   set_property(TEST reliability PROPERTY COST 100)
 endif()
