@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/episodes/script/learn.h"
+#include "engine/episodes/script/memory.h"
 #include "engine/episodes/steps/chain.h"
 #include "engine/episodes/store/operations.h"
 #include "engine/episodes/watch/watcher.h"

@@ -1,3 +1,4 @@
+// Counts what a table holds.
 #include "engine/read/answers.h"
 #include "query/plan/scale.h"
 #include "storage/table/table_reader.h"

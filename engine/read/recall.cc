@@ -1,3 +1,4 @@
+// Answers a cue with whole events.
 #include <algorithm>
 #include <atomic>
 

@@ -1,4 +1,4 @@
-
+// Reconciles the schema that a caller brings with the one that a store has.
 #include "engine/schema/schema_rules.h"
 #include "engine/values/refusal.h"
 #include "query/source/zone.h"

@@ -62,20 +62,6 @@ Channel Channel::embedding(std::string name, std::size_t dimensions) {
   return {std::move(name), Kind::vector, dimensions, Precision::float32, Metric::cosine};
 }
 
-bool Channel::has_labels() const {
-  return value_type() == ValueType::label || value_type() == ValueType::labels;
-}
-
-bool Channel::has_dimensions() const {
-  return value_type() == ValueType::vector || value_type() == ValueType::bits;
-}
-
-std::size_t Channel::numbers_per_value() const {
-  const ValueType type = value_type();
-  if (type == ValueType::label || type == ValueType::labels || type == ValueType::text) return 0;
-  return type == ValueType::place ? 2 : dimensions;
-}
-
 const Channel* Schema::find_channel(std::string_view name) const {
   return find_named(channels, name);
 }

@@ -1,7 +1,6 @@
 // A commit as an archive, and an archive as a new store. Indexes are left out, and built again.
 #include "engine/read/view.h"
-#include "engine/upkeep/archive/head.h"
-#include "engine/upkeep/archive/rows.h"
+#include "engine/upkeep/archive/sections.h"
 #include "engine/upkeep/derived_kinds.h"
 #include "engine/upkeep/new_store.h"
 

@@ -1,5 +1,7 @@
 #include "engine/values/cells.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -28,6 +30,18 @@ void Channel::check(std::span<const double> numbers) const {
 }
 
 namespace engine {
+
+bool is_text(std::string_view text, std::size_t limit) {
+  return text.size() <= limit && utf8::is_valid(text.begin(), text.end());
+}
+
+void expect_text(std::string_view text, std::size_t limit, std::string_view what,
+                 std::string_view name) {
+  if (text.size() > limit) {
+    refuse("{} '{}' has {} bytes; the limit is {}", what, name, text.size(), limit);
+  }
+  if (!is_text(text, limit)) refuse("{} '{}' is not UTF-8", what, name);
+}
 
 void check_times(Time time, const std::optional<Time>& end) {
   if (time < earliest_time || end.value_or(time) > latest_time) {

@@ -80,13 +80,14 @@ void EventEncoder::encode(Draft& draft, storage::Rows& out) const {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Channel& channel = draft.catalog().schema.channels[i];
     const std::size_t number = draft.catalog().channel_columns[i];
+    const storage::Shape shape = draft.catalog().layout[number].shape;
     storage::Column& column = out.columns[number];
     if (values_[i] == nullptr) {
       column.push_missing();
-    } else if (channel.numbers_per_value() != 0) {
-      push_numbers(channel, numbers_of(channel, *values_[i], buffer), column);
-    } else if (channel.value_type() == ValueType::text) {
+    } else if (shape == storage::Shape::text) {
       column.push(storage::bytes_of(std::get<std::string>(*values_[i])));
+    } else if (shape != storage::Shape::labels) {
+      push_numbers(channel, numbers_of(channel, *values_[i], buffer), column);
     } else {
       codes.clear();
       for (const std::string& label : strings_of(channel, *values_[i]))

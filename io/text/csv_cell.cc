@@ -56,7 +56,7 @@ std::string csv_cell(std::string_view cell) {
       });
   if (plain) return std::string{cell};
   std::string out = "\"";
-  for (const char c : cell) out.append(c == '"' ? 2 : 1, c);
+  for (const char c : cell) c == '"' ? out += "\"\"" : out += c;
   return out += '"';
 }
 

@@ -1,3 +1,4 @@
+// The only file that sees simdjson.
 #include <simdjson.h>
 
 #include <algorithm>

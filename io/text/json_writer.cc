@@ -1,3 +1,4 @@
+// Strings and numbers as JSON, TOML and CSV hold them.
 #include <fmt/compile.h>
 #include <utf8.h>
 

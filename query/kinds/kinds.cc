@@ -13,9 +13,14 @@ extern const KindRules symbol_kind, set_kind, number_kind, vector_kind, bits_kin
 constexpr std::array kinds{&symbol_kind, &set_kind,  &number_kind, &vector_kind,
                            &bits_kind,   &text_kind, &geo_kind};
 
+// Apart, so that asking a channel about itself stays a few instructions.
+[[noreturn, gnu::noinline]] static void refuse_kind(const Channel& channel) {
+  refuse("'{}' is of no known kind", channel.name);
+}
+
 const KindRules& rules_of(const Channel& channel) {
   const auto index = static_cast<std::size_t>(channel.kind);
-  if (index >= kinds.size()) refuse("'{}' is of no known kind", channel.name);
+  if (index >= kinds.size()) refuse_kind(channel);
   return *kinds[index];
 }
 
@@ -35,6 +40,20 @@ std::string_view name_of(Kind kind) {
 }
 
 ValueType Channel::value_type() const { return query::rules_of(*this).value_type; }
+
+bool Channel::has_labels() const {
+  return value_type() == ValueType::label || value_type() == ValueType::labels;
+}
+
+bool Channel::has_dimensions() const {
+  return value_type() == ValueType::vector || value_type() == ValueType::bits;
+}
+
+std::size_t Channel::numbers_per_value() const {
+  const ValueType type = value_type();
+  if (type == ValueType::label || type == ValueType::labels || type == ValueType::text) return 0;
+  return type == ValueType::place ? 2 : dimensions;
+}
 
 bool Channel::has_scale() const {
   return query::rules_of(*this).scaled && metric == Metric::distance;

@@ -1,3 +1,4 @@
+// Checks a cue against a schema, and makes a matcher for each of its terms.
 #include <algorithm>
 #include <limits>
 

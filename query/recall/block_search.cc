@@ -1,3 +1,4 @@
+// Finds the best rows of one block.
 #include <algorithm>
 
 #include "query/recall/search.h"

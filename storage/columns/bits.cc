@@ -1,5 +1,5 @@
+// Bit patterns in a block: a strip of codes for each 16-bit word.
 #include "storage/columns/codecs.h"
-#include "storage/columns/layout.h"
 
 namespace stemdb::storage {
 namespace {

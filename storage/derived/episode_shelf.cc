@@ -36,22 +36,22 @@ std::optional<Interval> span_of_page(const Shelf& episodes, std::uint64_t page) 
 
 }  // namespace
 
-bool EpisodeShelf::visit(EpisodeId id, const Visitor& visitor) const {
+std::optional<Episode> EpisodeShelf::find(EpisodeId id, std::size_t* bytes) const {
   const auto record = episodes_.find(id);
-  if (!record) return false;
+  if (!record) return std::nullopt;
   Episode episode = decode_episode(*record);
   expect(episode.id == id, "an episode is out of place");
-  visitor(std::move(episode), record->head().size());
-  return true;
+  if (bytes != nullptr) *bytes = record->head().size();
+  return episode;
 }
 
 void EpisodeShelf::for_each(Interval interval, const Visitor& visitor) const {
   index_.for_each([&](std::uint64_t page, Ref ref) {
     if (!overlap(span_in<stored::Page>(index_.records().get(ref)), interval)) return;
     for (EpisodeId id = page * ids_per_page; id < (page + 1) * ids_per_page; ++id) {
-      static_cast<void>(visit(id, [&](Episode episode, std::size_t bytes) {
-        if (overlap(episode.span, interval)) visitor(std::move(episode), bytes);
-      }));
+      std::size_t bytes = 0;
+      auto episode = find(id, &bytes);
+      if (episode && overlap(episode->span, interval)) visitor(std::move(*episode), bytes);
     }
   });
 }

@@ -17,8 +17,7 @@ class EpisodeShelf {
   EpisodeShelf(Shelf episodes, Shelf index)
       : episodes_(std::move(episodes)), index_(std::move(index)) {}
 
-  /// Returns whether there is one.
-  [[nodiscard]] bool visit(EpisodeId id, const Visitor& visitor) const;
+  [[nodiscard]] std::optional<Episode> find(EpisodeId id, std::size_t* bytes = nullptr) const;
   /// Those that overlap the interval, in order of id.
   void for_each(Interval interval, const Visitor& visitor) const;
   /// Throws damaged unless the index covers every episode, and no id is yet to be given out.

@@ -99,7 +99,7 @@ void encode(std::span<const std::int64_t> values, const StripHeader& header, Byt
   if (header.width == 8) add_codes<std::uint64_t>(values, header, out);
 }
 
-std::int64_t fetch(const Encoded& strip, std::size_t index) {
+[[gnu::flatten]] std::int64_t fetch(const Encoded& strip, std::size_t index) {
   std::int64_t value = 0;
   decode(strip, index, 1, &value, 1, std::identity{});
   return value;

@@ -10,8 +10,7 @@
 #include <cerrno>
 #include <thread>
 
-#include "storage/lmdb/preflight.h"
-#include "storage/system/bytes.h"
+#include "storage/lmdb/inspection.h"
 
 namespace stemdb::storage {
 namespace {

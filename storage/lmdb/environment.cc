@@ -9,8 +9,7 @@
 #include <utility>
 
 #include "storage/lmdb/admission.h"
-#include "storage/lmdb/page_audit.h"
-#include "storage/lmdb/preflight.h"
+#include "storage/lmdb/inspection.h"
 
 namespace stemdb::storage {
 namespace {

@@ -1,6 +1,7 @@
-#include "storage/lmdb/page_audit.h"
-
+// Accounts for each of LMDB's pages.
 #include <algorithm>
+
+#include "storage/lmdb/inspection.h"
 
 namespace stemdb::storage {
 namespace {

@@ -1,8 +1,7 @@
-#include "storage/lmdb/preflight.h"
-
+// Examines a file before LMDB sees it.
 #include <fmt/core.h>
 
-#include "storage/lmdb/page_audit.h"
+#include "storage/lmdb/inspection.h"
 #include "storage/lmdb/seal.h"
 #include "storage/system/mapping.h"
 

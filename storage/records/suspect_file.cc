@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "storage/lmdb/page_audit.h"
-#include "storage/lmdb/preflight.h"
+#include "storage/lmdb/inspection.h"
 
 namespace stemdb::storage {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/read/view.h"
 #include "engine/upkeep/derived_kinds.h"
 #include "records_generated.h"
-#include "storage/lmdb/page_audit.h"
+#include "storage/lmdb/inspection.h"
 #include "storage/records/flat.h"
 #include "storage/system/checksum.h"
 #include "storage/system/mapping.h"

@@ -1,5 +1,5 @@
 // Damage to one chosen record: what check says, and what salvage keeps.
-#include "storage/lmdb/page_audit.h"
+#include "storage/lmdb/inspection.h"
 #include "storage/table/branch.h"
 #include "tests/reliability/damaged.h"
 

@@ -14,8 +14,11 @@ void run_around(const Arguments& arguments) {
       store.around(id, arguments.count("--before", neighbours),
                    arguments.count("--after", neighbours), where_from(arguments, store));
   auto next = events.begin();
-  print_events(format, store.schema(),
-               [&] { return next == events.end() ? std::nullopt : std::optional{*next++}; });
+  print_events(format, store.schema(), [&](Event& event) {
+    if (next == events.end()) return false;
+    event = *next++;
+    return true;
+  });
 }
 
 }  // namespace

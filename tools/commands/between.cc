@@ -19,7 +19,8 @@ void run_between(const Arguments& arguments) {
                             .reverse = arguments.has("--reverse")};
   if (selection.interval.to < selection.interval.from) throw UsageError("TO is before FROM");
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
-  print_events(format, store.schema(), [&] { return left-- > 0 ? cursor.next() : std::nullopt; });
+  print_events(format, store.schema(),
+               [&](Event& event) { return left-- > 0 && cursor.next(event); });
 }
 
 }  // namespace

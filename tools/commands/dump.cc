@@ -35,7 +35,7 @@ void run_dump(const Arguments& arguments) {
   const Snapshot store = table_from(arguments);
   const Selection selection{.where = where_from(arguments, store)};
   Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
-  print_events(format, store.schema(), [&] { return cursor.next(); });
+  print_events(format, store.schema(), [&](Event& event) { return cursor.next(event); });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Values, extents and matches as the cells of a Printer.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace stemdb::tools {
 
 /// The parts that take a column each, under names that import joins again: only in CSV, and only
 /// for a place or a short vector that came in columns.
-std::vector<std::string> part_names(const Channel& channel, Format format);
+std::span<const char* const> part_names(const Channel& channel, Format format);
 /// Adds one cell, or one for each of those parts. Only a table cuts long values.
 void add_value_cells(std::vector<Datum>& row, const Value* value, const Channel& channel,
                      Format format);

@@ -53,7 +53,7 @@ Formatted json_with_scale(JsonMembers members, const std::vector<double>& scale,
     members.emplace_back("scale", Formatted{fmt::format("[{}]", fmt::join(scale, ","))});
     members.emplace_back("auto_scale", automatic);
   }
-  return json_object(std::move(members));
+  return json_object(members);
 }
 
 }  // namespace stemdb::tools

@@ -1,7 +1,6 @@
 #include "tools/output/printer.h"
 
 #include <cmath>
-#include <functional>
 
 #include "io/text/csv_cell.h"
 #include "io/text/json.h"
@@ -10,50 +9,64 @@
 namespace stemdb::tools {
 namespace {
 
-std::string text_of(Datum datum, Format format) {
-  if (auto* formatted = std::get_if<Formatted>(&datum)) return std::move(formatted->text);
-  if (const auto* text = std::get_if<std::string>(&datum)) {
-    if (format == Format::table) return *text;
-    return format == Format::jsonl ? io::json_string(*text) : io::csv_text(*text);
+void append(std::string& out, const Datum& datum, Format format) {
+  if (const auto* formatted = std::get_if<Formatted>(&datum)) {
+    out += formatted->text;
+  } else if (const auto* text = std::get_if<std::string>(&datum)) {
+    out += format == Format::table   ? *text
+           : format == Format::jsonl ? io::json_string(*text)
+                                     : io::csv_text(*text);
+  } else if (const auto* number = std::get_if<double>(&datum)) {
+    if (format == Format::table) out += fmt::format("{:.6g}", *number);
+    if (format != Format::table && std::isfinite(*number)) out += fmt::to_string(*number);
+  } else if (const auto* count = std::get_if<std::uint64_t>(&datum)) {
+    out += std::to_string(*count);
+  } else if (const auto* truth = std::get_if<bool>(&datum)) {
+    out += *truth ? "true" : "false";
   }
-  if (const auto* number = std::get_if<double>(&datum)) {
-    if (format == Format::table) return fmt::format("{:.6g}", *number);
-    return std::isfinite(*number) ? fmt::format("{}", *number) : "";
-  }
-  if (const auto* count = std::get_if<std::uint64_t>(&datum)) return std::to_string(*count);
-  if (const auto* truth = std::get_if<bool>(&datum)) return *truth ? "true" : "false";
-  return {};
+}
+
+// To an object that is open. `key` has its quotes and its colon.
+void append_member(std::string& out, std::string_view key, const Datum& datum) {
+  const std::size_t start = out.size();
+  if (start > 1) out += ',';
+  const std::size_t without_value = (out += key).size();
+  append(out, datum, Format::jsonl);
+  if (out.size() == without_value) out.resize(start);
 }
 
 }  // namespace
 
-Formatted json_object(JsonMembers members) {
+Formatted json_object(const JsonMembers& members) {
   std::string out = "{";
-  for (auto& member : members) {
-    const std::string value = text_of(std::move(member.second), Format::jsonl);
-    if (value.empty()) continue;
-    if (out.size() > 1) out += ',';
-    out.append(io::json_string(member.first)).append(1, ':').append(value);
-  }
+  for (const auto& [name, datum] : members) append_member(out, io::json_string(name) + ':', datum);
   return {std::move(out += '}')};
 }
 
-Printer::Printer(Format format, std::vector<std::string> columns)
-    : format_(format), columns_(std::move(columns)), table_(columns_) {
-  if (format_ == Format::csv) add({columns_.begin(), columns_.end()});
+Printer::Printer(Format format, const std::vector<std::string>& columns)
+    : format_(format), table_(columns) {
+  for (const std::string& column : columns) keys_.push_back(io::json_string(column) + ':');
+  if (format_ == Format::csv) add({columns.begin(), columns.end()});
 }
 
-void Printer::add(std::vector<Datum> row) {
+void Printer::add(const std::vector<Datum>& row) {
   empty_ = false;
-  if (format_ == Format::jsonl) {
-    JsonMembers members(row.size());
-    for (std::size_t i = 0; i < row.size(); ++i) members[i] = {columns_[i], std::move(row[i])};
-    return print(json_object(std::move(members)).text + '\n');
+  if (format_ == Format::table) {
+    std::vector<std::string> cells(row.size());
+    for (std::size_t i = 0; i < row.size(); ++i) append(cells[i], row[i], format_);
+    return table_.add(std::move(cells));
   }
-  std::vector<std::string> cells(row.size());
-  for (std::size_t i = 0; i < row.size(); ++i) cells[i] = text_of(std::move(row[i]), format_);
-  if (format_ == Format::table) return table_.add(std::move(cells));
-  print(joined(cells, ",", std::identity{}) + '\n');
+  if (format_ == Format::jsonl) {
+    line_ = "{";
+    for (std::size_t i = 0; i < row.size(); ++i) append_member(line_, keys_[i], row[i]);
+    return print(line_ += "}\n");
+  }
+  line_.clear();
+  for (const Datum& datum : row) {
+    append(line_, datum, format_);
+    line_ += &datum == &row.back() ? '\n' : ',';
+  }
+  print(line_);
 }
 
 void Printer::finish(std::string_view if_empty) {

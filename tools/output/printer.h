@@ -26,7 +26,7 @@ using Datum = std::variant<std::monostate, std::string, double, std::uint64_t, b
 
 using JsonMembers = std::vector<std::pair<std::string_view, Datum>>;
 /// It leaves out the members that are empty.
-Formatted json_object(JsonMembers members);
+Formatted json_object(const JsonMembers& members);
 
 template <typename Items, typename Text>
 std::string joined(const Items& items, std::string_view separator, const Text& text_of) {
@@ -43,16 +43,17 @@ Formatted json_array(const Items& items, const Json& json_of) {
 
 class Printer {
  public:
-  Printer(Format format, std::vector<std::string> columns);
+  Printer(Format format, const std::vector<std::string>& columns);
 
   /// One datum per column.
-  void add(std::vector<Datum> row);
+  void add(const std::vector<Datum>& row);
   /// A table without rows shows nothing, so it gives the notice `if_empty`.
   void finish(std::string_view if_empty = {});
 
  private:
   Format format_;
-  std::vector<std::string> columns_;
+  std::vector<std::string> keys_;  // For JSON.
+  std::string line_;
   Table table_;
   bool empty_ = true;
 };

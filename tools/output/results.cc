@@ -19,9 +19,9 @@ struct EventLayout {
   [[nodiscard]] Names names() const {
     Names names{"_id", "time", "end"};
     for (const Channel& channel : schema.channels) {
-      const Names parts = part_names(channel, format);
+      const auto parts = part_names(channel, format);
       if (parts.empty()) names.push_back(channel.name);
-      for (const std::string& part : parts) names.push_back(channel.name + '.' + part);
+      for (const char* part : parts) names.push_back(channel.name + '.' + part);
     }
     if (format == Format::jsonl) {
       names.emplace_back("_nodes");
@@ -34,11 +34,11 @@ struct EventLayout {
   }
 
   [[nodiscard]] Cells cells(const Event& event) const {
-    Cells row(3);
+    Cells row;
     row.reserve(8 + schema.channels.size());
-    row[0] = event.id;
-    row[1] = time_cell(event.time, zone, format);
-    if (event.end) row[2] = time_cell(*event.end, zone, format);
+    row.emplace_back(event.id);
+    row.emplace_back(time_cell(event.time, zone, format));
+    row.push_back(event.end ? time_cell(*event.end, zone, format) : Datum{});
     for (const Channel& channel : schema.channels) {
       const auto found = event.values.find(channel.name);
       add_value_cells(row, found == event.values.end() ? nullptr : &found->second, channel, format);
@@ -113,18 +113,17 @@ void print_ranked(const Layout& layout, const Hits& hits, bool explain) {
     row.insert(row.begin() + 1, layout.format == Format::table ? Datum{Layout::rounded(hit.score)}
                                                                : Datum{hit.score});
     if (explain) row.push_back(matches_cell(hit.matches, layout.format));
-    printer.add(std::move(row));
+    printer.add(row);
   }
   printer.finish("no hits");
 }
 
 }  // namespace
 
-void print_events(Format format, const Schema& schema,
-                  const std::function<std::optional<Event>()>& next) {
+void print_events(Format format, const Schema& schema, const std::function<bool(Event&)>& next) {
   const EventLayout layout{format, schema};
   Printer printer{format, layout.names()};
-  while (const auto event = next()) printer.add(layout.cells(*event));
+  for (Event event; next(event);) printer.add(layout.cells(event));
   printer.finish("no events");
 }
 

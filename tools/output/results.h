@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,9 +11,8 @@
 
 namespace stemdb::tools {
 
-/// Up to the first that is empty.
-void print_events(Format format, const Schema& schema,
-                  const std::function<std::optional<Event>()>& next);
+/// `next` is as Cursor::next().
+void print_events(Format format, const Schema& schema, const std::function<bool(Event&)>& next);
 /// `explain` adds how each term matched.
 void print_hits(Format format, const Schema& schema, const std::vector<Hit>& hits, bool explain);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "io/text/csv_cell.h"
 #include "io/text/json.h"
@@ -69,21 +70,23 @@ std::string table_value(const Value& value, const Channel& channel) {
 
 }  // namespace
 
-std::vector<std::string> part_names(const Channel& channel, Format format) {
+std::span<const char* const> part_names(const Channel& channel, Format format) {
+  static constexpr std::array of_place{"latitude", "longitude"};
+  static constexpr std::array of_vector{"x", "y", "z"};
   if (format != Format::csv) return {};
-  if (channel.value_type() == ValueType::place) return {"latitude", "longitude"};
-  if (channel.value_type() != ValueType::vector || channel.columns.size() != channel.dimensions)
+  if (channel.value_type() == ValueType::place) return of_place;
+  const std::size_t parts = channel.columns.size();
+  if (parts != channel.dimensions || parts < 2 || parts > 3 ||
+      channel.value_type() != ValueType::vector)
     return {};
-  if (channel.dimensions == 2) return {"x", "y"};
-  if (channel.dimensions == 3) return {"x", "y", "z"};
-  return {};
+  return std::span{of_vector}.first(parts);
 }
 
 void add_value_cells(std::vector<Datum>& row, const Value* value, const Channel& channel,
                      Format format) {
   const std::size_t parts = part_names(channel, format).size();
   if (value == nullptr) return row.resize(row.size() + std::max<std::size_t>(parts, 1));
-  const auto add = [&](std::string text) { row.emplace_back(Formatted{std::move(text)}); };
+  const auto add = [&](std::string&& text) { row.emplace_back(Formatted{std::move(text)}); };
   if (format == Format::table) return add(table_value(*value, channel));
   if (format == Format::jsonl) return add(json_value(*value, channel).text);
   if (parts == 0) return add(csv_value(*value, channel));

@@ -1,12 +1,11 @@
 // Counts goal paths, successors, durations and hours, and has each path's automaton fitted.
-#include "engine/episodes/script/learn.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
 
 #include "engine/episodes/clock/timetable.h"
+#include "engine/episodes/script/memory.h"
 #include "engine/episodes/steps/automaton.h"
 #include "engine/episodes/steps/times.h"
 

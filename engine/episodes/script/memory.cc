@@ -1,8 +1,6 @@
 // The one place that knows both models, and chooses between them.
 #include "engine/episodes/script/memory.h"
 
-#include "engine/episodes/model/model.h"
-
 namespace stemdb::engine::episodes {
 namespace {
 

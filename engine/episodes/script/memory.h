@@ -1,12 +1,20 @@
-// Turns an episode into mems under one script, and mems back into an episode. It knows no store.
+// Learns a script, turns an episode into mems under it, and mems back into an episode. It knows no
+// store.
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "engine/episodes/model/model.h"
+#include "engine/episodes/segment/trace.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::episodes {
+
+/// Needs at least one trace. Learns hours and timetables only if given a clock. Leaves the version
+/// and layout to the caller. Throws invalid_argument past the limits on symbols and goal paths.
+Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
+                    query::LocalClock* clock);
 
 /// For one thread at a time.
 class Memory {

@@ -8,7 +8,6 @@
 
 #include "engine/episodes/segment/cut.h"
 #include "query/select/row_cursor.h"
-#include "stemdb/cursor.h"
 #include "storage/columns/rows.h"
 
 namespace stemdb::engine::episodes {

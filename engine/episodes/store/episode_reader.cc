@@ -46,13 +46,8 @@ BoundScript& EpisodeReader::script_of(const storage::Episode& episode) {
 }
 
 storage::Episode EpisodeReader::episode(EpisodeId id, std::size_t* bytes) const {
-  storage::Episode result;
-  const bool found = episodes_.visit(id, [&](storage::Episode stored, std::size_t size) {
-    result = std::move(stored);
-    if (bytes != nullptr) *bytes = size;
-  });
-  if (!found) throw Error(ErrorCode::not_found, fmt::format("there is no episode {}", id));
-  return result;
+  if (auto found = episodes_.find(id, bytes)) return std::move(*found);
+  throw Error(ErrorCode::not_found, fmt::format("there is no episode {}", id));
 }
 
 }  // namespace stemdb::engine::episodes

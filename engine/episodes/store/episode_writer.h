@@ -1,8 +1,6 @@
 // Changes episodes, and keeps the table of mems in step with them.
 #pragma once
 
-#include <vector>
-
 #include "engine/episodes/segment/columns.h"
 #include "engine/episodes/store/dropped_tally.h"
 #include "engine/write/draft.h"

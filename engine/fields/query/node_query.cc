@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "engine/fields/query/node_term.h"
 #include "engine/values/refusal.h"
 #include "query/plan/plan.h"
 

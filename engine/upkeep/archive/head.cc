@@ -1,5 +1,5 @@
-#include "engine/upkeep/archive/head.h"
-
+// The store line, the properties and the labels.
+#include "engine/upkeep/archive/sections.h"
 #include "stemdb/limits.h"
 
 namespace stemdb::engine::upkeep {

@@ -1,6 +1,6 @@
-#include "engine/upkeep/archive/rows.h"
-
+// Events and mems, a line each.
 #include "engine/read/cursor.h"
+#include "engine/upkeep/archive/sections.h"
 #include "engine/write/event_encoder.h"
 
 namespace stemdb::engine::upkeep {

@@ -1,3 +1,4 @@
+// Copies the events of a damaged store that can still be read.
 #include <fmt/core.h>
 
 #include <utility>

@@ -1,3 +1,4 @@
+// Verifies a table's blocks, and that the keys and extents above them hold what they claim.
 #include "engine/upkeep/damage/tables.h"
 #include "storage/columns/block.h"
 #include "storage/table/branch.h"

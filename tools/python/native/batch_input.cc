@@ -1,3 +1,4 @@
+// Columns of Python as a Batch.
 #include <algorithm>
 #include <cmath>
 #include <limits>

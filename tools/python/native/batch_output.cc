@@ -1,3 +1,4 @@
+// A Batch as NumPy columns.
 #include <pybind11/stl.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Mems, scripts, episodes and the tally of dropped events, as lines of an archive.
 #include "engine/episodes/store/dropped_tally.h"
-#include "engine/upkeep/archive/rows.h"
+#include "engine/upkeep/archive/sections.h"
 #include "engine/upkeep/derived/episodes/episode_data.h"
 #include "engine/upkeep/derived/episodes/members.h"
 

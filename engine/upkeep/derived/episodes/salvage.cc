@@ -58,11 +58,7 @@ void EpisodeData::salvage(Salvage& salvage) const {
   episodes::EpisodeWriter writer{&draft};
   for (EpisodeId id = 1; id <= last; ++id) {
     std::optional<storage::Episode> episode;
-    const bool intact = unless_damaged([&] {
-      static_cast<void>(reader.episodes().visit(
-          id,
-          [&](storage::Episode stored, std::size_t /*bytes*/) { episode = std::move(stored); }));
-    });
+    const bool intact = unless_damaged([&] { episode = reader.episodes().find(id); });
     if (!intact ||
         (episode && !salvage_episode(*episode, reader, salvage.labels, writer, losses))) {
       losses.add(

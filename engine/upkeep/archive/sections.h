@@ -1,4 +1,5 @@
-// The lines that all others rely on: the schema, the highest ids, the properties and the labels.
+// The lines that are not of derived data: the head (schema, highest ids, properties and labels),
+// and the rows of a table.
 #pragma once
 
 #include "engine/upkeep/archive/lines.h"
@@ -19,5 +20,9 @@ void write_head(const query::Source& source, LineWriter& lines);
 StoreLine read_store_line(LineReader& lines);
 /// The draft is of an empty store with that schema.
 void restore_head(const StoreLine& store, LineReader& lines, Draft& draft);
+
+void write_rows(std::shared_ptr<const View> table, std::string_view kind, LineWriter& lines);
+/// The table's next id is already set.
+void restore_rows(LineReader& lines, std::string_view kind, storage::TableId table, Draft& draft);
 
 }  // namespace stemdb::engine::upkeep
