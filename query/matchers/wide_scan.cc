@@ -7,7 +7,7 @@ namespace stemdb::query {
 namespace {
 
 // Covers the rounding in a bound's offset and weights, and in the exact similarity.
-constexpr double margin = 1e-9;
+constexpr double rounding_margin = 1e-9;
 
 /// Weights as whole multiples of `unit`, rounded up, since the bytes are not negative.
 struct WholeWeights {
@@ -61,7 +61,7 @@ ChunkMask scan_wide(const storage::BlockColumn& values, const storage::WideSketc
     bound.high.resize(2 * weights.even.size());
     space.kernels.distance(vectors, bound.low.data(), bound.high.data(), sums.data());
   }
-  const double offset = bound.offset + margin;
+  const double offset = bound.offset + rounding_margin;
   for (std::size_t i = 0; i < count; ++i) {
     space.shortfalls[rows[i]] = shortfall_of(offset + weights.unit * sums[i]);
   }
