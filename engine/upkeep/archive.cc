@@ -10,7 +10,7 @@ void write_archive(const std::filesystem::path& store,
                    const std::function<void(std::string_view line)>& write) {
   using namespace engine::upkeep;
   const auto view = engine::view_of(engine::open_sound(store));
-  LineWriter lines{write};
+  ArchiveWriter lines{write};
   write_head(view->source(), lines);
   in_copying_order([&](const Derived& kind) { kind.write_archive(view, lines); },
                    [&] { write_rows(view, "event", lines); });
@@ -21,7 +21,7 @@ Contents restore(std::istream& archive, const std::filesystem::path& target) {
   using namespace engine::upkeep;
   expect_unused(target);
   storage::sync_folder_of(target);  // A missing folder is no fault of the archive.
-  LineReader lines{archive};
+  ArchiveReader lines{archive};
   std::optional<NewStore> made;
   try {
     const StoreLine store = read_store_line(lines);

@@ -53,6 +53,7 @@ struct STEMDB_API ImportOptions {
 
   /// Both are called on the importing thread, before the commit. What they throw ends the import.
   /// The count of events goes back to 0 while an import reads ahead in order to start again.
+  /// While a pipe has nothing to read, the same count comes again every few tenths of a second.
   std::function<void(std::uint64_t events)> on_progress{};
   std::function<void(const std::string& notice)> on_notice{};
 

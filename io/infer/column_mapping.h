@@ -20,6 +20,7 @@ struct ImportState {
   std::set<std::string> columns_seen{};  ///< By key.
   std::set<std::string> channels_read{};
   std::string earlier_input_zone{};  ///< The last --input-zone that the store was given.
+  std::function<void()> on_idle{};   ///< See Input.
 };
 
 class ColumnMapping {

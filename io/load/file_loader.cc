@@ -16,7 +16,7 @@ FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidenc
     : options_(options),
       zone_(options.input_zone ? Zone{*options.input_zone} : Zone{state.schema}),
       known_(known),
-      lines_(path, options.encoding),
+      lines_(path, options.encoding, state.on_idle),
       reader_(open_rows(lines_, options)),
       mapping_(options, state, evidence, file) {
   lines_.measure(known.count);

@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
+#include <thread>
 #include <utility>
 
 #include "io/load/destination.h"
@@ -34,6 +36,12 @@ class Attempt {
         history_(destination_.properties()) {}
 
   Imported run(const Files& files) {
+    // A pipe that stalls must neither silence the caller's thread, nor keep the others from ending.
+    state_.on_idle = [this, caller = std::this_thread::get_id()] {
+      if (failed_) refuse("the import has ended");
+      if (std::this_thread::get_id() == caller) return report_progress();
+      stalled_ = true;
+    };
     start_schema();
     for (std::size_t file = 0; file < files.size(); ++file) load(file, files[file]);
     check_named_columns();
@@ -46,7 +54,7 @@ class Attempt {
       if (!state_.channels_read.contains(name)) notify("no column holds the channel " + name);
     }
     for (const std::string& notice : notices_) notify(notice);
-    if (options_.on_progress) options_.on_progress(result_.events);
+    report_progress();
     result_.new_nodes = destination_.commit();
     result_.schema = state_.schema;
     return result_;
@@ -61,6 +69,10 @@ class Attempt {
     if (given) merge_schema(schema, *given);
     schema.zone = options_.zone.value_or(schema.zone);
     if (stored && stored->zone != schema.zone) {
+      if (!options_.zone && std::holds_alternative<Schema>(options_.schema)) {
+        refuse("the Schema's zone is " + schema.zone +
+               ", but must be the store's: " + stored->zone);
+      }
       refuse(fmt::format(
           "the store's zone is {}, and stays so; for a file's own times, give --input-zone {}",
           stored->zone, schema.zone));
@@ -74,6 +86,7 @@ class Attempt {
       return file->empty() ? std::nullopt : std::optional{read_schema(*file, stored)};
     }
     Schema given = std::get<Schema>(options_.schema);
+    if (given.time_scale == Schema{}.time_scale) given.time_scale = stored.time_scale;
     if (given.time_columns.empty()) given.time_columns = stored.time_columns;
     if (given.end_columns.empty()) given.end_columns = stored.end_columns;
     return given;
@@ -109,13 +122,20 @@ class Attempt {
     const KnownLines known = options_.again ? KnownLines{} : history_.known_lines(path);
     const std::uint64_t events_before = result_.events;
     FileLoader loader{options_, state_, evidence_, file, path, known};
-    std::optional<LoadedBatch> loaded = loader.next();
-    while (loaded) {
-      const Schema schema = state_.schema;
-      // Where a memory cap leaves no room for a thread, this reads in get() instead.
-      auto next = std::async([&] { return loader.next(); });
-      store(schema, *loaded);
-      loaded = next.get();
+    std::future<std::optional<LoadedBatch>> next;
+    try {
+      for (auto loaded = loader.next(); loaded; loaded = next.get()) {
+        const Schema schema = state_.schema;
+        // Where a memory cap leaves no room for a thread, this reads in get() instead.
+        next = std::async([&] { return loader.next(); });
+        store(schema, *loaded);
+        while (next.wait_for(std::chrono::milliseconds{100}) == std::future_status::timeout) {
+          if (stalled_.exchange(false)) report_progress();
+        }
+      }
+    } catch (...) {
+      failed_ = true;
+      throw;
     }
     if (!options_.again) history_.refuse_repeat(loader.input());
     if (result_.events > events_before) history_.add(loader.input(), loader.lines_done());
@@ -136,6 +156,10 @@ class Attempt {
     }
     destination_.append(schema, loaded.batch);
     result_.events += loaded.batch.times.size();
+    report_progress();
+  }
+
+  void report_progress() const {
     if (options_.on_progress) options_.on_progress(result_.events);
   }
 
@@ -168,6 +192,8 @@ class Attempt {
   ImportState state_;
   std::vector<std::string> notices_;  // They wait until the attempt is sure to be the last.
   Imported result_;
+  std::atomic<bool> stalled_ = false;
+  std::atomic<bool> failed_ = false;
 };
 
 Evidence profile_files(const Files& files, const ImportOptions& options) {

@@ -1,7 +1,7 @@
-#include "io/load/number_reader.h"
-
+// A column's numbers, and its decimal mark.
 #include <fmt/core.h>
 
+#include "io/load/channel_reader.h"
 #include "io/text/number_cell.h"
 #include "io/text/text.h"
 

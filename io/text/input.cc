@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -22,8 +23,9 @@ struct Input::Hash {
   XXH3_state_t state{};
 };
 
-Input::Input(const std::string& path)
+Input::Input(const std::string& path, std::function<void()> on_idle)
     : name_(path == "-" ? "standard input" : path),
+      on_idle_(std::move(on_idle)),
       hash_(std::make_unique<Hash>()),
       descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (descriptor_ < 0) fail();
@@ -37,6 +39,7 @@ bool Input::read(std::string& out, std::size_t count) {
   out.resize(start + count);
   std::size_t filled = 0;
   while (filled < count) {
+    for (pollfd ready{descriptor_, POLLIN, 0}; on_idle_ && ::poll(&ready, 1, 100) <= 0;) on_idle_();
     const ssize_t got = ::read(descriptor_, out.data() + start + filled, count - filled);
     if (got == 0) break;
     if (got > 0) {

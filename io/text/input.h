@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -10,8 +11,9 @@ namespace stemdb::io {
 
 class Input {
  public:
-  /// "-" is standard input.
-  explicit Input(const std::string& path);
+  /// "-" is standard input. `on_idle` is called ten times a second while a pipe has nothing to
+  /// read.
+  explicit Input(const std::string& path, std::function<void()> on_idle = {});
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();
@@ -31,6 +33,7 @@ class Input {
   [[noreturn]] void fail() const;
 
   std::string name_;
+  std::function<void()> on_idle_;
   std::unique_ptr<Hash> hash_;
   int descriptor_;
   std::uint64_t bytes_read_ = 0;

@@ -16,7 +16,8 @@ constexpr auto npos = std::string_view::npos;
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path, std::string encoding) : input_(path) {
+LineReader::LineReader(const std::string& path, std::string encoding, std::function<void()> on_idle)
+    : input_(path, std::move(on_idle)) {
   input_.read(text_, read_bytes);
   if (text_.starts_with("\x1F\x8B") || text_.starts_with("PK\x03\x04")) {
     refuse(1, "this is a compressed file or a workbook; unpack it, or save it as CSV");

@@ -22,7 +22,8 @@ inline constexpr std::size_t line_bytes_limit = std::size_t{32} << 20;
 class LineReader {
  public:
   /// `encoding` is a name that iconv knows. Without one, the file is UTF-8, or UTF-16 with a BOM.
-  explicit LineReader(const std::string& path, std::string encoding = {});
+  explicit LineReader(const std::string& path, std::string encoding = {},
+                      std::function<void()> on_idle = {});
 
   std::optional<std::string_view> next();
   /// The first lines, which next() will still return. Call it before next().

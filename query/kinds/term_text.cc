@@ -1,5 +1,5 @@
-#include "query/kinds/term_text.h"
-
+// The pieces that terms are written in.
+#include "query/kinds/kind.h"
 #include "query/source/refusal.h"
 #include "stemdb/syntax.h"
 

@@ -7,7 +7,7 @@
 #include "stemdb/time.h"
 #include "storage/columns/codecs.h"
 #include "storage/records/flat.h"
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 
 namespace stemdb::storage {
 namespace {

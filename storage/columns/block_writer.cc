@@ -6,7 +6,7 @@
 #include "storage/columns/codecs.h"
 #include "storage/records/flat.h"
 #include "storage/records/record_writer.h"
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 
 namespace stemdb::storage {
 namespace {

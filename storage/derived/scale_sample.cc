@@ -8,7 +8,7 @@
 
 #include "records_generated.h"
 #include "storage/records/flat.h"
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 
 namespace stemdb::storage {
 namespace {

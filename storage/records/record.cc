@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 
 namespace stemdb::storage {
 

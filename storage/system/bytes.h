@@ -1,4 +1,4 @@
-// Raw bytes, and typed views of them.
+// Raw bytes, typed views of them, and their checksum.
 #pragma once
 
 #include <bit>
@@ -74,5 +74,8 @@ bool unless_damaged(const Step& step) {
 inline void expect(bool intact, const char* cause) {
   if (!intact) throw_damaged(cause);
 }
+
+/// XXH3, on the widest instructions that the CPU has. Every build gives the same sums.
+std::uint64_t checksum(ByteView bytes);
 
 }  // namespace stemdb::storage

@@ -1,4 +1,5 @@
-#include "storage/system/checksum.h"
+// Chooses the instructions for XXH3.
+#include "storage/system/bytes.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -9,7 +9,7 @@
 #include "records_generated.h"
 #include "storage/lmdb/inspection.h"
 #include "storage/records/flat.h"
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 #include "storage/system/mapping.h"
 #include "tests/support/household.h"
 #include "tests/support/scratch.h"

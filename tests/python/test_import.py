@@ -1,7 +1,8 @@
+import io
 import os
 import signal
 import threading
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -107,7 +108,12 @@ def test_a_schema_is_an_object_or_a_file(log, tmp_path):
     [
         ({"files": "absent.csv"}, stemdb.NotFound, "absent.csv"),
         ({"files": []}, stemdb.InvalidArgument, "no file"),
-        ({"epoch": "days"}, stemdb.InvalidArgument, "'days' is none of"),
+        ({"epoch": "days"}, stemdb.InvalidArgument, "epoch: 'days' is none of"),
+        ({"files": io.StringIO("time")}, TypeError, "not an open file"),
+        ({"schema": {}}, TypeError, "'schema' takes a Schema or a path, not dict"),
+        ({"kind": "a=symbol"}, TypeError, "'kind' takes a dict"),
+        ({"on_notice": 3}, TypeError, "'on_notice' takes a function"),
+        ({"missing": -999}, TypeError, "'missing' takes words"),
         ({"delimiter": "::"}, stemdb.InvalidArgument, "one character"),
         ({"skip_lines": -1}, TypeError, "skip_lines"),
         ({"on_progress": lambda _: 1 / 0}, ZeroDivisionError, "zero"),
@@ -125,17 +131,32 @@ def test_a_notice_may_name_a_file_that_is_not_utf8(log):
     assert stemdb.import_files("s", b"\xff.csv").notices[0].startswith("\\xff.csv: passed")
 
 
-def test_ctrl_c_ends_an_import_while_other_threads_run(store):
+def test_a_schema_object_must_have_the_zone_of_the_store(log):
+    stemdb.Store("s", Schema([Channel("room")], zone="Europe/Paris", time_scale=timedelta(hours=1)))
+    with pytest.raises(stemdb.InvalidArgument, match="Schema's zone is UTC, but must be"):
+        stemdb.import_files("s", log, schema=Schema())
+    assert len(stemdb.import_files("s", log, schema=Schema(zone="Europe/Paris")).notices) == 1
+
+
+@pytest.mark.parametrize("rows", [1, 20_000, 200_000])
+def test_ctrl_c_ends_an_import_whose_pipe_has_stalled(store, rows):
     os.mkfifo("pipe")
+    ended = threading.Event()
+    ended_in_time = []
 
     def feed():  # It can open the pipe, and fill it, only if the import has released the GIL.
         with open("pipe", "w") as pipe:
-            pipe.write("time,room\n" + "2021-01-01,hall\n" * 20_000)
+            pipe.write("time,room\n" + "2021-01-01,hall\n" * rows)
+            pipe.flush()
+            ended.wait(0.3)
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            ended_in_time.append(ended.wait(30))
 
     feeder = threading.Thread(target=feed)
     feeder.start()
     with pytest.raises(KeyboardInterrupt):
         stemdb.import_files(store, "pipe")
+    ended.set()
     feeder.join()
+    assert ended_in_time == [True]
     assert (len(store), store.properties()) == (0, {})

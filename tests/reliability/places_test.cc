@@ -5,7 +5,7 @@
 
 #include "storage/lmdb/handles.h"
 #include "storage/lmdb/seal.h"
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 #include "tests/reliability/child.h"
 #include "tests/reliability/soundness.h"
 #include "tests/support/cli.h"

@@ -68,8 +68,8 @@ void run_import(const Arguments& arguments) {
   const std::vector<std::string>& files = arguments.all("FILE");
   ImportOptions options = options_from(arguments);
   Progress progress;
-  options.on_progress = [&](std::uint64_t events) {
-    if (events > 0) progress.show("read " + io::counted(events, "event"));
+  options.on_progress = [&, last = std::uint64_t{0}](std::uint64_t events) mutable {
+    if (events > std::exchange(last, events)) progress.show("read " + io::counted(events, "event"));
   };
   const Imported result = import_files(store, {files.begin(), files.end()}, options,
                                        options_to_open(arguments, options.dry_run));

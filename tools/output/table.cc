@@ -1,5 +1,4 @@
-#include "tools/output/table.h"
-
+// Aligned columns.
 #include <utf8.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 
 #include "io/text/text.h"
 #include "tools/output/console.h"
+#include "tools/output/printer.h"
 
 namespace stemdb::tools {
 namespace {

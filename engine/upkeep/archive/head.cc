@@ -45,7 +45,7 @@ void members(LabelsLine& x, auto& member) {
 }
 // clang-format on
 
-void write_head(const query::Source& source, LineWriter& lines) {
+void write_head(const query::Source& source, ArchiveWriter& lines) {
   constexpr std::size_t labels_per_line = 256;
   const storage::Root& root = source.root;
   lines.put("store", StoreLine{source.catalog.schema, root.table(TableId::events).next_id - 1,
@@ -67,13 +67,13 @@ void write_head(const query::Source& source, LineWriter& lines) {
   });
 }
 
-StoreLine read_store_line(LineReader& lines) {
+StoreLine read_store_line(ArchiveReader& lines) {
   auto store = lines.take<StoreLine>("store");
   if (!store) refuse("expected the 'store' line");
   return std::move(*store);
 }
 
-void restore_head(const StoreLine& store, LineReader& lines, Draft& draft) {
+void restore_head(const StoreLine& store, ArchiveReader& lines, Draft& draft) {
   constexpr std::uint64_t max_id = std::uint64_t{1} << 59;  // Leaves room on a shelf.
   if (std::max({store.last_event, store.last_mem, store.last_episode}) > max_id) {
     refuse("ids go up to {}", max_id);

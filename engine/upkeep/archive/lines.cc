@@ -3,7 +3,7 @@
 #include <istream>
 
 #include "stemdb/upkeep.h"
-#include "storage/system/checksum.h"
+#include "storage/system/bytes.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
@@ -49,11 +49,12 @@ void expect_within_limits(std::string_view text) {
 
 }  // namespace
 
-LineWriter::LineWriter(std::function<void(std::string_view)> write) : write_(std::move(write)) {
+ArchiveWriter::ArchiveWriter(std::function<void(std::string_view)> write)
+    : write_(std::move(write)) {
   put("stemdb_archive", StartLine{});
 }
 
-void LineWriter::put_json(std::string_view kind, Json content) {
+void ArchiveWriter::put_json(std::string_view kind, Json content) {
   Json line;
   line[kind] = std::move(content);
   std::string text;
@@ -67,9 +68,9 @@ void LineWriter::put_json(std::string_view kind, Json content) {
   write_(text += '\n');
 }
 
-void LineWriter::end() { put("end", EndLine{checksum_text(sum_)}); }
+void ArchiveWriter::end() { put("end", EndLine{checksum_text(sum_)}); }
 
-LineReader::LineReader(std::istream& input) : input_(input), limit_(first_line_bytes) {
+ArchiveReader::ArchiveReader(std::istream& input) : input_(input), limit_(first_line_bytes) {
   std::optional<StartLine> start;
   try {
     start = take<StartLine>("stemdb_archive");
@@ -92,7 +93,7 @@ LineReader::LineReader(std::istream& input) : input_(input), limit_(first_line_b
   limit_ = limits::archive_line_bytes;
 }
 
-void LineReader::end() {
+void ArchiveReader::end() {
   const auto last = take<EndLine>("end");
   if (!last) {
     const bool known = asked_for_.contains(line_.begin().key());
@@ -105,7 +106,7 @@ void LineReader::end() {
   if (read_line()) refuse("the archive goes on after its end line");
 }
 
-bool LineReader::advance_to(std::string_view kind) {
+bool ArchiveReader::advance_to(std::string_view kind) {
   if (!asked_for_.contains(kind)) asked_for_.emplace(kind);
   if (taken_ && !read_line()) refuse("the archive stops before its end line, so it is incomplete");
   taken_ = line_.begin().key() == kind;
@@ -113,7 +114,7 @@ bool LineReader::advance_to(std::string_view kind) {
 }
 
 // False at the end. It passes over blank lines, and a carriage return before a line feed.
-bool LineReader::read_line() {
+bool ArchiveReader::read_line() {
   if (!text_.empty()) sum_ += storage::checksum(storage::bytes_of(text_));
   do {
     if (!read_text()) return false;
@@ -127,7 +128,7 @@ bool LineReader::read_line() {
   return true;
 }
 
-bool LineReader::read_text() {
+bool ArchiveReader::read_text() {
   ++number_;
   text_.clear();
   while (true) {

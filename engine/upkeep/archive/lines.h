@@ -10,10 +10,10 @@
 
 namespace stemdb::engine::upkeep {
 
-class LineWriter {
+class ArchiveWriter {
  public:
   /// It writes the first line.
-  explicit LineWriter(std::function<void(std::string_view)> write);
+  explicit ArchiveWriter(std::function<void(std::string_view)> write);
 
   /// Throws invalid_argument for a line past the limits.
   void put(std::string_view kind, auto line) { put_json(kind, write_json(line)); }
@@ -27,10 +27,10 @@ class LineWriter {
 };
 
 /// Ask for each kind of line in the archive's order. What is malformed throws invalid_argument.
-class LineReader {
+class ArchiveReader {
  public:
   /// It reads the first line.
-  explicit LineReader(std::istream& input);
+  explicit ArchiveReader(std::istream& input);
 
   /// The next line, if it is of that kind.
   template <class Line>

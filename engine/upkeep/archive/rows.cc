@@ -9,12 +9,13 @@ void members(Event& x, auto& member) {
   member("id", x.id)("time", x.time)("end", x.end)("values", x.values)("nodes", x.nodes);
 }
 
-void write_rows(std::shared_ptr<const View> table, std::string_view kind, LineWriter& lines) {
+void write_rows(std::shared_ptr<const View> table, std::string_view kind, ArchiveWriter& lines) {
   Cursor::Impl cursor{std::move(table), {}};
   for (Event event; cursor.next(event);) lines.put(kind, event);
 }
 
-void restore_rows(LineReader& lines, std::string_view kind, storage::TableId table, Draft& draft) {
+void restore_rows(ArchiveReader& lines, std::string_view kind, storage::TableId table,
+                  Draft& draft) {
   const storage::Catalog& catalog = draft.catalog();
   storage::Rows rows{catalog.layout.size()};
   while (const auto event = lines.take<Event>(kind)) {

@@ -16,13 +16,14 @@ struct StoreLine {
   EpisodeId last_episode = 0;
 };
 
-void write_head(const query::Source& source, LineWriter& lines);
-StoreLine read_store_line(LineReader& lines);
+void write_head(const query::Source& source, ArchiveWriter& lines);
+StoreLine read_store_line(ArchiveReader& lines);
 /// The draft is of an empty store with that schema.
-void restore_head(const StoreLine& store, LineReader& lines, Draft& draft);
+void restore_head(const StoreLine& store, ArchiveReader& lines, Draft& draft);
 
-void write_rows(std::shared_ptr<const View> table, std::string_view kind, LineWriter& lines);
+void write_rows(std::shared_ptr<const View> table, std::string_view kind, ArchiveWriter& lines);
 /// The table's next id is already set.
-void restore_rows(LineReader& lines, std::string_view kind, storage::TableId table, Draft& draft);
+void restore_rows(ArchiveReader& lines, std::string_view kind, storage::TableId table,
+                  Draft& draft);
 
 }  // namespace stemdb::engine::upkeep

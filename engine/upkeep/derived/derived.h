@@ -8,8 +8,8 @@
 
 namespace stemdb::engine::upkeep {
 
-class LineReader;
-class LineWriter;
+class ArchiveReader;
+class ArchiveWriter;
 
 /// A salvage under way. Label codes and ids stay the same in the new store.
 struct Salvage {
@@ -28,7 +28,8 @@ class Eraser {
 
   /// The labels that what stays of it cannot do without.
   virtual void add_labels_needed(CodeSets& needed) = 0;
-  /// Completes the plan's report, now that the labels are decided.
+  /// Completes the plan's report, now that the labels are decided. Nothing is erased if that is
+  /// empty().
   virtual void finish_plan() = 0;
   virtual void erase(Draft& draft) = 0;
 };
@@ -50,9 +51,9 @@ class Derived {
   virtual void check(const ViewPtr& view, FaultList& faults) const = 0;
   /// Copies what can be read, and lists the rest.
   virtual void salvage(Salvage& salvage) const = 0;
-  virtual void write_archive(const ViewPtr& view, LineWriter& lines) const = 0;
+  virtual void write_archive(const ViewPtr& view, ArchiveWriter& lines) const = 0;
   /// Takes its own lines, and refuses one that is wrong by itself. check() follows.
-  virtual void restore(LineReader& lines, Draft& draft) const = 0;
+  virtual void restore(ArchiveReader& lines, Draft& draft) const = 0;
   /// Null if a deletion needs nothing done. The plan outlives the result.
   virtual std::unique_ptr<Eraser> plan_erasure(DeletionPlan& plan) const = 0;
 };

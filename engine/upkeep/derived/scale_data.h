@@ -27,8 +27,8 @@ class ScaleData final : public Derived {
     });
   }
   void salvage(Salvage& /*salvage*/) const override {}
-  void write_archive(const ViewPtr& /*view*/, LineWriter& /*lines*/) const override {}
-  void restore(LineReader& /*lines*/, Draft& /*draft*/) const override {}
+  void write_archive(const ViewPtr& /*view*/, ArchiveWriter& /*lines*/) const override {}
+  void restore(ArchiveReader& /*lines*/, Draft& /*draft*/) const override {}
   std::unique_ptr<Eraser> plan_erasure(DeletionPlan& /*plan*/) const override { return nullptr; }
 };
 

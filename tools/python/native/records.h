@@ -67,7 +67,7 @@ T enum_from(py::handle value, const char* type, const auto& names) {
   const auto found = std::find(names.begin(), names.end(), name);
   if (found != names.end()) return static_cast<T>(found - names.begin());
   const py::object known = py::cast(std::vector(names.begin(), names.end()));
-  refuse_value("'" + name + "' is none of " + std::string{py::repr(known)});
+  refuse_value(std::string{type} + ": '" + name + "' is none of " + std::string{py::repr(known)});
 }
 
 // Applies a macro to each of up to 16 arguments.

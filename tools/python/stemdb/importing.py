@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from io import IOBase
 from types import SimpleNamespace
-from typing import Literal
+from typing import Any, Literal
 
 from stemdb import _native
 from stemdb.errors import InvalidArgument
@@ -26,6 +27,15 @@ class Imported:
     stated: Schema | None
     new_nodes: dict[str, int]
     notices: list[str]
+
+
+_TYPES: list[tuple[str, Any, str]] = [
+    ("schema", Schema | str | bytes | os.PathLike, "a Schema or a path"),
+    ("kind", Mapping, "a dict by column"),
+    *((name, Callable, "a function") for name in ("on_progress", "on_notice")),
+    *((name, str, "a zone's name") for name in ("zone", "input_zone")),
+    ("missing", str | Sequence, "words"),
+]
 
 
 def import_files(
@@ -65,6 +75,11 @@ def import_files(
     one str are split at commas, as there. What a callback raises ends the import.
     """
     options = SimpleNamespace(**locals())
+    for name, types, wanted in _TYPES:
+        if not isinstance(value := getattr(options, name), types | None):
+            raise TypeError(f"'{name}' takes {wanted}, not {type(value).__name__}")
+    if isinstance(files, IOBase):
+        raise TypeError("'files' takes paths, not an open file")
     for name in ("ignore", "time", "end", "columns"):
         if isinstance(names := getattr(options, name), str):
             setattr(options, name, [each.strip() for each in names.split(",")])

@@ -10,7 +10,7 @@ namespace {
 using storage::ShelfKind;
 
 // In the schema's order, which unlike that of the columns is the same in a restored store.
-void write_dropped(const query::Source& source, LineWriter& lines) {
+void write_dropped(const query::Source& source, ArchiveWriter& lines) {
   const std::vector<std::string> names = source.catalog.column_names();
   const auto write_column = [&](std::size_t column) {
     episodes::for_each_dropped(source, column, [&](storage::DroppedGroup group) {
@@ -26,7 +26,7 @@ void write_dropped(const query::Source& source, LineWriter& lines) {
   write_column(storage::episode_column);
 }
 
-void restore_dropped(LineReader& lines, Draft& draft) {
+void restore_dropped(ArchiveReader& lines, Draft& draft) {
   const auto column_of = [&](const std::string& name) {
     const auto column = draft.catalog().column_of(name);
     if (!column || draft.catalog().layout[*column].shape != storage::Shape::labels) {
@@ -54,7 +54,7 @@ void expect_new_id(const storage::Shelf& shelf, std::uint64_t id, std::string_vi
 
 }  // namespace
 
-void EpisodeData::write_archive(const ViewPtr& view, LineWriter& lines) const {
+void EpisodeData::write_archive(const ViewPtr& view, ArchiveWriter& lines) const {
   const query::Source& source = view->source();
   write_rows(view->of(storage::TableId::mems), "mem", lines);
   source.shelf({ShelfKind::scripts}).for_each([&](std::uint64_t /*version*/, storage::Ref ref) {
@@ -66,7 +66,7 @@ void EpisodeData::write_archive(const ViewPtr& view, LineWriter& lines) const {
   write_dropped(source, lines);
 }
 
-void EpisodeData::restore(LineReader& lines, Draft& draft) const {
+void EpisodeData::restore(ArchiveReader& lines, Draft& draft) const {
   restore_rows(lines, "mem", storage::TableId::mems, draft);
   storage::ShelfWriter& scripts = draft.shelf({ShelfKind::scripts});
   while (const auto script = lines.take<storage::Script>("script")) {

@@ -1,6 +1,7 @@
-#include "engine/upkeep/derived/episodes/episodes_left.h"
-
+// Which dropped events an episode could still stand for.
 #include <algorithm>
+
+#include "engine/upkeep/derived/episodes/dropped_fates.h"
 
 namespace stemdb::engine::upkeep {
 

@@ -27,7 +27,7 @@ void members(NodeLine& x, auto& member) {
 }
 // clang-format on
 
-void NodeData::write_archive(const ViewPtr& view, LineWriter& lines) const {
+void NodeData::write_archive(const ViewPtr& view, ArchiveWriter& lines) const {
   for (const Field& field : view->schema().fields) {
     const fields::FieldReader reader{view, field.name};
     lines.put("field", FieldLine{field.name, reader.header().scales});
@@ -44,7 +44,7 @@ void NodeData::write_archive(const ViewPtr& view, LineWriter& lines) const {
   }
 }
 
-void NodeData::restore(LineReader& lines, Draft& draft) const {
+void NodeData::restore(ArchiveReader& lines, Draft& draft) const {
   if (lines.take<NodeLine>("node")) refuse("a node needs a field before it");
   const Schema& schema = draft.catalog().schema;
   std::set<const Field*> restored;

@@ -15,8 +15,8 @@ class NodeData final : public Derived {
 
   void check(const ViewPtr& view, FaultList& faults) const override;
   void salvage(Salvage& salvage) const override;
-  void write_archive(const ViewPtr& view, LineWriter& lines) const override;
-  void restore(LineReader& lines, Draft& draft) const override;
+  void write_archive(const ViewPtr& view, ArchiveWriter& lines) const override;
+  void restore(ArchiveReader& lines, Draft& draft) const override;
   std::unique_ptr<Eraser> plan_erasure(DeletionPlan& plan) const override;
 };
 
