@@ -5,6 +5,8 @@
 
 #include <charconv>
 
+#include "engine/fields/art/equations.h"
+
 namespace stemdb::engine::fields {
 namespace {
 
