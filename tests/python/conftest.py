@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 
 import stemdb
 from stemdb import Channel
+
+# A shell starts a background job with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
