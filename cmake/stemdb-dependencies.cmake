@@ -4,9 +4,12 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(absl REQUIRED)
 
-# LMDB has no CMake package.
-find_library(STEMDB_LMDB_LIBRARY lmdb REQUIRED)
-if(NOT TARGET stemdb::lmdb)
-  add_library(stemdb::lmdb UNKNOWN IMPORTED)
-  set_property(TARGET stemdb::lmdb PROPERTY IMPORTED_LOCATION ${STEMDB_LMDB_LIBRARY})
-endif()
+# LMDB has no CMake package, and zstd has one only in some distributions.
+foreach(name lmdb zstd)
+  string(TOUPPER STEMDB_${name}_LIBRARY location)
+  find_library(${location} ${name} REQUIRED)
+  if(NOT TARGET stemdb::${name})
+    add_library(stemdb::${name} UNKNOWN IMPORTED)
+    set_property(TARGET stemdb::${name} PROPERTY IMPORTED_LOCATION ${${location}})
+  endif()
+endforeach()

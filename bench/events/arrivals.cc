@@ -23,9 +23,7 @@ void report(const Setup& setup, const std::string& name, const std::filesystem::
     const Time start = questions[i].time.value_or(Time{});
     store.between(start, start + std::chrono::hours{1}).next_batch();
   });
-  print_row({name, duration(microseconds),
-             fmt::format("{:.1f}",
-                         static_cast<double>(info.file_bytes) / static_cast<double>(info.events)),
+  print_row({name, duration(microseconds), per_event(info.file_bytes, info.events),
              show(time_cues(store, cues_of(questions))),
              show(time_cues(store, cues_of(ask_about(store, label_cue, true, questions.size())))),
              show(hour)});

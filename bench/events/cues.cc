@@ -18,10 +18,10 @@ struct RealLobby {
 };
 
 std::optional<RealLobby> real_lobby(const Setup& setup) {
-  const auto& folder = setup.choices.caviar;
-  if (folder.empty()) return std::nullopt;
+  const auto log = setup.data_file("caviar/lobby.csv");
+  if (!log) return std::nullopt;
   RealLobby lobby{setup.new_store("caviar"), {}};
-  Child{{STEMDB_CLI, "import", lobby.path, folder / "lobby.csv", "--schema", folder / "lobby.toml"}}
+  Child{{STEMDB_CLI, "import", lobby.path, *log, "--schema", log->parent_path() / "lobby.toml"}}
       .finish();
   lobby.events = Store::open(lobby.path).select().next_batch(1'000'000);
   const std::vector<BatchColumn> stored = std::exchange(lobby.events.columns, {});

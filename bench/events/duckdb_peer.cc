@@ -83,6 +83,22 @@ TimedAnswer DuckDb::recall(const Question& question, const std::string& conditio
              fmt::format("{}", fmt::join(arguments, ", ")));
 }
 
+std::uintmax_t DuckDb::parquet_bytes(const std::filesystem::path& log) {
+  const auto quoted = [](const std::filesystem::path& path) {
+    std::string text = "'";
+    for (const char c : path.string()) text.append(c == '\'' ? 2 : 1, c);
+    return text + "'";
+  };
+  const std::filesystem::path copy = database_.parent_path() / "peer.parquet";
+  child_.send(
+      fmt::format("COPY (FROM {}) TO {} (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION v2)",
+                  log.empty() ? "events" : quoted(log), quoted(copy)));
+  child_.receive();
+  const std::uintmax_t bytes = std::filesystem::file_size(copy);
+  std::filesystem::remove(copy);
+  return bytes;
+}
+
 TimedAnswer DuckDb::between(Time from, Time to) {
   return run("SELECT rowid, * FROM events WHERE time BETWEEN $1 AND $2",
              fmt::format("{}::UINTEGER, {}::UINTEGER", seconds_of(from), seconds_of(to)));

@@ -28,6 +28,8 @@ class DuckDb {
   /// Fetches every column.
   TimedAnswer between(Time from, Time to);
   [[nodiscard]] std::uintmax_t file_bytes() const { return std::filesystem::file_size(database_); }
+  /// Of its table, or of a CSV or JSON Lines file, in Parquet's version 2 with zstd.
+  std::uintmax_t parquet_bytes(const std::filesystem::path& log = {});
 
  private:
   TimedAnswer recall(const Question& question, const std::string& condition);

@@ -31,6 +31,10 @@ std::string show(const Timing& timing) {
 
 std::string ratio(double value) { return rounded(value) + "x"; }
 
+std::string per_event(std::uintmax_t bytes, std::size_t events) {
+  return fmt::format("{:.2f}", static_cast<double>(bytes) / static_cast<double>(events));
+}
+
 void print_table(const std::string& title, std::initializer_list<std::string> headings) {
   fmt::print("\n### {}\n\n", title);
   print_row(headings);

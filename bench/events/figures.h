@@ -1,6 +1,7 @@
 // Takes timings, and prints them as Markdown tables.
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ std::string duration(double microseconds);
 /// "median (99th percentile)"
 std::string show(const Timing& timing);
 std::string ratio(double value);
+std::string per_event(std::uintmax_t bytes, std::size_t events);
 
 void print_table(const std::string& title, std::initializer_list<std::string> headings);
 void print_row(const std::vector<std::string>& cells);

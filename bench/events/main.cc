@@ -9,13 +9,16 @@
 namespace stemdb::bench {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 8> sections{{
+constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 11> sections{{
     {"processes", measure_processes},
     {"cues", measure_cues},
     {"kernels", measure_kernels},
     {"scans", measure_scans},
     {"vectors", measure_vectors},
     {"storage", measure_storage},
+    {"indexed", measure_indexed},
+    {"logs", measure_logs},
+    {"window", measure_window},
     {"arrivals", measure_arrivals},
     {"hard", measure_hard_cues},
 }};
@@ -23,9 +26,10 @@ constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 8> sections{
 constexpr const char* usage = R"(usage: stemdb_events_bench [OPTION]... [SECTION]...
   --quick          a twelfth of the data
   --python PYTHON  one that has duckdb and numpy, to measure DuckDB too
-  --caviar FOLDER  holds lobby.csv and lobby.toml, to measure the real lobby too
+  --data FOLDER    holds the real logs, as CONTRIBUTING.md lists them, to measure those too
   --keep FOLDER    keep the large stores there, and use them again
-Sections: processes cues kernels scans vectors storage arrivals hard. The default is all.
+Sections: processes cues kernels scans vectors storage indexed logs window arrivals hard.
+The default is all.
 )";
 
 int run(const std::vector<std::string>& arguments) {
@@ -46,8 +50,8 @@ int run(const std::vector<std::string>& arguments) {
       choices.quick = true;
     } else if (*word == "--python" && has_value) {
       choices.python = *++word;
-    } else if (*word == "--caviar" && has_value) {
-      choices.caviar = *++word;
+    } else if (*word == "--data" && has_value) {
+      choices.data = *++word;
     } else if (*word == "--keep" && has_value) {
       std::filesystem::create_directories(choices.folder = *++word);
     } else {

@@ -99,7 +99,9 @@ void run_as_child(std::span<const std::string> arguments) {
     });
   } else {
     report_heap([&] {
-      Cursor cursor = Store::open(path).select();
+      Selection some;
+      if (task == "column") some.channels = {"activity"};
+      Cursor cursor = Store::open(path).select(some);
       while (!cursor.next_batch().times.empty()) {
       }
     });
@@ -112,7 +114,8 @@ void measure_processes(Setup& setup) {
   const auto decade = setup.new_store("decade");
   for (const auto& [task, name] : {std::pair{"import", "Simulate and append, in one write"},
                                    {"recall", "Recall 40 cues"},
-                                   {"dump", "Read every event as columns"}}) {
+                                   {"dump", "Read every event as columns"},
+                                   {"column", "The same, with one channel"}}) {
     const auto reply = in_child({task, decade, std::to_string(10 * setup.days())});
     print_row({name, duration(reply.at(0)), fmt::format("{:.0f} MB", reply.at(1))});
   }

@@ -1,4 +1,4 @@
-// A cue that can skip nothing, against reading its bytes; and what a second thread gains.
+// A cue that visits every block, against reading its bytes; and what a second thread gains.
 #include <fmt/core.h>
 
 #include <cstring>
@@ -8,20 +8,32 @@
 namespace stemdb::bench {
 namespace {
 
-// As fast as this CPU reads memory on one thread.
+// As fast as this CPU reads memory on one thread. It reads two streams ahead of itself, as a scan
+// does, in registers that AVX2 has too: wider ones would be no quicker, and spill without AVX-512.
 #if defined(__x86_64__)
-__attribute__((target_clones("avx512f", "avx2", "default")))
+__attribute__((target_clones("avx2", "default")))
 #endif
 std::uint64_t
 read_through(const std::vector<std::uint64_t>& words) {
-  using Line = std::uint64_t __attribute__((vector_size(64)));
-  Line sum{};
-  for (std::size_t i = 0; i + 8 <= words.size(); i += 8) {
-    Line line;
-    std::memcpy(&line, &words[i], sizeof line);
-    sum += line;
+  using Lanes = std::uint64_t __attribute__((vector_size(32)));
+  constexpr std::size_t lead = 512;
+  const std::size_t half = words.size() / 2;
+  Lanes first{};
+  Lanes second{};
+  for (std::size_t i = 0; i + 8 <= half; i += 8) {
+    const std::size_t ahead = std::min(i + lead, half - 1);
+    __builtin_prefetch(&words[ahead]);
+    __builtin_prefetch(&words[half + ahead]);
+    for (const std::size_t at : {i, i + 4}) {
+      Lanes lanes;
+      std::memcpy(&lanes, &words[at], sizeof lanes);
+      first += lanes;
+      std::memcpy(&lanes, &words[half + at], sizeof lanes);
+      second += lanes;
+    }
   }
-  return sum[0] + sum[1] + sum[2] + sum[3] + sum[4] + sum[5] + sum[6] + sum[7];
+  first += second;
+  return first[0] + first[1] + first[2] + first[3];
 }
 
 void compare_with_reading(const Setup& setup, const std::filesystem::path& path) {
@@ -31,7 +43,7 @@ void compare_with_reading(const Setup& setup, const std::filesystem::path& path)
   std::size_t bytes = 0;
   for (const ChannelInfo& channel : store.info().channels)
     bytes += channel.name == "position" ? channel.bytes : 0;
-  const std::vector<std::uint64_t> words(bytes / 64 * 8, 1);
+  const std::vector<std::uint64_t> words(bytes / 128 * 16, 1);
   const Timing reading = time_each(cues.size(), [&](std::size_t) {
     expect_agreement(read_through(words) == words.size(), "reading");
   });

@@ -17,8 +17,8 @@ class Setup {
   struct Choices {
     bool quick = false;  ///< A twelfth of the data, and fewer questions.
     std::filesystem::path folder{};
-    std::string python{};            ///< One that has DuckDB, if any.
-    std::filesystem::path caviar{};  ///< The folder that holds lobby.csv and lobby.toml, if any.
+    std::string python{};          ///< One that has DuckDB, if any.
+    std::filesystem::path data{};  ///< The folder that holds the real logs, if any.
   };
 
   explicit Setup(Choices given) : choices(std::move(given)) {}
@@ -30,6 +30,13 @@ class Setup {
   [[nodiscard]] std::size_t days() const { return scaled(365); }
   /// Removes any store of that name.
   [[nodiscard]] std::filesystem::path new_store(const std::string& name) const;
+
+  /// Empty if it is not in the folder of real logs.
+  [[nodiscard]] std::optional<std::filesystem::path> data_file(const char* name) const {
+    const auto path = choices.data / name;
+    return !choices.data.empty() && std::filesystem::exists(path) ? std::optional{path}
+                                                                  : std::nullopt;
+  }
 
   const Batch& year();
   std::filesystem::path year_store() const { return lobby_store("year", days()); }

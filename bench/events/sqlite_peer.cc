@@ -2,7 +2,9 @@
 
 #include <sqlite3.h>
 
+#include <map>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "bench/events/lobby.h"
 
@@ -59,20 +61,49 @@ class Connection final : public Sqlite {
     return ids;
   }
 
-  void index_labels() override {
-    run("CREATE INDEX by_labels ON events(who, activity, time, id, x, y)");
-    const std::string matching = "SELECT id FROM events WHERE who = ? AND activity = ? ORDER BY ";
+  void index_lobby(std::size_t days) override {
+    struct Entry {
+      std::uint32_t time, id;
+      std::uint16_t x, y;
+    };
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Entry>> by_labels;
+    simulate_lobby(days, {}, [&](const Batch& day) {
+      for (const std::size_t column : {who, activity}) {
+        for (const std::string& label : day.columns[column].labels)
+          codes_[column].try_emplace(label, codes_[column].size());
+      }
+      for (std::size_t row = 0; row < day.ids.size(); ++row) {
+        const auto [time, person, doing, x, y, zone] = integer_row(day, row);
+        by_labels[{person, doing}].push_back(
+            {static_cast<std::uint32_t>(time), static_cast<std::uint32_t>(day.ids[row]),
+             static_cast<std::uint16_t>(x), static_cast<std::uint16_t>(y)});
+      }
+    });
+    run("PRAGMA journal_mode = OFF; BEGIN; CREATE TABLE by_labels(who, activity, time, id, x, y, "
+        "PRIMARY KEY (who, activity, time, id)) WITHOUT ROWID");
+    const Statement add = prepare("INSERT INTO by_labels VALUES (?, ?, ?, ?, ?, ?)");
+    for (const auto& [labels, entries] : by_labels) {
+      for (const auto [time, id, x, y] : entries) {
+        int parameter = 0;
+        for (const std::int64_t value : IntegerRow{labels.first, labels.second, time, id, x, y})
+          sqlite3_bind_int64(add.get(), ++parameter, value);
+        sqlite3_step(add.get());
+        check(sqlite3_reset(add.get()));
+      }
+    }
+    run("COMMIT; PRAGMA journal_mode = WAL");
+    const std::string matching =
+        "SELECT id FROM by_labels WHERE who = ? AND activity = ? ORDER BY ";
     latest_ = prepare(matching + "time DESC, id DESC LIMIT 10");
     nearest_ = prepare(matching +
                        "(2 + (1 - (abs(x - ?) / 384 + abs(y - ?) / 288) / 2)) / 3 DESC, time DESC, "
                        "id DESC LIMIT 10");
   }
 
-  Answer recall_filtered(const Batch& events, const Question& question) override {
+  Answer recall_filtered(const Question& question) override {
     sqlite3_stmt* statement = (question.position ? nearest_ : latest_).get();
-    sqlite3_bind_int64(statement, 1, code_of(events.columns[who], question.who.value_or("")));
-    sqlite3_bind_int64(statement, 2,
-                       code_of(events.columns[activity], question.activity.value_or("")));
+    sqlite3_bind_int64(statement, 1, codes_[who].at(question.who.value_or("")));
+    sqlite3_bind_int64(statement, 2, codes_[activity].at(question.activity.value_or("")));
     for (int axis = 0; question.position && axis < 2; ++axis)
       sqlite3_bind_double(statement, 3 + axis, (*question.position)[axis]);
     Answer ids;
@@ -115,6 +146,7 @@ class Connection final : public Sqlite {
   }
 
   std::filesystem::path path_;
+  std::array<std::unordered_map<std::string, std::int64_t>, 2> codes_;  // Of people and activities.
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, &sqlite3_close};
   Statement insert_one_{nullptr, &sqlite3_finalize};
   Statement insert_many_{nullptr, &sqlite3_finalize};

@@ -20,10 +20,10 @@ class Sqlite {
   virtual Answer between(Time from, Time to) = 0;
   virtual std::uintmax_t file_bytes() = 0;
 
-  /// Adds a covering index on person and activity.
-  virtual void index_labels() = 0;
+  /// Makes a covering index on person and activity of a simulated lobby, as a table by itself.
+  virtual void index_lobby(std::size_t days) = 0;
   /// Through that index, for a question with both labels and no time.
-  virtual Answer recall_filtered(const Batch& events, const Question& question) = 0;
+  virtual Answer recall_filtered(const Question& question) = 0;
 };
 
 /// Null if the benchmark was built without SQLite.

@@ -12,10 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string per_event(std::uintmax_t bytes, std::size_t events) {
-  return fmt::format("{:.1f}", static_cast<double>(bytes) / static_cast<double>(events));
-}
-
 Event event_at(const Batch& events, std::size_t row) {
   Event event{events.times[row]};
   for (const BatchColumn& column : events.columns) {
@@ -92,23 +88,6 @@ std::uintmax_t compare_single_appends(Setup& setup, const std::filesystem::path&
   return store.info().file_bytes;
 }
 
-void compare_indexed(Setup& setup, const Store& store, Sqlite& sqlite) {
-  print_table("Recall, if SQLite has an index on both labels and may assume that they match",
-              {"Cue", "stemdb", "SQLite", "Gain"});
-  sqlite.index_labels();
-  for (const QuestionKind& kind : {label_cue, timeless_cue}) {
-    const auto questions = ask_filterable(store, kind, setup.scaled(500));
-    std::vector<Answer> answers(questions.size());
-    const Timing theirs = time_each(questions.size(), [&](std::size_t i) {
-      answers[i] = sqlite.recall_filtered(setup.year(), questions[i]);
-    });
-    for (std::size_t i = 0; i < questions.size(); ++i)
-      expect_agreement(answer_of(store.recall(questions[i].cue())) == answers[i], "SQLite");
-    const Timing ours = time_cues(store, cues_of(questions));
-    print_row({kind.name, show(ours), show(theirs), ratio(theirs.median / ours.median)});
-  }
-}
-
 }  // namespace
 
 void measure_storage(Setup& setup) {
@@ -138,9 +117,35 @@ void measure_storage(Setup& setup) {
   print("stemdb, microseconds and float32 positions",
         std::filesystem::file_size(folder.path() / "precise.stem"), events);
   if (sqlite) print("SQLite", sqlite->file_bytes(), events);
-  if (const DuckDb* duckdb = setup.duckdb()) print("DuckDB", duckdb->file_bytes(), events);
+  if (DuckDb* duckdb = setup.duckdb()) {
+    print("DuckDB", duckdb->file_bytes(), events);
+    print("Parquet", duckdb->parquet_bytes(), events);
+  }
+}
 
-  if (sqlite) compare_indexed(setup, store, *sqlite);
+void measure_indexed(Setup& setup) {
+  print_table("Recall of ids, if SQLite has a covering index and may assume that both labels match",
+              {"Events", "Cue", "stemdb", "SQLite", "Gain"});
+  for (const auto& path : {setup.year_store(), setup.decade_store()}) {
+    const tools::TemporaryFolder folder;
+    const Store store = Store::open(path);
+    const auto sqlite = create_sqlite(folder.path() / "index.sqlite");
+    if (!sqlite) return;
+    sqlite->index_lobby(store.size() / events_per_day);
+    for (const QuestionKind& kind : {label_cue, timeless_cue}) {
+      const auto questions = ask_filterable(store, kind, setup.scaled(500));
+      const std::vector<Cue> cues = cues_of(questions);
+      std::vector<Answer> answers(questions.size());
+      const Timing theirs = time_each(questions.size(), [&](std::size_t i) {
+        answers[i] = sqlite->recall_filtered(questions[i]);
+      });
+      const Timing ours = time_each(questions.size(), [&](std::size_t i) {
+        expect_agreement(store.recall_ids(cues[i]) == answers[i], "SQLite");
+      });
+      print_row({std::to_string(store.size()), kind.name, show(ours), show(theirs),
+                 ratio(theirs.median / ours.median)});
+    }
+  }
 }
 
 }  // namespace stemdb::bench

@@ -102,7 +102,8 @@ void compare(const Setup& setup, const Workload& load, Metric metric) {
 }  // namespace
 
 void measure_vectors(Setup& setup) {
-  print_table("Vectors of float32", {"Vectors", "Metric", "Filter", "stemdb", "FAISS", "Gain"});
+  print_table("Vectors of float32, beside FAISS " STEMDB_FAISS_BUILD,
+              {"Vectors", "Metric", "Filter", "stemdb", "FAISS", "Gain"});
   for (const Workload& load :
        {Workload{setup.scaled(500'000), 128, false}, Workload{setup.scaled(500'000), 128, true},
         Workload{setup.scaled(100'000), 768, false}}) {

@@ -12,6 +12,7 @@
 namespace stemdb::engine {
 
 std::vector<Hit> recall(const query::Source& source, const Cue& cue);
+std::vector<EventId> recall_ids(const query::Source& source, const Cue& cue);
 std::vector<std::vector<Hit>> recall_each(const query::Source& source, std::span<const Cue> cues);
 Explanation explain(const query::Source& source, const Cue& cue, storage::RowAddress address);
 

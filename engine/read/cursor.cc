@@ -1,6 +1,9 @@
 #include "engine/read/cursor.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "engine/values/batch_decoder.h"
 
 namespace stemdb {
 namespace {
@@ -23,8 +26,9 @@ Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& se
                    std::optional<storage::Position> after)
     : view_(std::move(view)),
       cursor_(view_->source(), selection, after),
+      wanted_(query::wanted_columns(view_->catalog(), selection)),
       decoder_(view_->source()),
-      rows_(view_->catalog().layout.size()) {}
+      rows_(wanted_.size()) {}
 
 bool Cursor::Impl::next(Event& event) {
   if (next_row_ == rows_.size()) {
@@ -38,12 +42,25 @@ bool Cursor::Impl::next(Event& event) {
 }
 
 Batch Cursor::Impl::next_batch(std::size_t max_rows) {
-  storage::Rows rows{rows_.columns.size()};
-  const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_);
-  rows.append(rows_, storage::RowRange{next_row_, next_row_ + waiting});
-  next_row_ += waiting;
-  cursor_.next(rows, max_rows - waiting);
-  return decoder_.batch(rows);
+  engine::BatchDecoder batch{view_->source(), wanted_};
+  if (const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_); waiting != 0) {
+    storage::Rows rows{wanted_.size()};
+    rows.append(rows_, storage::RowRange{next_row_, next_row_ + waiting});
+    next_row_ += waiting;
+    batch.add(rows);
+  }
+  bool reserved = false;
+  for (std::size_t weight = 0; batch.size() < max_rows && weight < query::max_batch_weight;) {
+    rows_.truncate(0);
+    next_row_ = cursor_.next_few(rows_, std::min(max_rows - batch.size(), storage::max_block_rows));
+    if (next_row_ == 0) break;
+    batch.add(rows_);
+    weight += rows_.weight(rows_.all());
+    // A batch that has grown this far is likely to be full.
+    if (batch.size() > storage::max_block_rows && !std::exchange(reserved, true))
+      batch.reserve(std::min(max_rows, batch.size() * query::max_batch_weight / weight));
+  }
+  return batch.finish();
 }
 
 Cursor::Cursor(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

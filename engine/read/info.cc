@@ -17,7 +17,7 @@ Info info_of(const View& view) {
   const query::Source& source = view.source();
   const storage::Catalog& catalog = source.catalog;
   const storage::Extent extent = source.table.extent();
-  Info info{.format_version = storage::format_version,
+  Info info{.format_version = view.records().seal().version,
             .events = extent.rows,
             .file_bytes = view.records().file_bytes(),
             .channels = {{"_id", extent.rows}, {"time", extent.rows}, {"end"}},
@@ -43,8 +43,8 @@ Info info_of(const View& view) {
 
   storage::for_each_block(source.records, source.table, [&](const storage::Block& block) {
     ++info.blocks;
-    info.channels[0].bytes += block.ids().stored_bytes();
-    info.channels[1].bytes += block.times().stored_bytes();
+    info.channels[0].bytes += block.id_bytes();
+    info.channels[1].bytes += block.time_bytes();
     count(block.durations(), info.channels[2]);
     for (std::size_t i = 0; i < columns.size(); ++i)
       count(block.column(columns[i]), info.channels[built_in + i]);

@@ -33,6 +33,10 @@ std::vector<Hit> Reader::recall(const Cue& cue) const {
   return engine::recall(view()->source(), cue);
 }
 
+std::vector<EventId> Reader::recall_ids(const Cue& cue) const {
+  return engine::recall_ids(view()->source(), cue);
+}
+
 std::vector<std::vector<Hit>> Reader::recall_each(std::span<const Cue> cues) const {
   return engine::recall_each(view()->source(), cues);
 }

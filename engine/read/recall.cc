@@ -11,35 +11,36 @@
 namespace stemdb::engine {
 namespace {
 
-/// Gives found rows their events and explanations.
-class HitMaker {
- public:
-  HitMaker(const query::Source& source, const query::Plan& plan, query::Workspace& space)
-      : source_(source),
-        plan_(plan),
-        space_(space),
-        decoder_(source),
-        rows_(source.catalog.layout.size()) {}
-
-  Hit hit(storage::RowAddress address) {
-    if (!block_ || address.block != ref_) block_.emplace(source_.records.get(address.block));
-    ref_ = address.block;
-    Hit made = plan_.explain(*block_, address.row, space_);
-    rows_.truncate(0);
-    block_->decode(source_.catalog.layout, {address.row, address.row + 1}, rows_);
-    made.event = decoder_.event(rows_, 0);
-    return made;
+/// Gives found rows their events and explanations. Those that lie together are decoded together.
+std::vector<Hit> hits_of(const query::Source& source, const query::Plan& plan,
+                         std::span<const query::Found> found, query::Workspace& space) {
+  constexpr std::size_t max_gap = 4;
+  std::vector<Hit> hits(found.size());
+  if (found.empty()) return hits;
+  storage::Order order = storage::order_as_given(found.size());
+  const auto address = [&](std::size_t i) -> const auto& { return found[order[i]].address; };
+  std::ranges::sort(order, {}, [&](std::size_t i) {
+    return std::pair{found[i].address.block.key, found[i].address.row};
+  });
+  Decoder decoder{source};
+  storage::Rows rows{source.catalog.layout.size()};
+  std::optional<storage::Block> block;
+  for (std::size_t first = 0, end = 1; first < order.size(); first = end++) {
+    while (end < order.size() && address(end).block == address(first).block &&
+           address(end).row <= address(end - 1).row + max_gap)
+      ++end;
+    if (!block || address(first).block != address(first - 1).block)
+      block.emplace(source.records.get(address(first).block));
+    rows.truncate(0);
+    block->decode(source.catalog.layout, {address(first).row, address(end - 1).row + 1}, rows);
+    for (std::size_t i = first; i < end; ++i) {
+      const std::size_t row = address(i).row - address(first).row;
+      Hit& hit = hits[order[i]] = plan.explain(rows, row, space);
+      decoder.read(rows, row, hit.event);
+    }
   }
-
- private:
-  const query::Source& source_;
-  const query::Plan& plan_;
-  query::Workspace& space_;
-  Decoder decoder_;
-  storage::Rows rows_;
-  storage::Ref ref_;
-  std::optional<storage::Block> block_;
-};
+  return hits;
+}
 
 }  // namespace
 
@@ -47,12 +48,16 @@ std::vector<Hit> recall(const query::Source& source, const Cue& cue) {
   const query::Plan plan{source, cue};
   query::Workspace space{source};
   const std::vector<query::Found> found = query::search(source, plan, cue, space);
-  HitMaker maker{source, plan, space};
-  std::vector<Hit> hits;
-  hits.reserve(found.size() - std::min(cue.offset, found.size()));
-  for (std::size_t i = cue.offset; i < found.size(); ++i)
-    hits.push_back(maker.hit(found[i].address));
-  return hits;
+  return hits_of(source, plan, std::span{found}.subspan(std::min(cue.offset, found.size())), space);
+}
+
+std::vector<EventId> recall_ids(const query::Source& source, const Cue& cue) {
+  query::Workspace space{source};
+  const std::vector<query::Found> found = query::search(source, {source, cue}, cue, space);
+  std::vector<EventId> ids;
+  ids.reserve(found.size());
+  for (std::size_t i = cue.offset; i < found.size(); ++i) ids.push_back(found[i].rank.id);
+  return ids;
 }
 
 std::vector<std::vector<Hit>> recall_each(const query::Source& source, std::span<const Cue> cues) {
@@ -72,7 +77,8 @@ Explanation explain(const query::Source& source, const Cue& cue, storage::RowAdd
   const query::Plan plan{source, cue};
   query::Workspace space{source};
   const std::vector<query::Found> found = query::search(source, plan, cue, space);
-  Explanation result{HitMaker{source, plan, space}.hit(address), Verdict::outranked};
+  Explanation result{hits_of(source, plan, std::array{query::Found{{}, address}}, space)[0],
+                     Verdict::outranked};
   if (found.size() > cue.offset) result.last_score = found.back().rank.score;
 
   const storage::Block block{source.records.get(address.block)};
@@ -85,7 +91,7 @@ Explanation explain(const query::Source& source, const Cue& cue, storage::RowAdd
     by_better.keep(storage::Block{source.records.get(found[place].address.block)},
                    found[place].address.row, space);
   }
-  if (!plan.score(block, address.row, space)) {
+  if (!plan.score(block, address.row, std::nullopt, space)) {
     result.verdict = Verdict::filtered;
   } else if (!plan.accepts(rank.score)) {
     result.verdict = Verdict::low_score;

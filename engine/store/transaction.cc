@@ -57,7 +57,7 @@ void Transaction::admit(std::size_t first, std::vector<Placement>* placements) {
 
 void Transaction::flush() {
   if (pending_.empty()) return;
-  draft_->append(std::exchange(pending_, storage::Rows{pending_.columns.size()}));
+  draft_->append(pending_);
 }
 
 void Transaction::redefine(storage::Catalog catalog) {

@@ -11,8 +11,9 @@ namespace {
 void check_label_index(const query::Source& source, std::size_t column,
                        const std::vector<bool>& intact) {
   const storage::Dictionary dictionary = source.dictionary(column);
+  storage::LabelReader texts = dictionary.texts();
   for (storage::LabelCode code = 0; code < intact.size(); ++code) {
-    storage::expect(!intact[code] || dictionary.find(dictionary.text(code)) == code,
+    storage::expect(!intact[code] || dictionary.find(texts.text(code)) == code,
                     "a label cannot be found by its text");
   }
 }
@@ -20,7 +21,8 @@ void check_label_index(const query::Source& source, std::size_t column,
 // Each part has read what it needs. This finds damage to what is left, such as erased labels'
 // pages.
 void check_shelves(const query::Source& source) {
-  std::set claimed{storage::ShelfKind::label_pages, storage::ShelfKind::label_buckets};
+  std::set<storage::ShelfKind> claimed{storage::label_shelves.begin(),
+                                       storage::label_shelves.end()};
   for (const Derived* kind : derived_kinds()) {
     for (const storage::ShelfKind shelf : kind->shelves()) claimed.insert(shelf);
   }

@@ -27,7 +27,8 @@ void copy_table(const query::Source& source, Draft& draft, storage::Table& table
 void copy_shelf(const storage::Shelf& shelf, Draft& draft, storage::ShelfWriter& copy) {
   copy.set_counter(shelf.counter());
   shelf.for_each([&](std::uint64_t index, storage::Ref ref) {
-    copy.put(index, shelf.records().get(ref).head());
+    const storage::Record record = shelf.records().get(ref);
+    copy.put(index, record.head(), record.payload());
     draft.checkpoint();
   });
 }
@@ -36,8 +37,11 @@ Contents copy_commit(const engine::View& view, NewStore& target) {
   const query::Source& source = view.source();
   Draft& draft = target.draft();
   draft.set_properties(storage::read_properties(source.records, source.root.properties));
+  engine::upkeep::copy_labels(
+      source, draft, [](std::size_t /*column*/, storage::LabelCode /*code*/) { return true; });
   for (const auto& [id, root] : source.root.shelves) {
-    copy_shelf(source.shelf(id), draft, draft.shelf(id));
+    if (std::ranges::count(storage::label_shelves, id.kind) == 0)
+      copy_shelf(source.shelf(id), draft, draft.shelf(id));
   }
   for (const auto table : {storage::TableId::events, storage::TableId::mems}) {
     copy_table(view.of(table)->source(), draft, draft.table(table));

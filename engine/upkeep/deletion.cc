@@ -34,7 +34,7 @@ class PlannedDeletion {
       }
     };
     erase_derived(false);
-    draft.table_writer(storage::TableId::events).erase(plan_.doomed.events);
+    draft.erase(plan_.doomed.events, plan_.doomed.sampled);
     erase_derived(true);
     for (const auto& [column, codes] : plan_.erased_labels) {
       draft.labels(column).erase(codes);

@@ -32,6 +32,23 @@ NewStore::NewStore(const std::filesystem::path& target, const storage::Catalog& 
   draft_ = std::make_unique<Draft>(database_);
 }
 
+void copy_labels(
+    const query::Source& source, Draft& draft,
+    const std::function<bool(std::size_t column, storage::LabelCode code)>& is_readable) {
+  source.catalog.for_each_label_channel([&](const Channel& /*channel*/, std::size_t column) {
+    const storage::Dictionary dictionary = source.dictionary(column);
+    storage::LabelReader texts = dictionary.texts();
+    for (storage::LabelCode code = 0; code < dictionary.code_limit(); ++code) {
+      if (const auto text = is_readable(column, code) ? texts.find(code) : std::nullopt) {
+        storage::expect(draft.labels(column).intern(*text) == code, "a label is stored twice");
+      } else {
+        draft.labels(column).skip();
+      }
+      draft.checkpoint();
+    }
+  });
+}
+
 Contents NewStore::commit() {
   draft_->commit();
   draft_.reset();

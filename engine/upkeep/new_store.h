@@ -34,4 +34,9 @@ class NewStore {
   std::unique_ptr<Draft> draft_;
 };
 
+/// Into a draft that has none. They keep their codes.
+void copy_labels(
+    const query::Source& source, Draft& draft,
+    const std::function<bool(std::size_t column, storage::LabelCode code)>& is_readable);
+
 }  // namespace stemdb::engine::upkeep

@@ -7,21 +7,6 @@
 namespace stemdb::engine::upkeep {
 namespace {
 
-void copy_labels(const query::Source& source, const IntactLabels& labels, Draft& draft) {
-  source.catalog.for_each_label_channel([&](const Channel& /*channel*/, std::size_t column) {
-    const storage::Dictionary dictionary = source.dictionary(column);
-    const std::vector<bool>& intact = *labels.of(column);
-    for (storage::LabelCode code = 0; code < intact.size(); ++code) {
-      if (intact[code]) {
-        draft.labels(column).intern(dictionary.text(code));
-      } else {
-        draft.labels(column).skip();
-      }
-      draft.checkpoint();
-    }
-  });
-}
-
 void copy_intact(const storage::SuspectFile& file, const std::shared_ptr<const View>& view,
                  Draft& draft, FaultList& losses) {
   const query::Source& source = view->source();
@@ -33,7 +18,9 @@ void copy_intact(const storage::SuspectFile& file, const std::shared_ptr<const V
   draft.set_properties(properties);
 
   const IntactLabels labels{source, losses};
-  copy_labels(source, labels, draft);
+  copy_labels(source, draft, [&](std::size_t column, storage::LabelCode code) {
+    return labels.has(column, {&code, 1});
+  });
   Salvage salvage{view, labels, draft, losses};
   const auto survive = [&](std::size_t column, std::span<const storage::LabelCode> codes) {
     const auto live = salvage.live_ids.find(column);

@@ -67,6 +67,7 @@ void push_numbers(const Channel& channel, std::span<const double> numbers, stora
   if (channel.value_type() == ValueType::bits) {
     const std::size_t words = storage::words_for(length);
     auto* cells = out.push_blank<std::uint16_t>(count, words);
+    std::fill_n(cells, count * words, 0);
     for (std::size_t row = 0; row < count; ++row) {
       for (std::size_t bit = 0; bit < length; ++bit) {
         cells[row * words + bit / 16] |= unsigned{numbers[row * length + bit] != 0} << bit % 16;

@@ -28,9 +28,14 @@ void Draft::redefine(Definition next) {
   definition_ = std::move(definition);
 }
 
-void Draft::append(storage::Rows rows) {
+void Draft::append(storage::Rows& rows) {
   scales_.observe(catalog(), rows);
-  table_writer(storage::TableId::events).insert(std::move(rows));
+  table_writer(storage::TableId::events).insert(rows);
+}
+
+void Draft::erase(const storage::RowSet& going, const std::set<std::size_t>& sampled) {
+  table_writer(storage::TableId::events).erase(going);
+  scales_.note_erased(going.extent.rows, sampled);
 }
 
 Schema Draft::with_scales_in_force(Schema schema) {
@@ -49,6 +54,7 @@ storage::DictionaryWriter& Draft::labels(std::size_t column) {
   const auto number = static_cast<std::uint16_t>(column);
   return dictionaries_
       .try_emplace(column, shelf({storage::ShelfKind::label_pages, number}),
+                   shelf({storage::ShelfKind::label_volumes, number}),
                    shelf({storage::ShelfKind::label_buckets, number}))
       .first->second;
 }

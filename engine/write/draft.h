@@ -35,9 +35,11 @@ class Draft {
   storage::TableWriter table_writer(storage::TableId id) {
     return {records_, catalog().layout, table(id)};
   }
-  /// For new events. Rows that come or go through table_writer() cost a reading of every
-  /// automatically scaled column.
-  void append(storage::Rows rows);
+  /// For new events, as TableWriter::insert(). Rows that come or go through table_writer() cost a
+  /// reading of every automatically scaled column.
+  void append(storage::Rows& rows);
+  /// `sampled` has the columns for which concerns_sample() holds of the events that go.
+  void erase(const storage::RowSet& going, const std::set<std::size_t>& sampled);
   /// `schema`, which has the draft's channels, with its automatic scales as they now stand.
   [[nodiscard]] Schema with_scales_in_force(Schema schema);
 

@@ -15,6 +15,7 @@ void AutoScales::observe(const storage::Catalog& catalog, const storage::Rows& r
     const storage::Column& cells = rows.columns[column];
     if (!channel.has_auto_scale() || cells.bytes(rows.all()).empty()) continue;
     if (!open_.contains(column)) {
+      if (!storage::concerns_sample(shelf_, column, rows)) continue;
       const auto stored = shelf_.find(column);
       open_.emplace(column, Open{stored ? storage::ScaleSample{channel.dimensions, *stored}
                                         : storage::ScaleSample{channel.dimensions}});
@@ -27,10 +28,16 @@ void AutoScales::observe(const storage::Catalog& catalog, const storage::Rows& r
   }
 }
 
+void AutoScales::note_erased(std::uint64_t rows, const std::set<std::size_t>& concerned) {
+  rows_ -= rows;
+  stale_.insert(concerned.begin(), concerned.end());
+  for (const auto& [column, open] : open_) stale_.insert(column);
+}
+
 void AutoScales::redefine(const storage::Catalog& before, const storage::Catalog& after) {
   for (std::size_t i = 0; i < before.schema.channels.size(); ++i) {
     if (before.schema.channels[i].has_auto_scale() != after.schema.channels[i].has_auto_scale()) {
-      restated_.insert(before.channel_columns[i]);
+      stale_.insert(before.channel_columns[i]);
     }
   }
 }
@@ -40,16 +47,16 @@ void AutoScales::update(const storage::Catalog& catalog) {
   for (std::size_t i = 0; i < catalog.schema.channels.size(); ++i) {
     const std::size_t column = catalog.channel_columns[i];
     if (!catalog.schema.channels[i].has_auto_scale()) {
-      if (restated_.contains(column)) shelf_.erase(column);
-    } else if (rows != rows_ || restated_.contains(column)) {
+      if (stale_.contains(column)) shelf_.erase(column);
+    } else if (rows != rows_ || stale_.contains(column)) {
       resample(catalog.layout, column);
     } else if (const auto open = open_.find(column); open != open_.end() && open->second.changed) {
-      shelf_.put(column, open->second.sample.encode());
+      open->second.sample.put(shelf_, column);
     }
   }
   rows_ = rows;
   open_.clear();
-  restated_.clear();
+  stale_.clear();
 }
 
 void AutoScales::resample(const storage::Layout& layout, std::size_t column) {
@@ -57,7 +64,7 @@ void AutoScales::resample(const storage::Layout& layout, std::size_t column) {
   storage::for_each_cell<double>(shelf_.records(), events_, layout, column,
                                  [&](std::int64_t time, auto value) { sample.offer(time, value); });
   if (sample.empty()) return shelf_.erase(column);
-  shelf_.put(column, sample.encode());
+  sample.put(shelf_, column);
 }
 
 Schema with_sampled_scales(Schema schema, const storage::Catalog& catalog,

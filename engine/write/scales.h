@@ -17,9 +17,11 @@ class AutoScales {
 
   /// For rows that are about to join the table.
   void observe(const storage::Catalog& catalog, const storage::Rows& rows);
+  /// For rows that have left the table, and the columns whose samples they concern.
+  void note_erased(std::uint64_t rows, const std::set<std::size_t>& concerned);
   /// `after` has the channels of `before`, and perhaps more.
   void redefine(const storage::Catalog& before, const storage::Catalog& after);
-  /// Brings the shelf up to date. If the table has lost rows, or gained some unobserved, it reads
+  /// Brings the shelf up to date. If the table has lost or gained rows unobserved, it reads
   /// the sampled columns whole, so that no removed value stays behind.
   void update(const storage::Catalog& catalog);
 
@@ -35,7 +37,8 @@ class AutoScales {
   const storage::Table& events_;
   std::uint64_t rows_;                // As the table should have them.
   std::map<std::size_t, Open> open_;  // By column.
-  std::set<std::size_t> restated_;    // Columns whose scale was stated or freed.
+  std::set<std::size_t>
+      stale_;  // Columns whose scale was stated or freed, or that lost a sampled row.
 };
 
 /// `schema` with each automatic scale whose values vary stated as it now stands. It has the

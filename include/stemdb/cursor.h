@@ -1,14 +1,18 @@
 // Streams events in time order, in constant memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "stemdb/batch.h"
 #include "stemdb/cue.h"
 #include "stemdb/export.h"
+#include "stemdb/schema.h"
 
 namespace stemdb {
 
@@ -17,6 +21,19 @@ struct Selection {
   Interval interval{};
   Cue where{};
   bool reverse = false;  ///< Latest first.
+  /// If given, only these channels and fields are read, which is quicker. Ids and times always are.
+  std::optional<std::vector<std::string>> channels{};
+
+  /// `schema` with only the channels and fields that it reads.
+  [[nodiscard]] Schema part_of(Schema schema) const {
+    const auto is_left_out = [&](const auto& each) {
+      return channels &&
+             std::find(channels->begin(), channels->end(), each.name) == channels->end();
+    };
+    std::erase_if(schema.channels, is_left_out);
+    std::erase_if(schema.fields, is_left_out);
+    return schema;
+  }
 };
 
 /// Orders by time, then id. It keeps its snapshot alive, so it may outlive the Store, and like a
@@ -34,8 +51,8 @@ class STEMDB_API Cursor {
   /// Quicker, since it reuses the memory of `event`. False at the end.
   bool next(Event& event);
 
-  /// Up to `max_rows` further events, with a column for every channel and field. No rows at the
-  /// end.
+  /// Up to `max_rows` further events, with a column for every selected channel and field. No rows
+  /// at the end.
   Batch next_batch(std::size_t max_rows = 65536);
 
   class Iterator {

@@ -57,6 +57,8 @@ class STEMDB_API Reader {
 
   /// The exact best matches, best first.
   [[nodiscard]] std::vector<Hit> recall(const Cue& cue) const;
+  /// The ids of the same hits. It is quicker, since it reads no event and explains no score.
+  [[nodiscard]] std::vector<EventId> recall_ids(const Cue& cue) const;
   /// Answers all cues from one snapshot, on up to Options::threads threads.
   [[nodiscard]] std::vector<std::vector<Hit>> recall_each(std::span<const Cue> cues) const;
   /// Throws not_found if there is no such event.

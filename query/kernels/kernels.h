@@ -18,9 +18,10 @@ inline constexpr std::uint16_t rejected = 0xFFFF;
 using ChunkMask = std::uint64_t;
 
 /// One term's pass over a block. Kernels return the chunks in which some loss is within `limit`,
-/// and leave the losses of the others undefined.
+/// with those rows in `rows`, and leave the rest of the other chunks undefined.
 struct Pass {
   std::uint16_t* losses;
+  std::uint64_t* rows;  ///< For each chunk, those still in the running. Others' codes mean nothing.
   ChunkMask chunks;
   std::uint16_t limit;
   std::uint16_t share;      ///< The loss of a row that does not match at all.
@@ -69,12 +70,15 @@ struct WordTest {
   std::uint16_t per_bit;
 };
 
-/// A row lies at offset + step * code from a centre. With x = (its distance - slack) * steepness,
-/// the shortfall is x / (1 + x).
+/// In radians, a row lies offset + step * code north (axis 0) and east (axis 1) of a centre. With
+/// x = (the chord between them - slack) * steepness, the shortfall is x / (1 + x). No row lies more
+/// than a turn and a half east or west.
 struct SphereTest {
-  const std::uint16_t* codes[3];
-  float offset[3];
-  float step[3];
+  Codes codes[2];
+  float offset[2];
+  float step[2];
+  float latitude;  ///< The centre's,
+  float ring;      ///< and its cosine.
   float slack;
   float steepness;
 };

@@ -76,7 +76,7 @@ struct Scan {
           xsimd::min(least, shortfalls[r]);
       if (__builtin_expect(Cpu::bits_of(at_most(least, bearable)) == 0, 1)) continue;
 
-      least = all(rejected);
+      std::uint64_t staying = 0;
       STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) {
         std::uint16_t* losses = pass.losses + chunk * chunk_rows + r * lanes;
         const Words charged = xsimd::select(at_most(all(pass.no_match), shortfalls[r]), share,
@@ -85,10 +85,12 @@ struct Scan {
         if (pass.tolerated != full_shortfall) {
           loss = xsimd::select(at_most(shortfalls[r], all(pass.tolerated)), loss, all(rejected));
         }
+        loss |= Cpu::spread(~pass.rows[chunk] >> r * lanes);
         loss.store_unaligned(losses);
-        least = xsimd::min(least, loss);
+        staying |= Cpu::bits_of(at_most(loss, all(pass.limit))) << r * lanes;
       }
-      alive |= ChunkMask{Cpu::bits_of(at_most(least, all(pass.limit))) != 0} << chunk;
+      pass.rows[chunk] = staying;
+      alive |= ChunkMask{staying != 0} << chunk;
     }
     return alive;
   }
@@ -171,24 +173,45 @@ struct Scan {
         });
   }
 
+  // From 0 to a quarter turn, it is below the sine, by less than 2e-4 of that.
+  static Floats least_sine(Floats x) {
+    const Floats square = x * x;
+    return x *
+           (Floats(1.0F) + square * (Floats(-1 / 6.0F) +
+                                     square * (Floats(1 / 120.0F) - square * Floats(1 / 5040.0F))));
+  }
+
+  // The haversine formula, rounded down at each step.
+  static Floats least_chord(const SphereTest& test, Floats north, Floats east) {
+    constexpr float quarter = 1.5707963F;
+    const Floats zero(0.0F);
+    east = xsimd::abs(east);
+    east = xsimd::min(east, xsimd::abs(Floats(4 * quarter) - east));
+    const Floats across = least_sine(xsimd::min(east * Floats(0.5F), Floats(quarter)));
+    const Floats along = least_sine(xsimd::min(xsimd::abs(north) * Floats(0.5F), Floats(quarter)));
+    const Floats from_pole = Floats(quarter - 1e-6F) - xsimd::abs(north + Floats(test.latitude));
+    const Floats rings = least_sine(xsimd::max(from_pole, zero)) * Floats(test.ring);
+    return xsimd::sqrt(along * along + rings * across * across) * Floats(2 - 1e-5F);
+  }
+
   static ChunkMask sphere(const Pass& pass, const SphereTest& test) {
     return run(pass, [&](std::size_t first, Chunk& shortfalls) {
-      float codes[3][chunk_rows];
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        prefetch(test.codes[axis] + first, pass.lead);
-        prefetch(test.codes[axis] + first + 32, pass.lead);
-        for (std::size_t i = 0; i < chunk_rows; ++i) codes[axis][i] = test.codes[axis][first + i];
+      float angles[2][chunk_rows];
+      for (std::size_t axis = 0; axis < 2; ++axis) {
+        Chunk loaded;
+        load(test.codes[axis], first, pass.lead, loaded);
+        std::uint16_t codes[chunk_rows];
+        STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) loaded[r].store_unaligned(
+            codes + r * lanes);
+        for (std::size_t i = 0; i < chunk_rows; ++i)
+          angles[axis][i] = static_cast<float>(codes[i]) * test.step[axis] + test.offset[axis];
       }
       float exact[chunk_rows];
       for (std::size_t i = 0; i < chunk_rows; i += Floats::size) {
-        Floats square(0.0F);
-        STEMDB_UNROLL for (std::size_t axis = 0; axis < 3; ++axis) {
-          const Floats at = Floats::load_unaligned(codes[axis] + i) * Floats(test.step[axis]) +
-                            Floats(test.offset[axis]);
-          square += at * at;
-        }
-        const Floats x = xsimd::max(xsimd::sqrt(square) - Floats(test.slack), Floats(0.0F)) *
-                         Floats(test.steepness);
+        const Floats chord = least_chord(test, Floats::load_unaligned(angles[0] + i),
+                                         Floats::load_unaligned(angles[1] + i));
+        const Floats x =
+            xsimd::max(chord - Floats(test.slack), Floats(0.0F)) * Floats(test.steepness);
         // One short of 65535, for rounding.
         (Floats(65534.0F) * (x / (x + Floats(1.0F)))).store_unaligned(exact + i);
       }

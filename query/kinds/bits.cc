@@ -39,9 +39,9 @@ class BitsMatcher final : public ColumnMatcher {
     return with_wrong(wrong);
   }
 
-  void bound_present(const storage::Branch& branch, storage::ChildMask children,
+  void bound_present(const storage::Keys& keys, storage::ChildMask children,
                      ChildBounds& bounds) const override {
-    const storage::BranchBoxes boxes = branch.boxes(column());
+    const storage::Boxes boxes = keys.boxes(column());
     storage::for_each_bit(children, [&](std::size_t child) {
       std::size_t wrong = 0;
       for (std::size_t bit = 0; bit < std::min(boxes.axes(), dimensions()); ++bit) {
@@ -60,7 +60,8 @@ class BitsMatcher final : public ColumnMatcher {
     space.word_tests.clear();
     for (std::size_t i = 0; i < known_.size(); ++i) {
       if (known_[i] == 0) continue;
-      space.word_tests.push_back({codes_of(values.codes(i)), wanted_[i], known_[i], per_bit});
+      space.word_tests.push_back(
+          {read_codes(values.codes(i), i, space), wanted_[i], known_[i], per_bit});
     }
     return space.kernels.words(pass, space.word_tests.data(), space.word_tests.size());
   }

@@ -39,9 +39,9 @@ class PlaceMatcher final : public ColumnMatcher {
     return at_half_chord(std::sqrt(north * north + rings * east * east));
   }
 
-  void bound_present(const storage::Branch& branch, storage::ChildMask children,
+  void bound_present(const storage::Keys& keys, storage::ChildMask children,
                      ChildBounds& bounds) const override {
-    const storage::BranchBoxes boxes = branch.boxes(column());
+    const storage::Boxes boxes = keys.boxes(column());
     storage::for_each_bit(children, [&](std::size_t child) {
       const double squared = boxes.squared_distance(centre_, child);
       // The two ways to the chord round differently, by far less than this.
@@ -54,15 +54,21 @@ class PlaceMatcher final : public ColumnMatcher {
                          Workspace& space) const override {
     SphereTest test{};
     double slack = term_.radius / earth_radius + 1e-13;
-    for (std::size_t axis = 0; axis < centre_.size(); ++axis) {
-      auto [codes, grid] = storage::sphere_axis(values, axis);
+    const std::array centre{term_.centre.latitude, term_.centre.longitude};
+    for (std::size_t axis = 0; axis < centre.size(); ++axis) {
+      auto [codes, grid] = storage::scannable_axis(values, centre.size(), axis, space.buffer(axis));
       if (std::isinf(grid.step)) grid.step = 0;  // Only a step too small for a double.
-      const double offset = grid.origin + grid.step / 2 - centre_[axis];
-      test.codes[axis] = reinterpret_cast<const std::uint16_t*>(codes.data);
-      test.offset[axis] = static_cast<float>(offset);
-      test.step[axis] = static_cast<float>(grid.step);
-      slack += grid.step / 2 + 1e-6 * (std::abs(offset) + 65536 * grid.step);
+      const double span = grid.step * codes.max();
+      double offset = grid.origin + grid.step * grid.slack / 2 - centre[axis];
+      if (axis == 1) offset = std::remainder(offset + span / 2, 360) - span / 2;
+      look_ahead(codes, pass);
+      test.codes[axis] = read_codes(codes, axis, space);
+      test.offset[axis] = static_cast<float>(offset * radians);
+      test.step[axis] = static_cast<float>(grid.step * radians);
+      slack += (grid.step * grid.slack / 2 + 1e-6 * (std::abs(offset) + span)) * radians;
     }
+    test.latitude = static_cast<float>(centre[0] * radians);
+    test.ring = static_cast<float>(std::cos(centre[0] * radians));
     test.slack = static_cast<float>(std::min(slack, 4.0) * (1 + 1e-6));
     test.steepness = static_cast<float>(std::min(earth_radius / scale_, 1e30));
     return space.kernels.sphere(pass, test);

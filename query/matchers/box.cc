@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
@@ -27,6 +28,18 @@ struct Part {
   /// In scales, from the nearest of the values from `low` to `high`.
   [[nodiscard]] double distance(double low, double high) const {
     return std::max({range.low - high, low - range.high, 0.0}) / scale;
+  }
+
+  /// From the nearest number that has at most `exponent` digits after the point.
+  [[nodiscard]] double distance_from_decimals(unsigned exponent) const {
+    const double below = std::floor(range.low / storage::decimal_of(1, exponent));
+    if (!(std::abs(below) < 0x1p48)) return 0;
+    double least = HUGE_VAL;
+    for (int step = -1; step <= 2; ++step) {  // The quotient may be one out.
+      const double value = storage::decimal_of(below + step, exponent);
+      least = std::min(least, distance(value, value));
+    }
+    return least;
   }
 };
 
@@ -65,12 +78,16 @@ double bearable_distance(const Pass& pass, std::uint16_t least_loss) {
   return shortfall < 1 ? shortfall / (1 - shortfall) : HUGE_VAL;
 }
 
-std::uint16_t least_loss(const Pass& pass, const Workspace& space) {
-  std::uint16_t least = pass.limit;
-  for (ChunkMask rest = pass.chunks; rest != 0 && least != 0; rest &= rest - 1) {
-    least = std::min(least, space.kernels.least(pass.losses + std::countr_zero(rest) * chunk_rows));
-  }
-  return least;
+/// Takes out of the running rows for which this axis alone has more than the `bearable` shortfall.
+bool narrow_axis(const storage::Codes& codes, const AxisTest& test, int bearable, Pass& pass,
+                 Workspace& space) {
+  const double slope = test.whole + test.fraction / 65536.0;
+  if (slope == 0) return true;
+  const double reach = (bearable + 2) / slope;
+  const auto code_at = [&](double at) {
+    return static_cast<std::uint16_t>(std::clamp(at / test.spread, 0.0, 65535.0));
+  };
+  return narrow(codes, code_at(test.low - reach), code_at(test.high + reach), pass, space);
 }
 
 class BoxMatcher final : public ColumnMatcher {
@@ -98,11 +115,10 @@ class BoxMatcher final : public ColumnMatcher {
   // lies above it up to the furthest row. The chord may end sooner, where rows drop out anyway, and
   // is then the tighter.
   [[nodiscard]] double fall(double outside, double inside, const Pass& pass,
-                            const Workspace& space) const {
+                            std::uint16_t least) const {
     if (!fades_) return 1;
     const double nearest = outside / count_;
-    const double furthest =
-        std::min((outside + inside) / count_, bearable_distance(pass, least_loss(pass, space)));
+    const double furthest = std::min((outside + inside) / count_, bearable_distance(pass, least));
     return 1 / (1 + nearest) / (1 + std::max(nearest, furthest));
   }
 
@@ -113,14 +129,20 @@ class BoxMatcher final : public ColumnMatcher {
     return at_distance(sum);
   }
 
-  void bound_present(const storage::Branch& branch, storage::ChildMask children,
+  void bound_present(const storage::Keys& keys, storage::ChildMask children,
                      ChildBounds& bounds) const override {
-    const storage::BranchBoxes boxes = branch.boxes(column());
+    const storage::Boxes boxes = keys.boxes(column());
+    std::optional<std::uint8_t> decimals;
+    std::array<double, storage::max_key_axes> least{};  // By axis, for those decimals.
     storage::for_each_bit(children, [&](std::size_t child) {
+      const auto own = boxes.decimals(child);
+      const bool changed = std::exchange(decimals, own) != own;
       double sum = 0;
       for (const Part& part : parts_) {
-        if (part.axis >= boxes.axes()) break;
-        sum += part.distance(boxes.low(part.axis, child), boxes.high(part.axis, child));
+        if (part.axis >= std::min(boxes.axes(), least.size())) break;
+        if (changed) least[part.axis] = own ? part.distance_from_decimals(*own) : 0;
+        sum += std::max(least[part.axis],
+                        part.distance(boxes.low(part.axis, child), boxes.high(part.axis, child)));
       }
       bounds[child] = at_distance(sum);
     });
@@ -134,19 +156,23 @@ class BoxMatcher final : public ColumnMatcher {
   ChunkMask scan_axes(const storage::BlockColumn& values, Pass pass, Workspace& space) const {
     std::array<AxisTest, storage::max_narrow_dimensions> tests;
     std::array<double, storage::max_narrow_dimensions> slopes;
+    std::array<storage::Codes, storage::max_narrow_dimensions> axes;
     std::size_t count = 0;
     double outside = 0;
     double inside = 0;
     for (const Part& part : parts_) {
-      const auto [codes, grid] = storage::scannable_axis(values, dimensions(), part.axis);
-      const Projection on = project(part, grid, codes.max);
+      const auto [codes, grid] =
+          storage::scannable_axis(values, dimensions(), part.axis, space.buffer(count));
+      const Projection on = project(part, grid, codes.max());
       outside += on.outside;
       inside += on.inside;
-      if (on.slope == 0 || codes.max == 0) continue;
+      if (on.slope == 0 || codes.max() == 0) continue;
       // Spreading the codes over 16 bits places the cue between two of them.
-      const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(codes.max));
+      const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(codes.max()));
       slopes[count] = on.slope / spread;
-      tests[count++] = {codes_of(codes),
+      look_ahead(codes, pass);
+      axes[count] = codes;
+      tests[count++] = {{},
                         spread,
                         static_cast<std::uint16_t>(on.low * spread),
                         static_cast<std::uint16_t>(std::ceil(on.high * spread)),
@@ -154,7 +180,8 @@ class BoxMatcher final : public ColumnMatcher {
                         0,
                         0};
     }
-    const double per_part = fall(outside, inside, pass, space) / count_ * discount;
+    const std::uint16_t least = least_loss(pass, space);
+    const double per_part = fall(outside, inside, pass, least) / count_ * discount;
     for (std::size_t i = 0; i < count; ++i) {
       AxisTest& test = tests[i];
       const double slope = std::min(slopes[i] * per_part, 1.0) * full_shortfall;
@@ -163,7 +190,14 @@ class BoxMatcher final : public ColumnMatcher {
       test.max_distance = test.whole == 0 ? 0 : full_shortfall / test.whole;
     }
     pass.base = shortfall_of(at_distance(outside * discount));
-    return count == 0 ? charge_base(pass, space) : space.kernels.axes(pass, tests.data(), count);
+    if (count == 0) return charge_base(pass, space);
+    const std::uint16_t bearable = bearable_shortfall(pass, least);
+    if (pass.base > bearable) return 0;
+    for (std::size_t i = 0; i < count && bearable < full_shortfall; ++i) {
+      if (!narrow_axis(axes[i], tests[i], bearable - pass.base, pass, space)) return 0;
+    }
+    for (std::size_t i = 0; i < count; ++i) tests[i].codes = read_codes(axes[i], i, space);
+    return space.kernels.axes(pass, tests.data(), count);
   }
 
   ChunkMask scan_vectors(const storage::BlockColumn& values, Pass pass, Workspace& space) const {
@@ -187,7 +221,8 @@ class BoxMatcher final : public ColumnMatcher {
       pass.base = full_shortfall;
       return charge_base(pass, space);
     }
-    const double per_part = fall(outside, inside, pass, space) / count_ * discount;
+    const double per_part =
+        fall(outside, inside, pass, least_loss(pass, space)) / count_ * discount;
     for (double& weight : bound.weights) weight = -std::min(weight * per_part, 2.0);
     return scan_wide(values, *sketch, std::move(bound), pass, space);
   }

@@ -12,7 +12,12 @@ class ColumnMatcher : public Matcher {
 
   std::optional<double> similarity(const storage::Block& block, std::size_t row,
                                    Workspace& space) const override;
-  void bound_children(const storage::Branch& branch, storage::ChildMask children, Workspace& space,
+  std::optional<double> similarity(const storage::Rows& rows, std::size_t row,
+                                   Workspace& /*space*/) const final {
+    const storage::Cell cell = rows.columns[column_].cell(row);
+    return cell ? std::optional{of_cell(*cell)} : std::nullopt;
+  }
+  void bound_children(const storage::Keys& keys, storage::ChildMask children, Workspace& space,
                       ChildBounds& bounds) const final;
   ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const final;
 
@@ -22,7 +27,7 @@ class ColumnMatcher : public Matcher {
 
   [[nodiscard]] virtual double of_cell(storage::ByteView cell) const = 0;
   /// Each of `children`, and some row of `values`, has a value.
-  virtual void bound_present(const storage::Branch& branch, storage::ChildMask children,
+  virtual void bound_present(const storage::Keys& keys, storage::ChildMask children,
                              ChildBounds& bounds) const = 0;
   virtual ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                                  Workspace& space) const = 0;
@@ -32,7 +37,28 @@ class ColumnMatcher : public Matcher {
   storage::ColumnType type_;
 };
 
-inline Codes codes_of(const storage::Codes& codes) { return {codes.data, codes.wide}; }
+/// No row that is still in the running has less.
+std::uint16_t least_loss(const Pass& pass, const Workspace& space);
+/// A row with a greater shortfall drops out, if its loss is `least` or more.
+std::uint16_t bearable_shortfall(const Pass& pass, std::uint16_t least);
+
+/// Takes rows whose code is not from `low` to `high` out of the running, where that is quick. False
+/// if no row is left.
+inline bool narrow(const storage::Codes& codes, std::uint16_t low, std::uint16_t high, Pass& pass,
+                   Workspace& space) {
+  codes.narrow(low, high, space.rows);
+  pass.chunks = space.rows.chunks;
+  return pass.chunks != 0;
+}
+
+/// For the rows still in the running. If they must be unpacked, it is into that buffer.
+inline Codes read_codes(const storage::Codes& codes, std::size_t buffer, Workspace& space) {
+  const auto [data, wide] = codes.read(space.rows, space.buffer(buffer));
+  return {data, wide};
+}
+
+/// Prefetches the next block's codes, if these are packed. Kernels prefetch the others.
+void look_ahead(const storage::Codes& codes, const Pass& pass);
 
 /// Charges every row the pass's base shortfall alone.
 inline ChunkMask charge_base(const Pass& pass, const Workspace& space) {

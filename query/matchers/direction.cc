@@ -36,9 +36,9 @@ class DirectionMatcher final : public ColumnMatcher {
   }
 
   // Between unit vectors, the cosine is 1 - distance^2 / 2.
-  void bound_present(const storage::Branch& branch, storage::ChildMask children,
+  void bound_present(const storage::Keys& keys, storage::ChildMask children,
                      ChildBounds& bounds) const override {
-    const storage::BranchBoxes boxes = branch.boxes(column());
+    const storage::Boxes boxes = keys.boxes(column());
     storage::for_each_bit(children, [&](std::size_t child) {
       const double squared = boxes.squared_distance(unit_, child);
       bounds[child] = std::clamp(1 - squared / 2 + 1e-9, 0.0, 1.0);

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "query/kernels/prefetch.h"
 #include "query/matchers/column_matcher.h"
 #include "query/matchers/matchers.h"
 #include "stemdb/limits.h"
@@ -39,13 +38,6 @@ Named resolve(const Labels& labels, CodeOf code_of) {
   return named;
 }
 
-LabelColumn open_labels(const storage::BlockColumn& values, const Pass& pass) {
-  const LabelColumn column{values};
-  prefetch_bytes(address_of(column.labels().data()) + pass.lead,
-                 std::min<std::size_t>(column.labels().size_bytes() + 64, 1024));
-  return column;
-}
-
 class LabelMatcher : public ColumnMatcher {
  public:
   LabelMatcher(const Source& source, std::size_t column, std::pair<Named, Named> named)
@@ -64,6 +56,10 @@ class SymbolMatcher final : public LabelMatcher {
  public:
   using LabelMatcher::LabelMatcher;
   [[nodiscard]] std::size_t steps() const override { return 1; }
+  [[nodiscard]] bool scans_exactly() const override { return true; }
+  [[nodiscard]] Sought sought() const override {
+    return unwanted_.count == 0 ? Sought{column(), wanted_.codes} : Sought{};
+  }
 
  private:
   [[nodiscard]] double of_cell(storage::ByteView cell) const override {
@@ -72,18 +68,17 @@ class SymbolMatcher final : public LabelMatcher {
     return (wanted_.count == 0 || wanted_.has(codes[0])) && !unwanted_.has(codes[0]) ? 1 : 0;
   }
 
-  void bound_present(const storage::Branch& branch, ChildMask children,
+  void bound_present(const storage::Keys& keys, ChildMask children,
                      ChildBounds& bounds) const override {
-    const storage::BranchLabels keys = branch.labels(column());
     ChildMask possible = wanted_.count == 0 ? children : 0;
-    for (const LabelCode code : wanted_.codes) possible |= keys.may_hold(code);
-    for (const LabelCode code : unwanted_.codes) possible &= ~keys.share(code);
+    for (const LabelCode code : wanted_.codes) possible |= keys.may_hold(column(), code);
+    for (const LabelCode code : unwanted_.codes) possible &= ~keys.share(column(), code);
     storage::for_each_bit(possible & children, [&](std::size_t child) { bounds[child] = 1; });
   }
 
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
-    const LabelColumn labels = open_labels(values, pass);
+    const LabelColumn labels{values};
     const bool by_wanted = wanted_.count != 0;
     space.labels.clear();
     for (const LabelCode code : (by_wanted ? wanted_ : unwanted_).codes) {
@@ -95,7 +90,14 @@ class SymbolMatcher final : public LabelMatcher {
       pass.base = if_not;
       return charge_base(pass, space);
     }
-    const Codes plane = codes_of(labels.plane(0));
+    const storage::Codes codes = labels.plane(0);
+    look_ahead(codes, pass);
+    const bool must_match =
+        by_wanted && (bearable_shortfall(pass, 0) < full_shortfall ||
+                      bearable_shortfall(pass, least_loss(pass, space)) < full_shortfall);
+    if (must_match && !narrow(codes, space.labels.front(), space.labels.back(), pass, space))
+      return 0;
+    const Codes plane = read_codes(codes, 0, space);
     const LabelTest test{&plane,
                          1,
                          space.labels.data(),
@@ -125,16 +127,17 @@ class SetMatcher final : public LabelMatcher {
     return share_of(satisfied);
   }
 
-  void bound_present(const storage::Branch& branch, ChildMask children,
+  void bound_present(const storage::Keys& keys, ChildMask children,
                      ChildBounds& bounds) const override {
-    const storage::BranchLabels keys = branch.labels(column());
     std::array<std::size_t, storage::max_children> satisfied{};
     satisfied.fill(unwanted_.count);
     for (const LabelCode code : wanted_.codes) {
-      storage::for_each_bit(keys.may_hold(code), [&](std::size_t child) { ++satisfied[child]; });
+      storage::for_each_bit(keys.may_hold(column(), code),
+                            [&](std::size_t child) { ++satisfied[child]; });
     }
     for (const LabelCode code : unwanted_.codes) {
-      storage::for_each_bit(keys.share(code), [&](std::size_t child) { --satisfied[child]; });
+      storage::for_each_bit(keys.share(column(), code),
+                            [&](std::size_t child) { --satisfied[child]; });
     }
     storage::for_each_bit(children,
                           [&](std::size_t child) { bounds[child] = share_of(satisfied[child]); });
@@ -142,7 +145,7 @@ class SetMatcher final : public LabelMatcher {
 
   ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
                          Workspace& space) const override {
-    const LabelColumn labels = open_labels(values, pass);
+    const LabelColumn labels{values};
     const auto miss = static_cast<std::uint16_t>(full_shortfall / steps());
     std::array<Codes, LabelColumn::max_planes> planes{};
     space.labels.clear();
@@ -166,7 +169,8 @@ class SetMatcher final : public LabelMatcher {
     for (const LabelCode code : unwanted_.codes) add_test(code, false);
     if (space.label_tests.empty()) return charge_base(pass, space);
 
-    for (std::size_t i = 0; i < labels.plane_count(); ++i) planes[i] = codes_of(labels.plane(i));
+    for (std::size_t i = 0; i < labels.plane_count(); ++i)
+      planes[i] = read_codes(labels.plane(i), i, space);
     return space.kernels.labels(pass, space.label_tests.data(), space.label_tests.size());
   }
 };

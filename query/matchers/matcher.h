@@ -3,13 +3,15 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "query/source/refusal.h"
 #include "query/source/source.h"
+#include "query/source/span.h"
 #include "storage/columns/block.h"
-#include "storage/table/branch.h"
+#include "storage/table/keys.h"
 
 namespace stemdb::query {
 
@@ -18,19 +20,37 @@ struct Workspace {
   explicit Workspace(const Source& source)
       : kernels(*source.settings.kernels), clock(source.zone) {}
 
+  /// Room for the codes that one kernel reads. Each stays where it is.
+  storage::CodeBuffer& buffer(std::size_t index) {
+    while (buffers.size() <= index)
+      buffers.push_back(std::make_unique_for_overwrite<storage::CodeBuffer>());
+    return *buffers[index];
+  }
+
   const Kernels& kernels;
   LocalClock clock;
   std::uintptr_t lead = 0;  ///< See Pass.
   storage::Column cell;
+  storage::RowMask rows;  ///< Of the block being scanned, those still in the running.
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> losses;
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> shortfalls;
 
+  /// For the chunks in `timed`, the ranges that ChunkTimes gave for at least those rows.
+  std::array<TimeRanges, 64> chunk_times;
+  ChunkMask timed = 0;
+
+  std::vector<std::unique_ptr<storage::CodeBuffer>> buffers;
   std::vector<std::uint16_t> labels;
   std::vector<LabelTest> label_tests;
   std::vector<WordTest> word_tests;
 };
 
 using ChildBounds = std::array<double, storage::max_children>;
+
+struct Sought {
+  std::size_t column = 0;
+  std::span<const storage::LabelCode> codes{};
+};
 
 /// Immutable. A bound is never below the similarity of a row that it covers, rounding included.
 class Matcher {
@@ -40,16 +60,23 @@ class Matcher {
   /// Exact. Empty if the row lacks the channel.
   virtual std::optional<double> similarity(const storage::Block& block, std::size_t row,
                                            Workspace& space) const = 0;
+  /// The same of a row that has been decoded.
+  virtual std::optional<double> similarity(const storage::Rows& rows, std::size_t row,
+                                           Workspace& space) const = 0;
 
   /// For a subtree whose key is not at hand.
   virtual double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const { return 1; }
   /// Sets the bound of each of `children`.
-  virtual void bound_children(const storage::Branch& branch, storage::ChildMask children,
+  virtual void bound_children(const storage::Keys& keys, storage::ChildMask children,
                               Workspace& space, ChildBounds& bounds) const = 0;
 
   /// Charges the rows for this term, as a kernel does.
   virtual ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const = 0;
 
+  /// Not empty if the similarity is 1 for the rows with one of these labels, and otherwise 0.
+  [[nodiscard]] virtual Sought sought() const { return {}; }
+  /// Whether a scan finds each similarity, which is 0 or 1, and not just a bound of it.
+  [[nodiscard]] virtual bool scans_exactly() const { return false; }
   /// n if every similarity is one of 0/n, 1/n ... n/n, and otherwise 0.
   [[nodiscard]] virtual std::size_t steps() const { return 0; }
   /// Scans run from the cheapest up, since each one spares the next some chunks.

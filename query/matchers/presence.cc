@@ -9,17 +9,19 @@ class PresenceMatcher final : public ColumnMatcher {
  public:
   using ColumnMatcher::ColumnMatcher;
 
+  using ColumnMatcher::similarity;
   std::optional<double> similarity(const storage::Block& block, std::size_t row,
                                    Workspace& /*space*/) const override {
     return block.column(column()).presence().has(row) ? std::optional{of_cell({})} : std::nullopt;
   }
+  [[nodiscard]] bool scans_exactly() const override { return true; }
   [[nodiscard]] std::size_t steps() const override { return 1; }
   [[nodiscard]] std::size_t cost() const override { return 0; }
 
  private:
   [[nodiscard]] double of_cell(storage::ByteView /*cell*/) const override { return 1; }
 
-  void bound_present(const storage::Branch& /*branch*/, storage::ChildMask children,
+  void bound_present(const storage::Keys& /*keys*/, storage::ChildMask children,
                      ChildBounds& bounds) const override {
     storage::for_each_bit(children, [&](std::size_t child) { bounds[child] = 1; });
   }

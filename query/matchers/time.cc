@@ -1,5 +1,5 @@
-// The built-in channels `time` and `time_of_day`. Rows are in time order, so the ends of a chunk
-// usually bound all of it.
+// The built-in channels `time` and `time_of_day`. A chunk's rows lie close in time, so one bound
+// usually serves all of them.
 #include "query/matchers/matchers.h"
 #include "query/source/span.h"
 
@@ -8,24 +8,25 @@ namespace {
 
 class ExtentMatcher : public Matcher {
  public:
-  void bound_children(const storage::Branch& branch, storage::ChildMask children, Workspace& space,
+  void bound_children(const storage::Keys& keys, storage::ChildMask children, Workspace& space,
                       ChildBounds& bounds) const final {
-    storage::for_each_bit(children, [&](std::size_t child) {
-      bounds[child] = bound(branch.child(child).extent, space);
-    });
+    storage::for_each_bit(
+        children, [&](std::size_t child) { bounds[child] = bound(keys.extent(child), space); });
   }
 
   ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const final {
     const RowTimes times{block};
     storage::for_each_bit(pass.chunks, [&](std::size_t chunk) {
       const std::size_t first = chunk * chunk_rows;
-      const std::size_t end = std::min(first + chunk_rows, block.size());
-      const std::optional<double> shared = bound_rows(times, {first, end}, space);
+      const ChunkTimes own{times, chunk, pass.rows[chunk]};
+      space.chunk_times[chunk] = own.ranges();
+      const std::optional<double> shared = bound_rows(own, space);
       std::fill_n(&space.shortfalls[first], chunk_rows, shortfall_of(shared.value_or(0)));
-      for (std::size_t row = first; !shared && row < end; ++row) {
-        space.shortfalls[row] = shortfall_of(of_span(times.span(row), space));
-      }
+      storage::for_each_bit(shared ? 0 : pass.rows[chunk], [&](std::size_t i) {
+        space.shortfalls[first + i] = shortfall_of(of_span(own.span(i), space));
+      });
     });
+    space.timed = pass.chunks;
     return space.kernels.charge(pass, space.shortfalls.data());
   }
 
@@ -34,13 +35,17 @@ class ExtentMatcher : public Matcher {
     return of_span(RowTimes{block}.span(row), space);
   }
 
+  std::optional<double> similarity(const storage::Rows& rows, std::size_t row,
+                                   Workspace& space) const final {
+    return of_span({rows.times[row], std::max(rows.times[row], rows.ends[row])}, space);
+  }
+
   [[nodiscard]] std::size_t cost() const final { return 2; }
 
  protected:
   virtual double of_span(Span event, Workspace& space) const = 0;
   /// Empty if one bound would be too loose for these rows.
-  virtual std::optional<double> bound_rows(const RowTimes& times, storage::RowRange rows,
-                                           Workspace& space) const = 0;
+  virtual std::optional<double> bound_rows(const ChunkTimes& times, Workspace& space) const = 0;
 };
 
 class TimeMatcher final : public ExtentMatcher {
@@ -56,10 +61,9 @@ class TimeMatcher final : public ExtentMatcher {
     return 1 / (1 + static_cast<double>(cued_.gap(event)) / scale_);
   }
 
-  std::optional<double> bound_rows(const RowTimes& times, storage::RowRange rows,
-                                   Workspace& space) const override {
+  std::optional<double> bound_rows(const ChunkTimes& times, Workspace& space) const override {
     if (!times.all_instants()) return std::nullopt;
-    return of_span({times.start(rows.begin), times.start(rows.end - 1)}, space);
+    return of_span(times.ranges().starts, space);
   }
 
   Span cued_;
@@ -98,11 +102,9 @@ class ClockMatcher final : public ExtentMatcher {
     return of_arc(space.clock.time_of_day(first), last - first);
   }
 
-  std::optional<double> bound_rows(const RowTimes& times, storage::RowRange rows,
-                                   Workspace& space) const override {
+  std::optional<double> bound_rows(const ChunkTimes& times, Workspace& space) const override {
     constexpr std::int64_t tight = Duration{std::chrono::minutes{10}}.count();
-    const std::int64_t first = times.start(rows.begin);
-    const std::int64_t last = times.start(rows.end - 1);
+    const auto [first, last] = times.ranges().starts;
     return last - first <= tight ? bound_starts(first, last, space) : std::nullopt;
   }
 

@@ -41,7 +41,7 @@ ChunkMask scan_wide(const storage::BlockColumn& values, const storage::WideSketc
     const std::size_t first = chunk * chunk_rows;
     std::fill_n(&space.shortfalls[first], chunk_rows, 0);
     const std::uint64_t present = pass.present != nullptr ? pass.present[chunk] : ~std::uint64_t{0};
-    const std::uint64_t alive = present & space.kernels.within(pass.losses + first, pass.limit);
+    const std::uint64_t alive = present & pass.rows[chunk];
     const std::size_t rank = values.presence().rank(first);
     storage::for_each_bit(alive, [&](std::size_t i) {
       rows[count] = first + i;

@@ -8,6 +8,7 @@ namespace {
 // The loss that stands for a score of 0. Every number up to 12 divides it, so usual weights have
 // exact shares, and it leaves room below `rejected` for rounding tiny shares up.
 constexpr double full_loss = 55'440;
+constexpr std::size_t max_sought_labels = 64;
 constexpr std::size_t max_listed_scores = 2048;
 
 }  // namespace
@@ -35,7 +36,7 @@ Plan::Plan(const Source& source, const Cue& cue)
 
 void Plan::order_steps() {
   std::size_t shares = 0;
-  for (const Criterion& criterion : criteria_) {
+  for (Criterion& criterion : criteria_) {
     if (criterion.weight == 0 && criterion.vigilance == 0) continue;
     double share = criterion.weight == 0 ? 0 : criterion.weight / total_weight_ * full_loss + 1e-7;
     if (criterion.weight != 0 && share < 1) {
@@ -43,14 +44,17 @@ void Plan::order_steps() {
       ++raised_shares_;
     }
     steps_.push_back(
-        {criterion.matcher.get(), static_cast<std::uint16_t>(share),
+        {static_cast<std::size_t>(&criterion - criteria_.data()), static_cast<std::uint16_t>(share),
          static_cast<std::uint16_t>((1 - criterion.vigilance) * full_shortfall + 1e-6)});
     shares += steps_.back().share;
+    if (criterion.matcher->scans_exactly())
+      criterion.certain_below =
+          steps_.back().tolerated < full_shortfall ? rejected : steps_.back().share;
   }
   // A kernel charges a whole share only for a similarity of 0.
   max_loss_ = static_cast<std::uint16_t>(shares == 0 ? 0 : shares - 1);
-  const auto urgency = [](const Step& step) {
-    return std::tuple{step.matcher->cost(), step.tolerated, -step.share};
+  const auto urgency = [&](const Step& step) {
+    return std::tuple{criteria_[step.criterion].matcher->cost(), step.tolerated, -step.share};
   };
   std::stable_sort(steps_.begin(), steps_.end(),
                    [&](const Step& a, const Step& b) { return urgency(a) < urgency(b); });
@@ -79,22 +83,24 @@ void Plan::list_scores() {
 }
 
 std::optional<double> Plan::score(const storage::Block& block, std::size_t row,
-                                  Workspace& space) const {
+                                  std::optional<std::uint16_t> loss, Workspace& space) const {
   double sum = 0;
   for (const Criterion& criterion : criteria_) {
-    const double similarity = criterion.matcher->similarity(block, row, space).value_or(0);
+    const double similarity = loss && *loss < criterion.certain_below
+                                  ? 1
+                                  : criterion.matcher->similarity(block, row, space).value_or(0);
     if (similarity < criterion.vigilance) return std::nullopt;
     sum += criterion.weight * similarity;
   }
   return score_of(sum);
 }
 
-Hit Plan::explain(const storage::Block& block, std::size_t row, Workspace& space) const {
+Hit Plan::explain(const storage::Rows& rows, std::size_t row, Workspace& space) const {
   Hit hit;
   hit.matches.reserve(criteria_.size());
   double sum = 0;
   for (const Criterion& criterion : criteria_) {
-    const auto similarity = criterion.matcher->similarity(block, row, space);
+    const auto similarity = criterion.matcher->similarity(rows, row, space);
     hit.matches.push_back({criterion.channel, similarity.value_or(0), criterion.weight,
                            criterion.vigilance, similarity.has_value(), criterion.scale.parts,
                            criterion.scale.automatic});
@@ -105,34 +111,73 @@ Hit Plan::explain(const storage::Block& block, std::size_t row, Workspace& space
 }
 
 // Bounds sum in the same order as scores, and rounding is monotonic, so they hold even for ties.
-std::optional<double> Plan::bound(const storage::Extent& extent, Workspace& space) const {
+std::optional<double> Plan::bound(const storage::Extent& extent, Workspace& space,
+                                  Side side) const {
   double sum = 0;
-  for (const Criterion& criterion : criteria_) {
-    const double similarity = prune_ ? criterion.matcher->bound(extent, space) : 1;
+  for (std::size_t i = 0; i < criteria_.size(); ++i) {
+    const Criterion& criterion = criteria_[i];
+    const double similarity = lacks(side, i) ? 0
+                              : prune_       ? criterion.matcher->bound(extent, space)
+                                             : 1;
     if (similarity < criterion.vigilance) return std::nullopt;
     sum += criterion.weight * similarity;
   }
   return accepts(score_of(sum)) ? std::optional{score_of(sum)} : std::nullopt;
 }
 
-storage::ChildMask Plan::bound_children(const storage::Branch& branch, Workspace& space,
-                                        ChildBounds& bounds) const {
-  storage::ChildMask children = storage::first_bits(branch.size());
-  bounds.fill(prune_ ? 0 : 1);
+storage::ChildMask Plan::bound_children(const storage::Keys& keys, storage::ChildMask children,
+                                        Side side, Workspace& space, ChildBounds& bounds) const {
+  std::fill_n(bounds.begin(), keys.size(), prune_ ? 0 : 1);
   if (!prune_) return children;
-  const auto drop = [&](std::size_t child) { children &= ~(storage::ChildMask{1} << child); };
+  const auto drop_if = [&](bool fails, std::size_t child) {
+    children &= ~(storage::ChildMask{fails} << child);
+  };
   ChildBounds own;
-  for (const Criterion& criterion : criteria_) {
-    criterion.matcher->bound_children(branch, children, space, own);
+  for (std::size_t i = 0; i < criteria_.size() && children != 0; ++i) {
+    const Criterion& criterion = criteria_[i];
+    const bool held = side.rows == Side::Rows::holding && side.criterion == i;
+    const double least = held ? 1 : criterion.vigilance;
+    lacks(side, i) ? own.fill(0) : criterion.matcher->bound_children(keys, children, space, own);
     storage::for_each_bit(children, [&](std::size_t child) {
-      if (own[child] < criterion.vigilance) drop(child);
+      drop_if(own[child] < least, child);
       bounds[child] += criterion.weight * own[child];
     });
   }
   storage::for_each_bit(children, [&](std::size_t child) {
     bounds[child] = score_of(bounds[child]);
-    if (!accepts(bounds[child])) drop(child);
+    drop_if(!accepts(bounds[child]), child);
   });
+  return children;
+}
+
+std::optional<Side> Plan::listed_side(const storage::Branch& branch, Side side) const {
+  if (!prune_ || side.rows == Side::Rows::lacking) return std::nullopt;
+  for (const Step& step : steps_) {
+    if (step.criterion > UINT16_MAX ||
+        (side.rows == Side::Rows::holding && side.criterion != step.criterion))
+      continue;
+    const auto [column, codes] = criteria_[step.criterion].matcher->sought();
+    if (!codes.empty() && codes.size() <= max_sought_labels && branch.listed(column) != 0)
+      return Side{Side::Rows::holding, static_cast<std::uint16_t>(step.criterion)};
+  }
+  return std::nullopt;
+}
+
+storage::ChildMask Plan::bound_tracks(const storage::Branch& branch, Side holding, Workspace& space,
+                                      ChildBounds& bounds) const {
+  storage::ChildMask children = 0;
+  const auto visit = [&](const storage::TrackKeys& tracks) {
+    ChildBounds own;
+    const storage::ChildMask all = storage::first_bits(tracks.size());
+    storage::for_each_bit(bound_children(tracks, all, holding, space, own), [&](std::size_t track) {
+      const std::size_t child = tracks.child_of(track);
+      bounds[child] =
+          (children >> child & 1) == 0 ? own[track] : std::max(bounds[child], own[track]);
+      children |= storage::ChildMask{1} << child;
+    });
+  };
+  for (const storage::LabelCode code : criteria_[holding.criterion].matcher->sought().codes)
+    branch.for_each_track(code, std::cref(visit));
   return children;
 }
 
@@ -164,22 +209,42 @@ std::uint16_t Plan::limit_to_exceed(double score) const {
   return *next - score > 1e-9 ? limit_for(score, -1e-5) : limit_to_reach(score);
 }
 
-ChunkMask Plan::begin_scan(const storage::Block& block, Workspace& space) {
-  const std::size_t chunks = storage::divide_up(block.size(), chunk_rows);
-  std::fill_n(space.losses.begin(), block.size(), 0);
-  std::fill(space.losses.begin() + block.size(), space.losses.begin() + chunks * chunk_rows,
-            rejected);
-  return storage::first_bits(chunks);
+bool Plan::take_step(const storage::Block& block, const Step& step, std::uint16_t limit,
+                     Workspace& space) const {
+  const Pass pass{space.losses.data(), space.rows.words.data(), space.rows.chunks, limit,
+                  step.share,          step.tolerated,          space.lead};
+  space.rows.chunks = criteria_[step.criterion].matcher->scan(block, pass, space);
+  return space.rows.chunks != 0;
 }
 
-ChunkMask Plan::scan(const storage::Block& block, ChunkMask chunks, std::uint16_t limit,
+// Also charges the side's criterion.
+bool Plan::keep_side(const storage::Block& block, Side side, std::uint16_t limit,
                      Workspace& space) const {
-  for (auto step = steps_.begin(); step != steps_.end() && chunks != 0; ++step) {
-    chunks = step->matcher->scan(
-        block, {space.losses.data(), chunks, limit, step->share, step->tolerated, space.lead},
-        space);
+  const Step as_filter{side.criterion, 0, 0};
+  if (side.rows == Side::Rows::holding) return take_step(block, as_filter, limit, space);
+  const std::uint16_t share = std::ranges::find(steps_, side.criterion, &Step::criterion)->share;
+  if (share > limit) return false;
+  storage::RowMask others = space.rows;
+  if (take_step(block, as_filter, limit, space)) {
+    const storage::RowMask& held = space.rows;
+    others.keep([&](std::size_t chunk) {
+      return (held.chunks >> chunk & 1) == 0 ? UINT64_MAX : ~held.words[chunk];
+    });
   }
-  return chunks;
+  space.rows = others;
+  space.losses.fill(share);
+  return others.chunks != 0;
+}
+
+bool Plan::scan(const storage::Block& block, Side side, std::uint16_t limit,
+                Workspace& space) const {
+  space.losses.fill(0);
+  space.timed = 0;
+  const bool sided = side.rows != Side::Rows::all;
+  if (space.rows.chunks == 0 || (sided && !keep_side(block, side, limit, space))) return false;
+  return std::ranges::all_of(steps_, [&](const Step& step) {
+    return (sided && step.criterion == side.criterion) || take_step(block, step, limit, space);
+  });
 }
 
 }  // namespace stemdb::query

@@ -11,6 +11,7 @@
 #include "query/plan/scale.h"
 #include "query/source/span.h"
 #include "stemdb/cue.h"
+#include "storage/table/branch.h"
 
 namespace stemdb::query {
 
@@ -20,11 +21,22 @@ struct Criterion {
   double weight = 0;
   double vigilance = 1;
   Scale scale{};
+  /// A row that a scan leaves with less loss than this has a similarity of 1.
+  std::uint32_t certain_below = 0;
 };
 
 /// Checks the cue, and gives its scored terms in summing order, then its filters. Throws
 /// invalid_argument or not_found.
 std::vector<Criterion> criteria_of(const Source& source, const Cue& cue);
+
+/// Where a branch lists its tracks by a label that a criterion seeks, the rows that have it and the
+/// others are searched apart, since each side has much tighter bounds than both.
+struct Side {
+  enum class Rows : std::uint8_t { all, holding, lacking };
+
+  Rows rows = Rows::all;
+  std::uint16_t criterion = 0;
+};
 
 /// Immutable, and safe to share between threads.
 class Plan {
@@ -37,10 +49,12 @@ class Plan {
   /// Whether a hit may have this score.
   [[nodiscard]] bool accepts(double score) const { return score > 0 && score >= min_score_; }
 
-  /// The exact score. Empty if the row fails a vigilance or a filter.
-  std::optional<double> score(const storage::Block& block, std::size_t row, Workspace& space) const;
+  /// The exact score. Empty if the row fails a vigilance or a filter. If a scan has left it in the
+  /// running, its `loss` spares some of the work.
+  std::optional<double> score(const storage::Block& block, std::size_t row,
+                              std::optional<std::uint16_t> loss, Workspace& space) const;
   /// The score regardless, with the reasons for it. The event is left empty.
-  Hit explain(const storage::Block& block, std::size_t row, Workspace& space) const;
+  Hit explain(const storage::Rows& rows, std::size_t row, Workspace& space) const;
 
   [[nodiscard]] Rank rank(double score, Span event, std::uint64_t id) const {
     return {score, cued_time_ ? cued_time_->gap(event) : 0, event.from, id};
@@ -51,10 +65,21 @@ class Plan {
   }
 
   /// No row scores more. Empty if none can be a hit.
-  std::optional<double> bound(const storage::Extent& extent, Workspace& space) const;
-  /// Returns the children that may hold a hit, and sets their bounds.
-  storage::ChildMask bound_children(const storage::Branch& branch, Workspace& space,
-                                    ChildBounds& bounds) const;
+  std::optional<double> bound(const storage::Extent& extent, Workspace& space,
+                              Side side = {}) const;
+  /// Returns those of `children` that may hold a hit, and sets their bounds.
+  storage::ChildMask bound_children(const storage::Keys& keys, storage::ChildMask children,
+                                    Side side, Workspace& space, ChildBounds& bounds) const;
+
+  /// The holding side, if the branch lists tracks that can bound it and `side` has its rows.
+  [[nodiscard]] std::optional<Side> listed_side(const storage::Branch& branch, Side side) const;
+  [[nodiscard]] storage::ChildMask listed_children(const storage::Branch& branch,
+                                                   Side holding) const {
+    return branch.listed(criteria_[holding.criterion].matcher->sought().column);
+  }
+  /// bound_children() for the listed children, by the best of each one's tracks.
+  storage::ChildMask bound_tracks(const storage::Branch& branch, Side holding, Workspace& space,
+                                  ChildBounds& bounds) const;
   /// A tighter bound for one row of a block that has this extent and bound.
   double bound_row(double block_bound, const storage::Extent& extent, Span event,
                    Workspace& space) const;
@@ -63,15 +88,13 @@ class Plan {
   [[nodiscard]] std::uint16_t limit_to_reach(double score) const;
   [[nodiscard]] std::uint16_t limit_to_exceed(double score) const;
 
-  /// Clears the workspace's losses, and returns the block's chunks.
-  static ChunkMask begin_scan(const storage::Block& block, Workspace& space);
-  /// Charges every term. Returns the chunks in which some loss may still be within `limit`.
-  ChunkMask scan(const storage::Block& block, ChunkMask chunks, std::uint16_t limit,
-                 Workspace& space) const;
+  /// Charges every term to the workspace's rows, and leaves those on `side` whose loss is within
+  /// `limit`. False if there are none.
+  bool scan(const storage::Block& block, Side side, std::uint16_t limit, Workspace& space) const;
 
  private:
   struct Step {
-    const Matcher* matcher;
+    std::size_t criterion;
     std::uint16_t share;
     std::uint16_t tolerated;
   };
@@ -80,6 +103,13 @@ class Plan {
     return total_weight_ == 0 ? 1 : weighted_sum / total_weight_;
   }
   [[nodiscard]] std::uint16_t limit_for(double score, double margin) const;
+  [[nodiscard]] static bool lacks(Side side, std::size_t criterion) {
+    return side.rows == Side::Rows::lacking && side.criterion == criterion;
+  }
+  bool take_step(const storage::Block& block, const Step& step, std::uint16_t limit,
+                 Workspace& space) const;
+  bool keep_side(const storage::Block& block, Side side, std::uint16_t limit,
+                 Workspace& space) const;
   void order_steps();
   void list_scores();
 

@@ -6,6 +6,8 @@
 namespace stemdb::query {
 namespace {
 
+constexpr std::size_t few_chunks = 4;
+
 /// What a row must beat, and the losses that this allows.
 class Threshold {
  public:
@@ -22,6 +24,11 @@ class Threshold {
 
   /// For any row of the block.
   [[nodiscard]] std::uint16_t limit() const { return limit_; }
+
+  /// If the block's rows can only tie: without a cued time, none before this can win.
+  [[nodiscard]] std::optional<std::int64_t> earliest_to_tie() const {
+    return rank_ && block_.score <= rank_->score ? std::optional{rank_->time} : std::nullopt;
+  }
 
   /// `upper_bound` is the best rank that the rows could have.
   [[nodiscard]] bool admits(const Rank& upper_bound, std::uint16_t loss) const {
@@ -46,13 +53,15 @@ class Shortlist {
     std::uint16_t loss;
     std::uint16_t index;
     std::int64_t gap;
+    std::int64_t time;
   };
 
+  [[nodiscard]] std::size_t size() const { return size_; }
   void add(const Entry& entry) { entries_[size_++] = entry; }
 
   std::span<const Entry> sorted() {
     std::sort(entries_.begin(), entries_.begin() + size_, [](const Entry& a, const Entry& b) {
-      return std::tie(a.loss, a.gap, b.index) < std::tie(b.loss, b.gap, a.index);
+      return std::tie(a.loss, a.gap, b.time, b.index) < std::tie(b.loss, b.gap, a.time, a.index);
     });
     return {entries_.data(), size_};
   }
@@ -74,50 +83,74 @@ class Candidates {
         times_(block),
         ids_(block.ids()) {}
 
-  void offer(ChunkMask chunks, const Exclusions& exclusions, Threshold& threshold,
-             BestRows::Handle& best) {
+  void offer(const Exclusions& exclusions, Threshold& threshold, BestRows::Handle& best) {
     Shortlist shortlist;
-    storage::for_each_bit(chunks, [&](std::size_t chunk) {
+    storage::for_each_bit(space_.rows.chunks, [&](std::size_t chunk) {
+      const auto& cued = plan_.cued_time();
       shortlist.add({space_.kernels.least(&space_.losses[chunk * chunk_rows]),
                      static_cast<std::uint16_t>(chunk),
-                     plan_.cued_time() ? bound_of_chunk(chunk).gap : 0});
+                     cued ? cued->gap(ranges_of(chunk).spans) : 0, 0});
     });
+    bool narrowed = shortlist.size() <= few_chunks || plan_.cued_time();
     for (const auto& chunk : shortlist.sorted()) {
       if (chunk.loss > threshold.limit()) return;
-      if (threshold.admits(bound_of_chunk(chunk.index), chunk.loss)) {
-        offer_rows(chunk.index * chunk_rows, exclusions, threshold, best);
+      if (const auto earliest = narrowed ? std::nullopt : threshold.earliest_to_tie()) {
+        times_.starts().narrow(*earliest, tree_.extent.max_time, space_.rows);
+        narrowed = true;
       }
+      if ((space_.rows.chunks >> chunk.index & 1) != 0)
+        offer_rows(chunk, exclusions, threshold, best);
     }
   }
 
  private:
-  Rank bound_of(Span span, std::uint64_t id) {
-    return plan_.rank(plan_.bound_row(bound_, tree_.extent, span, space_), span, id);
+  // For any id.
+  Rank bound_of(Span span) {
+    return plan_.rank(plan_.bound_row(bound_, tree_.extent, span, space_), span,
+                      tree_.extent.max_id);
   }
 
-  Rank bound_of_chunk(std::size_t chunk) {
-    const std::size_t last = std::min((chunk + 1) * chunk_rows, block_.size()) - 1;
-    const std::int64_t end = times_.all_instants() ? times_.start(last) : tree_.extent.max_end;
-    Rank upper_bound = bound_of({times_.start(chunk * chunk_rows), end}, ids_[last]);
-    upper_bound.time = times_.start(last);
+  Rank bound_of(const TimeRanges& ranges) {
+    Rank upper_bound = bound_of(ranges.spans);
+    upper_bound.time = ranges.starts.to;
     return upper_bound;
   }
 
-  void offer_rows(std::size_t first, const Exclusions& exclusions, Threshold& threshold,
+  [[nodiscard]] bool is_timed(std::size_t chunk) const { return (space_.timed >> chunk & 1) != 0; }
+  TimeRanges ranges_of(std::size_t chunk) {
+    if (is_timed(chunk)) return space_.chunk_times[chunk];
+    return ChunkTimes{times_, chunk, space_.rows.words[chunk]}.ranges();
+  }
+
+  void offer_rows(const Shortlist::Entry& chunk, const Exclusions& exclusions, Threshold& threshold,
                   BestRows::Handle& best) {
-    const auto& cued = plan_.cued_time();
+    const std::size_t first = chunk.index * chunk_rows;
+    const std::uint64_t rows = space_.rows.words[chunk.index] &
+                               space_.kernels.within(&space_.losses[first], threshold.limit());
+    if (rows == 0) return;
+    if (is_timed(chunk.index) && !threshold.admits(bound_of(ranges_of(chunk.index)), chunk.loss))
+      return;
+    const ChunkTimes times{times_, chunk.index, rows};
+    const Rank upper_bound = bound_of(times.ranges());
+    if (!threshold.admits(upper_bound, chunk.loss)) return;
+
     Shortlist shortlist;
-    storage::for_each_bit(
-        space_.kernels.within(&space_.losses[first], threshold.limit()), [&](std::size_t i) {
-          const auto row = static_cast<std::uint16_t>(first + i);
-          shortlist.add({space_.losses[row], row, cued ? cued->gap(times_.span(row)) : 0});
-        });
-    for (const auto& [loss, row, gap] : shortlist.sorted()) {
+    // From the last, which usually leaves little to sort.
+    for (std::uint64_t rest = rows; rest != 0; rest &= ~std::bit_floor(rest)) {
+      const std::size_t i = storage::bits_in(rest) - 1;
+      const Rank rank = plan_.rank(upper_bound.score, times.span(i), upper_bound.id);
+      const std::uint16_t loss = space_.losses[first + i];
+      if (threshold.admits(rank, loss))
+        shortlist.add({loss, static_cast<std::uint16_t>(first + i), rank.gap, rank.time});
+    }
+    for (const auto& [loss, row, gap, time] : shortlist.sorted()) {
       if (loss > threshold.limit()) return;
-      Rank rank = bound_of(times_.span(row), ids_[row]);
+      Rank rank = bound_of(times.span(row - first));
+      if (!threshold.admits(rank, loss)) continue;
+      rank.id = ids_[row];
       if (!threshold.admits(rank, loss)) continue;
       if (exclusions.any() && exclusions.excludes(block_, row, space_)) continue;
-      rank.score = plan_.score(block_, row, space_).value_or(0);
+      rank.score = plan_.score(block_, row, loss, space_).value_or(0);
       if (!plan_.accepts(rank.score)) continue;
       best.offer({rank, {tree_.ref, row}});
       threshold.refresh();
@@ -135,15 +168,13 @@ class Candidates {
 
 }  // namespace
 
-void search_block(const Plan& plan, const storage::Block& block, const storage::Subtree& tree,
-                  double bound, const Exclusions& exclusions, BestRows::Handle& best,
-                  Workspace& space) {
-  Threshold threshold{plan, best, plan.rank(bound, tree.extent)};
-  ChunkMask chunks = Plan::begin_scan(block, space);
-  if (exclusions.any() && !exclusions.reject_rows(block, space)) return;
-  chunks = plan.scan(block, chunks, threshold.limit(), space);
-  if (chunks != 0)
-    Candidates{plan, block, tree, bound, space}.offer(chunks, exclusions, threshold, best);
+void search_block(const Plan& plan, const storage::Block& block, const Frontier::Entry& entry,
+                  const Exclusions& exclusions, BestRows::Handle& best, Workspace& space) {
+  Threshold threshold{plan, best, plan.rank(entry.bound, entry.tree.extent)};
+  space.rows.set_first(block.size());
+  if (exclusions.any()) exclusions.reject_rows(block, entry.tree.extent, space);
+  if (plan.scan(block, entry.side, threshold.limit(), space))
+    Candidates{plan, block, entry.tree, entry.bound, space}.offer(exclusions, threshold, best);
 }
 
 }  // namespace stemdb::query

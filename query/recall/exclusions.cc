@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "query/source/span.h"
 #include "storage/columns/labels.h"
 
 namespace stemdb::query {
@@ -63,38 +62,58 @@ bool Exclusions::excludes(const storage::Extent& extent) const {
   return is_near_kept(extent.min_time, extent.max_time);
 }
 
-bool Exclusions::reject_rows(const storage::Block& block, Workspace& space) const {
-  if (column_ && !reject_labels(block.column(*column_), space)) return false;
-  if (!gap_) return true;
-  const RowTimes times{block};
-  const std::int64_t last = times.start(block.size() - 1);
-  for (auto kept = times_.lower_bound(times.start(0) - *gap_);
-       kept != times_.end() && *kept <= last + *gap_; ++kept) {
-    std::fill(space.losses.begin() + times.first_from(*kept - *gap_),
-              space.losses.begin() + times.first_from(*kept + *gap_ + 1), rejected);
-  }
-  return true;
+// Whether a kept hit is near any of those times.
+bool Exclusions::meets_kept(Span starts) const {
+  if (!gap_) return false;
+  const auto kept = times_.lower_bound(starts.from - *gap_);
+  return kept != times_.end() && *kept <= starts.to + *gap_;
 }
 
-bool Exclusions::reject_labels(const storage::BlockColumn& values, Workspace& space) const {
-  if (values.presence().none()) return false;
-  const LabelColumn column{values};
-  // By local code, the loss of a row that has only this label.
-  std::vector<std::uint16_t>& loss_of = space.labels;
-  loss_of.assign(LabelColumn::first_label, 0);
-  loss_of[LabelColumn::vacant] = rejected;
-  for (const auto code : column.labels()) loss_of.push_back(labels_.contains(code) ? rejected : 0);
-  if (std::find(loss_of.begin() + LabelColumn::first_label, loss_of.end(), 0) == loss_of.end()) {
-    return false;
-  }
-  std::fill_n(space.losses.begin(), values.rows(), rejected);
-  for (std::size_t plane = 0; plane < column.plane_count(); ++plane) {
-    column.plane(plane).for_each(0, values.rows(), [&](std::size_t row, std::size_t local) {
-      storage::expect(local < loss_of.size(), "a column of labels is malformed");
-      space.losses[row] &= loss_of[local];
+void Exclusions::reject_rows(const storage::Block& block, const storage::Extent& extent,
+                             Workspace& space) const {
+  if (column_) reject_labels(block.column(*column_), space);
+  if (!meets_kept({extent.min_time, extent.max_time})) return;
+  const RowTimes times{block};
+  space.rows.keep([&](std::size_t chunk) {
+    std::uint64_t rows = space.rows.words[chunk];
+    const ChunkTimes own{times, chunk, rows};
+    storage::for_each_bit(meets_kept(own.ranges().starts) ? rows : 0, [&](std::size_t i) {
+      if (is_near_kept(own.span(i).from, own.span(i).from)) rows &= ~(std::uint64_t{1} << i);
     });
+    return rows;
+  });
+}
+
+void Exclusions::reject_labels(const storage::BlockColumn& values, Workspace& space) const {
+  const storage::Presence& presence = values.presence();
+  if (presence.none()) return void(space.rows.chunks = 0);
+  if (!presence.all()) space.rows.keep([&](std::size_t chunk) { return presence.words()[chunk]; });
+  if (labels_.empty()) return;
+  const LabelColumn column{values};
+  // By local code, whether a row with that label may be a hit.
+  std::vector<std::uint16_t>& is_new = space.labels;
+  is_new.assign(column.first_label(), 0);
+  if (column.first_label() != 0) is_new[LabelColumn::overflowed] = 1;
+  std::size_t known = 0;
+  for (const auto code : column.labels()) {
+    is_new.push_back(labels_.contains(code) ? 0 : 1);
+    known += 1 - is_new.back();
   }
-  return true;
+  if (known == column.label_count()) return void(space.rows.chunks = 0);
+  if (known == 0) return;
+  std::array<storage::Codes::Array, LabelColumn::max_planes> planes;
+  for (std::size_t i = 0; i < column.plane_count(); ++i)
+    planes[i] = column.plane(i).read(space.rows, space.buffer(i));
+  space.rows.keep([&](std::size_t chunk) {
+    std::uint64_t rows = 0;
+    for (const auto& plane : std::span{planes}.first(column.plane_count())) {
+      for (std::size_t i = 0; i < chunk_rows; ++i) {
+        const std::size_t local = plane[chunk * chunk_rows + i];
+        rows |= std::uint64_t{is_new[std::min(local, is_new.size() - 1)]} << i;
+      }
+    }
+    return rows;
+  });
 }
 
 }  // namespace stemdb::query

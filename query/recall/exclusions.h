@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "query/matchers/matcher.h"
+#include "query/source/span.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::query {
@@ -23,12 +24,14 @@ class Exclusions {
   bool excludes(const storage::Block& block, std::size_t row, Workspace& space) const;
   /// True only if every row is excluded.
   [[nodiscard]] bool excludes(const storage::Extent& extent) const;
-  /// Rejects most of the excluded rows in the workspace. False if that was all of the block.
-  bool reject_rows(const storage::Block& block, Workspace& space) const;
+  /// Takes most of the excluded rows out of the running.
+  void reject_rows(const storage::Block& block, const storage::Extent& extent,
+                   Workspace& space) const;
 
  private:
   [[nodiscard]] bool is_near_kept(std::int64_t first, std::int64_t last) const;
-  bool reject_labels(const storage::BlockColumn& values, Workspace& space) const;
+  [[nodiscard]] bool meets_kept(Span starts) const;
+  void reject_labels(const storage::BlockColumn& values, Workspace& space) const;
 
   std::optional<std::size_t> column_;
   std::optional<std::int64_t> gap_;

@@ -32,16 +32,39 @@ std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& t
   while (!heap_.empty() && may_beat(heap_.front().upper_bound, threshold)) {
     const Entry entry = pop();
     if (entry.tree.height == 0) return entry;
-
-    const storage::Branch branch{source_.records, entry.tree};
-    ChildBounds bounds;
-    storage::for_each_bit(plan_.bound_children(branch, space, bounds), [&](std::size_t i) {
-      const storage::Subtree child = branch.child(i);
-      const Rank upper_bound = plan_.rank(bounds[i], child.extent);
-      if (may_beat(upper_bound, threshold)) push({upper_bound, bounds[i], child});
-    });
+    open(entry, threshold, space);
   }
   return std::nullopt;
+}
+
+void Frontier::open(const Entry& entry, const std::optional<Rank>& threshold, Workspace& space) {
+  const storage::Branch branch{source_.records, entry.tree};
+  ChildBounds bounds;
+  const auto push_children = [&](storage::ChildMask children, Side side) {
+    // The latest first, since they win ties and so need not move in the heap.
+    for (; children != 0; children &= ~std::bit_floor(children)) {
+      const std::size_t i = storage::bits_in(children) - 1;
+      const storage::Subtree child = branch.child(i);
+      const Rank upper_bound = plan_.rank(bounds[i], child.extent);
+      if (may_beat(upper_bound, threshold)) push({upper_bound, bounds[i], child, side});
+    }
+  };
+  storage::ChildMask rest = entry.children & storage::first_bits(branch.size());
+  if (const auto holding = plan_.listed_side(branch, entry.side)) {
+    const storage::ChildMask listed = plan_.listed_children(branch, *holding);
+    push_children(plan_.bound_tracks(branch, *holding, space, bounds) & listed, *holding);
+    rest &= ~listed;
+    const Side lacking{Side::Rows::lacking, holding->criterion};
+    const auto bound = entry.side.rows == Side::Rows::all
+                           ? plan_.bound(entry.tree.extent, space, lacking)
+                           : std::nullopt;
+    if (bound) {
+      const double least = std::min(*bound, entry.bound);
+      push({plan_.rank(least, entry.tree.extent), least, entry.tree, lacking, listed});
+    }
+  }
+  if (rest != 0)
+    push_children(plan_.bound_children(branch, rest, entry.side, space, bounds), entry.side);
 }
 
 std::optional<Frontier::Entry> Frontier::ready_block(const std::optional<Rank>& threshold) {

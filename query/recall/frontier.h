@@ -14,7 +14,9 @@ class Frontier {
     Rank upper_bound{};  ///< No row that is still of interest beats this.
     double bound = 0;    ///< The plan's for the subtree.
     storage::Subtree tree{};
-    std::optional<std::size_t>
+    Side side{};
+    storage::ChildMask children = ~storage::ChildMask{0};  ///< Of a branch, those still to search.
+    std::optional<std::uint16_t>
         row{};  ///< The row of a block whose rank `upper_bound` is, if known.
   };
 
@@ -43,6 +45,7 @@ class Frontier {
   };
 
   Entry pop();
+  void open(const Entry& entry, const std::optional<Rank>& threshold, Workspace& space);
 
   const Source& source_;
   const Plan& plan_;

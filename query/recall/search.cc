@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "query/kernels/prefetch.h"
-#include "query/recall/frontier.h"
 #include "query/recall/parallel.h"
 
 namespace stemdb::query {
@@ -13,13 +12,19 @@ namespace {
 // Starting a thread costs about as much as scanning this many blocks.
 constexpr std::size_t blocks_before_threads = 48;
 constexpr std::size_t max_blocks_at_once = 64;
+constexpr std::size_t max_guessed_hits = 1024;
 constexpr std::size_t usual_head_size = 832;
+constexpr std::size_t usual_tracked_size = 8192;
 
 class BestSearch {
  public:
-  BestSearch(const Source& source, const Plan& plan, std::size_t count, const Exclusions& none,
-             Workspace& space)
-      : source_(source), plan_(plan), none_(none), frontier_(source, plan, space), best_(count) {}
+  BestSearch(const Source& source, const Plan& plan, std::size_t count,
+             const Exclusions& exclusions, Workspace& space)
+      : source_(source),
+        plan_(plan),
+        exclusions_(exclusions),
+        frontier_(source, plan, space),
+        best_(count) {}
 
   /// Searches about `most` blocks. False if there is nothing left to search.
   bool run(std::size_t most, Workspace& space) {
@@ -38,7 +43,7 @@ class BestSearch {
         prefetch_bytes(address_at(i + 2), usual_head_size);
         space.lead = address_at(i + 1) - address_at(i);
         const storage::Block block{source_.records.get_located(entry.tree.ref, bytes)};
-        search_block(plan_, block, entry.tree, entry.bound, none_, best, space);
+        search_block(plan_, block, entry, exclusions_, best, space);
       }
     }
     return true;
@@ -60,23 +65,28 @@ class BestSearch {
     for (auto entry = frontier_.next_block(threshold, space); entry;
          entry = frontier_.ready_block(threshold)) {
       blocks.push_back({*entry, source_.records.locate(entry->tree.ref)});
-      if (blocks.size() <= 2)
-        prefetch_bytes(address_of(blocks.back().bytes.data()), usual_head_size);
+      // A search for one track reads a little of every strip, each after the one before.
+      const storage::ByteView bytes = blocks.back().bytes;
+      if (blocks.size() <= 2) {
+        prefetch_bytes(address_of(bytes.data()), entry->side.rows == Side::Rows::holding
+                                                     ? std::min(bytes.size(), usual_tracked_size)
+                                                     : usual_head_size);
+      }
       if (blocks.size() == most) break;
     }
   }
 
   const Source& source_;
   const Plan& plan_;
-  const Exclusions& none_;
+  const Exclusions& exclusions_;
   std::mutex frontier_mutex_;
   Frontier frontier_;
   BestRows best_;
 };
 
 std::vector<Found> search_best(const Source& source, const Plan& plan, std::size_t count,
-                               const Exclusions& none, Workspace& space) {
-  BestSearch search{source, plan, count, none, space};
+                               const Exclusions& exclusions, Workspace& space) {
+  BestSearch search{source, plan, count, exclusions, space};
   if (search.run(blocks_before_threads, space)) {
     run_on_threads(source.settings.threads, [&] {
       Workspace own{source};
@@ -90,8 +100,20 @@ std::vector<Found> search_best(const Source& source, const Plan& plan, std::size
 // in the frontier with the rank of its best row, and is searched again once that has been decided.
 std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::size_t count,
                                   Exclusions& exclusions, Workspace& space) {
-  Frontier frontier{source, plan, space};
+  // Often the best rows are nearly all hits, and finding those takes far less work.
+  const std::size_t guess = std::min(count, max_guessed_hits) * 2;
+  const std::vector<Found> best_rows = search_best(source, plan, guess, exclusions, space);
   std::vector<Found> kept;
+  for (const Found& found : best_rows) {
+    const storage::Block block{source.records.get(found.address.block)};
+    if (exclusions.excludes(block, found.address.row, space)) continue;
+    kept.push_back(found);
+    if (kept.size() == count) return kept;
+    exclusions.keep(block, found.address.row, space);
+  }
+  if (best_rows.size() < guess) return kept;
+
+  Frontier frontier{source, plan, space};
   while (auto entry = frontier.next_block(std::nullopt, space)) {
     if (exclusions.excludes(entry->tree.extent)) continue;
     const storage::Block block{source.records.get(entry->tree.ref)};
@@ -102,9 +124,11 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
     }
     BestRows best{1};
     BestRows::Handle handle{best};
-    search_block(plan, block, entry->tree, entry->bound, exclusions, handle, space);
+    search_block(plan, block, *entry, exclusions, handle, space);
     for (const Found& found : best.take()) {
-      frontier.push({found.rank, entry->bound, entry->tree, found.address.row});
+      entry->upper_bound = found.rank;
+      entry->row = found.address.row;
+      frontier.push(*entry);
     }
   }
   return kept;

@@ -6,14 +6,14 @@
 #include "query/plan/plan.h"
 #include "query/recall/best_rows.h"
 #include "query/recall/exclusions.h"
+#include "query/recall/frontier.h"
 
 namespace stemdb::query {
 
 /// Scans a block, scores the few rows that are left, and offers `best` each that may beat its
-/// threshold. `bound` is the plan's for the block.
-void search_block(const Plan& plan, const storage::Block& block, const storage::Subtree& tree,
-                  double bound, const Exclusions& exclusions, BestRows::Handle& best,
-                  Workspace& space);
+/// threshold.
+void search_block(const Plan& plan, const storage::Block& block, const Frontier::Entry& entry,
+                  const Exclusions& exclusions, BestRows::Handle& best, Workspace& space);
 
 /// The cue's hits, best first, including those that its offset skips. `plan` is the cue's.
 std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue, Workspace& space);

@@ -5,18 +5,32 @@
 namespace stemdb::query {
 namespace {
 
-constexpr std::size_t max_batch_weight = std::size_t{32} << 20;
-
 Traversal course_of(const Source& source, const Selection& selection,
                     std::optional<storage::Position> after) {
   if (selection.interval.to < selection.interval.from) {
     throw Error(ErrorCode::invalid_argument, "the interval ends before it starts");
   }
-  return {source, Plan{source, Cue{}.where(selection.where)}, Span::of(selection.interval),
-          selection.reverse, after};
+  return {source,
+          Plan{source, Cue{}.where(selection.where)},
+          Span::of(selection.interval),
+          selection.reverse,
+          after,
+          wanted_columns(source.catalog, selection)};
 }
 
 }  // namespace
+
+std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selection& selection) {
+  std::vector<bool> wanted(catalog.layout.size(), !selection.channels);
+  if (!selection.channels) return wanted;
+  for (const std::string& name : *selection.channels) {
+    if (name == "time" || name == "end" || name == "_id") continue;
+    const Field* field = catalog.schema.find_field(name);
+    wanted[field != nullptr ? catalog.column_of(*field)
+                            : catalog.column_of(catalog.schema.channel(name))] = true;
+  }
+  return wanted;
+}
 
 class RowCursor::Merge {
  public:
@@ -27,15 +41,15 @@ class RowCursor::Merge {
       runs_.emplace_back(traversal_, run, space_);
   }
 
-  std::size_t next(storage::Rows& out, std::size_t max_rows) {
+  std::size_t next(storage::Rows& out, std::size_t least_rows, std::size_t max_rows) {
     const std::size_t first = out.size();
     std::size_t count = 0;
-    while (count < max_rows && out.weight({first, out.size()}) < max_batch_weight) {
+    while (count < least_rows && out.weight({first, out.size()}) < max_batch_weight) {
       RunCursor* leader = nullptr;
       storage::Position lead;
       std::optional<storage::Position> runner_up;
       for (RunCursor& run : runs_) {
-        const auto position = run.peek(max_rows);
+        const auto position = run.peek();
         if (!position) continue;
         if (leader == nullptr || traversal_.precedes(*position, lead)) {
           if (leader != nullptr) runner_up = lead;
@@ -65,7 +79,12 @@ RowCursor::RowCursor(const Source& source, const Selection& selection,
 RowCursor::~RowCursor() = default;
 
 std::size_t RowCursor::next(storage::Rows& out, std::size_t max_rows) {
-  return merge_->next(out, max_rows);
+  return merge_->next(out, max_rows, max_rows);
+}
+
+std::size_t RowCursor::next_few(storage::Rows& out, std::size_t max_rows) {
+  constexpr std::size_t few = 256;
+  return merge_->next(out, std::min(few, max_rows), max_rows);
 }
 
 }  // namespace stemdb::query

@@ -10,6 +10,12 @@
 
 namespace stemdb::query {
 
+/// Rows are large once they take this many bytes.
+inline constexpr std::size_t max_batch_weight = std::size_t{32} << 20;
+
+/// By column, whether the selection asks for its values. Throws not_found.
+std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selection& selection);
+
 /// The source's records must outlive it. For one thread at a time.
 class RowCursor {
  public:
@@ -21,6 +27,8 @@ class RowCursor {
   /// Appends up to `max_rows` rows to `out`, which has the catalog's columns, and returns how many.
   /// It stops early when they are large, and returns 0 only at the end.
   std::size_t next(storage::Rows& out, std::size_t max_rows);
+  /// The same, but it may also stop where a block ends, which is quicker.
+  std::size_t next_few(storage::Rows& out, std::size_t max_rows);
 
  private:
   class Merge;

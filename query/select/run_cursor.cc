@@ -7,41 +7,44 @@ namespace stemdb::query {
 
 using storage::Position;
 
+// Starting a range of rows costs about as much as decoding this many.
+constexpr std::size_t range_cost = 48;
+
 RunCursor::RunCursor(const Traversal& traversal, const storage::Subtree& run, Workspace& space)
     : traversal_(&traversal), space_(&space), decoded_(traversal.source.catalog.layout.size()) {
   if (may_hold(run.extent) && traversal.filter.bound(run.extent, space)) waiting_.push_back(run);
 }
 
-std::optional<Position> RunCursor::peek(std::size_t batch) {
-  while (next_decoded_ == decoded_.size()) {
-    if (block_ && next_selected_ < selected_.size()) {
-      const std::size_t count = std::min(batch, selected_.size() - next_selected_);
-      decode(*block_, std::span{selected_}.subspan(next_selected_, count));
-      next_selected_ += count;
-    } else if (waiting_.empty()) {
-      return std::nullopt;
-    } else {
-      const storage::Subtree tree = waiting_.back();
-      waiting_.pop_back();
-      open(tree);
-    }
+std::optional<Position> RunCursor::peek() {
+  if (next_decoded_ < decoded_.size()) return decoded_.position(next_decoded_);
+  while (next_selected_ == selected_.size()) {
+    if (waiting_.empty()) return std::nullopt;
+    const storage::Subtree tree = waiting_.back();
+    waiting_.pop_back();
+    open(tree);
   }
-  return decoded_.position(next_decoded_);
+  return found_.position(selected_[next_selected_]);
 }
 
 std::size_t RunCursor::take(storage::Rows& out, std::size_t most, std::optional<Position> limit) {
+  if (block_ && next_decoded_ == decoded_.size()) {
+    const auto picked = std::span{selected_}.subspan(
+        next_selected_, std::min(most, selected_.size() - next_selected_));
+    next_selected_ += picked.size();
+    decoded_.truncate(0);
+    next_decoded_ = 0;
+    const bool all_precede = !limit || traversal_->precedes(found_.position(picked.back()), *limit);
+    decode(*block_, picked, all_precede ? out : decoded_);
+    if (all_precede) return picked.size();
+  }
   const std::size_t first = next_decoded_;
   std::size_t end = first + std::min(most, decoded_.size() - first);
   if (limit && !traversal_->precedes(decoded_.position(end - 1), *limit)) {
     end = first + 1;
     while (end < decoded_.size() && traversal_->precedes(decoded_.position(end), *limit)) ++end;
   }
-  if (out.empty() && end - first == decoded_.size()) {
-    std::swap(out, decoded_);
-  } else {
-    out.append(decoded_, storage::RowRange{first, end});
-    next_decoded_ = end;
-  }
+  out.append(decoded_, storage::RowRange{first, end});
+  next_decoded_ = end;
   return end - first;
 }
 
@@ -52,11 +55,13 @@ bool RunCursor::may_hold(const storage::Extent& extent) const {
 }
 
 void RunCursor::open(const storage::Subtree& tree) {
-  if (tree.height == 0) return select(block_.emplace(traversal_->source.records.get(tree.ref)));
+  if (tree.height == 0)
+    return select(block_.emplace(traversal_->source.records.get(tree.ref)), tree.extent);
   const storage::Branch branch{traversal_->source.records, tree};
   const std::size_t first = waiting_.size();
   ChildBounds bounds;
-  storage::for_each_bit(traversal_->filter.bound_children(branch, *space_, bounds),
+  storage::for_each_bit(traversal_->filter.bound_children(
+                            branch, storage::first_bits(branch.size()), {}, *space_, bounds),
                         [&](std::size_t i) {
                           const storage::Subtree child = branch.child(i);
                           if (may_hold(child.extent)) waiting_.push_back(child);
@@ -64,58 +69,103 @@ void RunCursor::open(const storage::Subtree& tree) {
   if (!traversal_->reverse) std::reverse(waiting_.begin() + first, waiting_.end());
 }
 
-void RunCursor::select(const storage::Block& block) {
-  const RowTimes times{block};
-  const std::size_t first = times.all_instants() ? times.first_from(traversal_->span.from) : 0;
-  const std::size_t end = std::max(first, times.first_from(traversal_->span.to + 1));
+// Leaves in the workspace the rows that pass the filter, less many that miss the interval.
+void RunCursor::mark_candidates(const storage::Block& block) {
+  storage::RowMask& rows = space_->rows;
+  const storage::Integers times = block.times();
+  const std::int64_t from = block.durations().presence().none() ? traversal_->span.from : INT64_MIN;
+  if (block.in_tracks()) {
+    rows.set_first(block.size());
+    times.narrow(from, traversal_->span.to, rows);
+  } else {
+    rows.chunks = 0;
+    rows.add({times.lower_bound(block.size(), from),
+              times.lower_bound(block.size(), traversal_->span.to + 1)});
+  }
+  if (traversal_->filter.empty() || !traversal_->filter.scan(block, {}, 0, *space_)) return;
+  rows.keep([&](std::size_t chunk) {
+    std::uint64_t passing = 0;
+    storage::for_each_bit(rows.words[chunk], [&](std::size_t i) {
+      const bool passes =
+          traversal_->filter.score(block, chunk * chunk_rows + i, 0, *space_).has_value();
+      passing |= std::uint64_t{passes} << i;
+    });
+    return passing;
+  });
+}
+
+void RunCursor::select(const storage::Block& block, const storage::Extent& extent) {
+  mark_candidates(block);
+  const storage::RowMask& candidates = space_->rows;
+  const Span span = traversal_->span;
+  const bool takes_all =
+      traversal_->filter.empty() && span.from <= extent.min_time && extent.max_time <= span.to;
+  found_.truncate(0);
+  rows_.clear();
+  found_ranges_.clear();
   selected_.clear();
   next_selected_ = 0;
-  if (traversal_->filter.empty()) {
-    selected_.resize(end - first);
-    std::iota(selected_.begin(), selected_.end(), first);
-  } else {
-    const ChunkMask all = Plan::begin_scan(block, *space_);
-    storage::for_each_bit(traversal_->filter.scan(block, all, 0, *space_), [&](std::size_t chunk) {
-      const std::size_t start = chunk * chunk_rows;
-      storage::for_each_bit(space_->kernels.within(&space_->losses[start], 0), [&](std::size_t i) {
-        const std::size_t row = start + i;
-        if (first <= row && row < end && traversal_->filter.score(block, row, *space_))
-          selected_.push_back(row);
-      });
-    });
-  }
-  if (!times.all_instants()) {
-    std::erase_if(selected_,
-                  [&](std::size_t row) { return times.span(row).to < traversal_->span.from; });
-  }
+  candidates.for_each_range(range_cost, [&](storage::RowRange range) {
+    const std::size_t first = found_.size();
+    std::size_t count = selected_.size();
+    block.decode_times(range, found_);
+    found_ranges_.push_back(range);
+    rows_.resize(found_.size());
+    std::iota(rows_.begin() + first, rows_.end(), range.begin);
+    selected_.resize(count + range.size());
+    if (takes_all) return std::iota(selected_.begin() + count, selected_.end(), first);
+    for (std::size_t i = first, row = range.begin; row < range.end; ++i, ++row) {
+      const std::int64_t time = found_.times[i];
+      selected_[count] = i;
+      count +=
+          candidates.has(row) && time <= span.to && std::max(time, found_.ends[i]) >= span.from;
+    }
+    selected_.resize(count);
+  });
   if (const auto& after = traversal_->after) {
-    const storage::Integers ids = block.ids();
-    std::erase_if(selected_, [&](std::size_t row) {
-      return !traversal_->precedes(*after,
-                                   {times.start(row), static_cast<std::uint64_t>(ids[row])});
-    });
+    std::erase_if(selected_,
+                  [&](std::size_t i) { return !traversal_->precedes(*after, found_.position(i)); });
   }
+  if (block.in_tracks()) found_.order_by_position(selected_);
   if (traversal_->reverse) std::reverse(selected_.begin(), selected_.end());
 }
 
-void RunCursor::decode(const storage::Block& block, std::span<const std::uint32_t> rows) {
-  // Decoding one row costs about as much as this many in a range.
-  constexpr std::size_t single_row_cost = 12;
-  const storage::Layout& layout = traversal_->source.catalog.layout;
-  const storage::RowRange range{std::min(rows.front(), rows.back()),
-                                std::max(rows.front(), rows.back()) + 1};
-  decoded_.truncate(0);
-  next_decoded_ = 0;
-  if (range.size() == rows.size() && !traversal_->reverse) {
-    block.decode(layout, range, decoded_);
-  } else if (range.size() > single_row_cost * rows.size()) {
-    for (const std::size_t row : rows) block.decode(layout, {row, row + 1}, decoded_);
+void RunCursor::decode(const storage::Block& block, std::span<const std::uint32_t> picked,
+                       storage::Rows& out) {
+  out.append_times(found_, picked);
+
+  // The rows are decoded in the block's order, with the few between them, and then put in theirs.
+  std::vector<storage::RowRange> ranges;
+  storage::Order places;
+  if (2 * picked.size() >= found_.size()) {
+    ranges = found_ranges_;
   } else {
-    storage::Rows all{layout.size()};
-    block.decode(layout, range, all);
-    std::vector<std::uint32_t> picked(rows.begin(), rows.end());
-    for (std::uint32_t& row : picked) row -= range.begin;
-    decoded_.append(all, picked);
+    storage::RowMask rows;
+    for (const std::uint32_t i : picked) rows.add({rows_[i], rows_[i] + 1});
+    std::array<std::uint16_t, storage::max_block_rows> place_of;
+    std::size_t count = 0;
+    rows.for_each_range(range_cost, [&](storage::RowRange range) {
+      ranges.push_back(range);
+      std::iota(place_of.begin() + range.begin, place_of.begin() + range.end, count);
+      count += range.size();
+    });
+    for (const std::uint32_t i : picked) places.push_back(place_of[rows_[i]]);
+    picked = places;
+  }
+  const bool in_order =
+      ranges.size() == 1 && ranges[0].size() == picked.size() && std::ranges::is_sorted(picked);
+  const storage::Layout& layout = traversal_->source.catalog.layout;
+  for (std::size_t number = 0; number < layout.size(); ++number) {
+    storage::Column& cells = out.columns[number];
+    if (!traversal_->wanted[number]) {
+      cells.push_missing(picked.size());
+      continue;
+    }
+    const storage::BlockColumn column = block.column(number);
+    scattered_.truncate(0);
+    for (const storage::RowRange range : ranges)
+      storage::decode_column(column, layout[number], range, in_order ? cells : scattered_);
+    if (!in_order) cells.append(scattered_, picked);
   }
 }
 

@@ -15,6 +15,7 @@ struct Traversal {
   Span span;
   bool reverse;
   std::optional<storage::Position> after;
+  std::vector<bool> wanted;  ///< By column. The others come as missing.
 
   [[nodiscard]] bool precedes(storage::Position a, storage::Position b) const {
     return reverse ? b < a : a < b;
@@ -25,25 +26,31 @@ class RunCursor {
  public:
   RunCursor(const Traversal& traversal, const storage::Subtree& run, Workspace& space);
 
-  /// Of the next row. Empty at the end. If none is decoded yet, it decodes up to `batch` rows.
-  std::optional<storage::Position> peek(std::size_t batch);
+  /// Of the next row. Empty at the end.
+  std::optional<storage::Position> peek();
 
-  /// After peek(), moves decoded rows that precede `limit` to `out`: one at least, `most` at most.
+  /// After peek(), moves rows that precede `limit` to `out`: one at least, `most` at most.
   std::size_t take(storage::Rows& out, std::size_t most, std::optional<storage::Position> limit);
 
  private:
   [[nodiscard]] bool may_hold(const storage::Extent& extent) const;
   void open(const storage::Subtree& tree);
-  void select(const storage::Block& block);
-  void decode(const storage::Block& block, std::span<const std::uint32_t> rows);
+  void select(const storage::Block& block, const storage::Extent& extent);
+  void mark_candidates(const storage::Block& block);
+  void decode(const storage::Block& block, std::span<const std::uint32_t> picked,
+              storage::Rows& out);
 
   const Traversal* traversal_;
   Workspace* space_;
   std::vector<storage::Subtree> waiting_;  // The next one is last.
   std::optional<storage::Block> block_;
-  std::vector<std::uint32_t> selected_;  // The block's rows, in the traversal's direction.
+  storage::Rows found_;  // The times and ids of the block's candidates,
+  storage::Order rows_;  // and where they are in it.
+  std::vector<storage::RowRange> found_ranges_;
+  storage::Order selected_;  // Of those, in the traversal's direction.
   std::size_t next_selected_ = 0;
-  storage::Rows decoded_;
+  storage::Column scattered_;
+  storage::Rows decoded_;  // Selected rows that wait for those of other runs.
   std::size_t next_decoded_ = 0;
 };
 

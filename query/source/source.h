@@ -32,6 +32,7 @@ struct Source {
   [[nodiscard]] storage::Dictionary dictionary(std::size_t column) const {
     const auto number = static_cast<std::uint16_t>(column);
     return {shelf({storage::ShelfKind::label_pages, number}),
+            shelf({storage::ShelfKind::label_volumes, number}),
             shelf({storage::ShelfKind::label_buckets, number})};
   }
 };

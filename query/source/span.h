@@ -34,35 +34,69 @@ struct Span {
 class RowTimes {
  public:
   explicit RowTimes(const storage::Block& block)
-      : size_(block.size()), times_(block.times()), ends_(block.durations().presence()) {
+      : in_tracks_(block.in_tracks()), times_(block.times()), ends_(block.durations().presence()) {
     if (!ends_.none()) durations_ = block.durations().integers(0);
   }
 
   [[nodiscard]] bool all_instants() const { return ends_.none(); }
-  [[nodiscard]] std::int64_t start(std::size_t row) const { return times_[row]; }
+  [[nodiscard]] const storage::Integers& starts() const { return times_; }
   [[nodiscard]] Span span(std::size_t row) const {
-    return {start(row), start(row) + (ends_.has(row) ? durations_[row] : 0)};
-  }
-
-  /// The first row that starts at `time` or later, or the number of rows.
-  [[nodiscard]] std::size_t first_from(std::int64_t time) const {
-    std::size_t low = 0;
-    for (std::size_t high = size_; low < high;) {
-      const std::size_t middle = (low + high) / 2;
-      if (start(middle) < time) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    const std::int64_t start = times_[row];
+    return {start, start + (ends_.has(row) ? durations_[row] : 0)};
   }
 
  private:
-  std::size_t size_;
+  friend class ChunkTimes;
+
+  bool in_tracks_;
   storage::Integers times_;
   storage::Presence ends_;
   storage::Integers durations_;
+};
+
+/// What covers some rows.
+struct TimeRanges {
+  Span starts;
+  Span spans;
+};
+
+/// RowTimes for some rows of one chunk, decoded together. They count from the chunk's start.
+class ChunkTimes {
+ public:
+  /// There must be a row.
+  ChunkTimes(const RowTimes& times, std::size_t chunk, std::uint64_t rows)
+      : instants_(times.all_instants()) {
+    const std::size_t first = std::countr_zero(rows);
+    const std::size_t end = storage::bits_in(rows);
+    times.times_.decode(chunk * 64 + first, end - first, &starts_[first]);
+    std::int64_t least = starts_[first];
+    std::int64_t greatest = starts_[end - 1];
+    for (std::size_t i = first; i < end && times.in_tracks_; ++i) {
+      least = std::min(least, starts_[i]);
+      greatest = std::max(greatest, starts_[i]);
+    }
+    range_ = {least, greatest};
+    last_end_ = range_.to;
+    if (instants_) return;
+    times.durations_.decode(chunk * 64 + first, end - first, &ends_[first]);
+    for (std::size_t i = first; i < end; ++i) {
+      ends_[i] = starts_[i] + (times.ends_.has(chunk * 64 + i) ? ends_[i] : 0);
+      last_end_ = std::max(last_end_, ends_[i]);
+    }
+  }
+
+  [[nodiscard]] bool all_instants() const { return instants_; }
+  [[nodiscard]] Span span(std::size_t row) const {
+    return {starts_[row], instants_ ? starts_[row] : ends_[row]};
+  }
+  [[nodiscard]] TimeRanges ranges() const { return {range_, {range_.from, last_end_}}; }
+
+ private:
+  bool instants_;
+  Span range_;
+  std::int64_t last_end_;
+  std::array<std::int64_t, 64> starts_;
+  std::array<std::int64_t, 64> ends_;
 };
 
 }  // namespace stemdb::query

@@ -1,7 +1,7 @@
-// One channel's labels and their codes. This is the only place where a label's text is stored.
+// One channel's labels and their codes.
 //
-// Codes count up from 0 and are never reused. One shelf holds the text in pages, by code; another
-// holds buckets of (hash, code), by the low bits of the hash, and doubles as labels arrive.
+// Codes count up from 0 and are never reused. Two shelves hold the text, by code (label_texts.h).
+// Another holds buckets of (hash, code), by the low bits of the hash, and doubles as labels arrive.
 #pragma once
 
 #include <optional>
@@ -10,15 +10,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "storage/records/shelf.h"
+#include "storage/catalog/label_texts.h"
 
 namespace stemdb::storage {
 
-using LabelCode = std::uint32_t;
-
 class Dictionary {
  public:
-  Dictionary(Shelf pages, Shelf buckets) : pages_(std::move(pages)), buckets_(std::move(buckets)) {}
+  Dictionary(Shelf pages, Shelf volumes, Shelf buckets)
+      : pages_(std::move(pages)), volumes_(std::move(volumes)), buckets_(std::move(buckets)) {}
 
   /// Labels that have not been erased.
   [[nodiscard]] std::uint64_t size() const { return buckets_.counter(); }
@@ -26,25 +25,26 @@ class Dictionary {
   [[nodiscard]] std::uint64_t code_limit() const { return pages_.counter(); }
 
   [[nodiscard]] std::optional<LabelCode> find(std::string_view label) const;
-  /// Empty if the code is erased or unused. Valid as long as the shelf's records are.
-  [[nodiscard]] std::optional<std::string_view> find_text(LabelCode code) const;
-  /// Throws damaged where find_text is empty.
-  [[nodiscard]] std::string_view text(LabelCode code) const;
+  /// Those that have not been erased, ascending.
+  [[nodiscard]] std::vector<LabelCode> codes() const;
+  [[nodiscard]] LabelReader texts() const { return {pages_, volumes_}; }
 
  private:
   Shelf pages_;
+  Shelf volumes_;
   Shelf buckets_;
 };
 
 class DictionaryWriter {
  public:
-  DictionaryWriter(ShelfWriter& pages, ShelfWriter& buckets) : pages_(pages), buckets_(buckets) {}
+  DictionaryWriter(ShelfWriter& pages, ShelfWriter& volumes, ShelfWriter& buckets)
+      : pages_(pages), volumes_(volumes), buckets_(buckets) {}
 
   /// The label's code, new if need be.
   LabelCode intern(std::string_view label);
   /// Uses up the next code, as if its label had been erased.
   void skip();
-  /// Nothing may refer to these codes any more.
+  /// The codes ascend, and nothing may refer to them any more.
   void erase(const std::vector<LabelCode>& codes);
 
   /// Hands all changes to the shelves, and empties the cache.
@@ -57,10 +57,10 @@ class DictionaryWriter {
     using is_transparent = void;
   };
 
-  void flush_pages();
   void flush_buckets();
 
   ShelfWriter& pages_;
+  ShelfWriter& volumes_;
   ShelfWriter& buckets_;
   std::unordered_map<std::string, LabelCode, Hash, std::equal_to<>> cache_;
   std::vector<std::optional<std::string_view>> added_;  // Keys of cache_, in order of code.

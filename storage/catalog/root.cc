@@ -27,6 +27,10 @@ Bytes encode_root(const Root& root) {
 
 Root decode_root(ByteView bytes) {
   const auto& stored = verified_root<fb::Root>(bytes);
+  if (stored.needs() != nullptr && stored.needs()->size() != 0) {
+    throw Error(ErrorCode::unsupported_format,
+                "the store uses a feature that this release of stemdb lacks; upgrade stemdb");
+  }
   Root root{load(*stored.catalog()), load(*stored.properties())};
   expect(stored.tables()->size() == root.tables.size(), "its root is malformed");
   for (std::size_t i = 0; i < root.tables.size(); ++i) {

@@ -23,7 +23,11 @@ enum class ShelfKind : std::uint16_t {
   episodes = 5,
   episode_index = 6,
   dropped = 7,
+  label_volumes = 8,
 };
+
+inline constexpr std::array label_shelves{ShelfKind::label_pages, ShelfKind::label_volumes,
+                                          ShelfKind::label_buckets};
 
 struct ShelfId {
   ShelfKind kind{};
@@ -50,6 +54,7 @@ struct Root {
 };
 
 Bytes encode_root(const Root& root);
+/// Throws unsupported_format if it needs a feature of a later release.
 Root decode_root(ByteView bytes);
 
 using Properties = std::map<std::string, std::string>;

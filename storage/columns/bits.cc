@@ -1,4 +1,6 @@
 // Bit patterns in a block: a strip of codes for each 16-bit word.
+#include <utility>
+
 #include "storage/columns/codecs.h"
 
 namespace stemdb::storage {
@@ -15,12 +17,11 @@ void decode_bits(const BlockColumn& column, const ColumnType& type, RowRange ran
   const std::size_t words = words_for(type.dimensions);
   auto* cells = push_cells<std::uint16_t>(column.presence(), range, words, out);
   for (std::size_t word = 0; word < words; ++word) {
-    const Codes codes = column.codes(word);
-    for (std::size_t row = range.begin, next = word; row < range.end; ++row) {
-      if (!column.presence().has(row)) continue;
-      cells[next] = codes[row];
-      next += words;
-    }
+    column.integers(word).for_each(range,
+                                   [&, next = word](std::size_t i, std::uint16_t bits) mutable {
+                                     if (column.presence().has(range.begin + i))
+                                       cells[std::exchange(next, next + words)] = bits;
+                                   });
   }
 }
 

@@ -10,25 +10,6 @@
 #include "storage/system/bytes.h"
 
 namespace stemdb::storage {
-namespace {
-
-void expect_sound(const fb::Block& block, std::size_t payload_size) {
-  const auto strips = span_of(block.strips());
-  const auto columns = span_of(block.columns());
-  expect(block.rows() > 0 && block.rows() <= max_block_rows && !columns.empty() &&
-             columns.front() >= 2 && std::is_sorted(columns.begin(), columns.end()) &&
-             columns.back() == strips.size(),
-         "a block is malformed");
-  for (const fb::Strip& strip : strips) {
-    expect(strip.offset() % 8 == 0 &&
-               std::size_t{strip.offset()} + strip.size() + strip_overrun <= payload_size &&
-               strip.width() <= 8 && (strip.width() & (strip.width() - 1)) == 0 &&
-               strip.exponent() <= max_exponent,
-           "a block is malformed");
-  }
-}
-
-}  // namespace
 
 std::size_t Presence::rank(std::size_t row) const {
   if (words_ == nullptr) return all_ ? row : 0;
@@ -42,10 +23,10 @@ BlockColumn::BlockColumn(const Block& block, std::size_t first, std::size_t end)
     : block_(&block), first_(first + 1) {
   if (first == end) return;
   count_ = end - first_;
-  if (block.strips_[first].size() == 0) {
+  if (block.strips_.payload_bytes(first) == 0) {
     presence_ = Presence{true};
   } else {
-    const Encoded words = block.strip(first, divide_up(block.size(), 64) * 8);
+    const Encoded words = block.strips_.get(first, divide_up(block.size(), 64) * 8);
     expect(words.header.width == 1, "a block is malformed");
     presence_ = Presence{view_as<std::uint64_t>(words.data).data()};
   }
@@ -55,52 +36,44 @@ std::size_t BlockColumn::rows() const { return block_->size(); }
 
 Encoded BlockColumn::strip(std::size_t index, std::size_t length) const {
   expect(index < count_, "a block lacks part of a column");
-  return block_->strip(first_ + index, length);
+  return block_->strips_.get(first_ + index, length);
+}
+
+StripHeader BlockColumn::header(std::size_t index) const {
+  expect(index < count_, "a block lacks part of a column");
+  return block_->strips_.header(first_ + index);
 }
 
 std::optional<Quantised> BlockColumn::sketch(std::size_t index) const {
-  const Encoded stored = strip(index, 0);
-  if (stored.data.empty()) return std::nullopt;
-  expect(stored.data.size() >= 2 * rows(), "a sketch is malformed");
-  return as_sketch(stored);
+  if (header(index).encoding == EncodingId::bytes) return std::nullopt;
+  return as_sketch(strip(index, rows()));
 }
 
 std::size_t BlockColumn::stored_bytes() const {
   if (presence_.none()) return 0;
   std::size_t bytes = 0;
-  for (const auto& strip : std::span{block_->strips_ + first_ - 1, count_ + 1}) {
-    bytes += sizeof strip + strip.size();
-  }
+  for (std::size_t i = first_ - 1; i < first_ + count_; ++i)
+    bytes += block_->strips_.stored_bytes(i);
   return bytes;
 }
 
-Block::Block(const Record& record) : record_(record) {
-  const auto& head = head_of<fb::Block>(record);
-  record.verify(Record::head_meaning, [&] { expect_sound(head, record.payload().size()); });
-  rows_ = head.rows();
-  strips_ = span_of(head.strips()).data();
-  columns_ = span_of(head.columns());
+Block::Block(const Record& record) : Block(record, head_of<fb::Block>(record)) {}
+
+Block::Block(const Record& record, const fb::Block& head)
+    : strips_(record, span_of(head.strips()).data(), head.strips()->size()),
+      rows_(head.rows()),
+      in_tracks_(head.in_tracks()),
+      columns_(span_of(head.columns())) {
+  record.verify(Record::head_meaning, [&] {
+    expect(rows_ > 0 && rows_ <= max_block_rows && !columns_.empty() && columns_.front() >= 2 &&
+               std::ranges::is_sorted(columns_) && columns_.back() == strips_.size(),
+           "a block is malformed");
+  });
 }
 
 BlockColumn Block::column(std::size_t number) const {
   if (number + 1 >= columns_.size()) return {*this, 0, 0};
   return {*this, columns_[number], columns_[number + 1]};
-}
-
-Encoded Block::strip(std::size_t index, std::size_t length) const {
-  const fb::Strip& stored = strips_[index];
-  expect(stored.size() >= length * stored.width() &&
-             std::size_t{stored.offset()} + stored.size() <= record_.payload().size(),
-         "a column is shorter than it should be");
-  const ByteView data = record_.payload().subspan(stored.offset(), stored.size());
-  if (!data.empty()) {
-    record_.verify(Record::first_payload_part + index, [&] {
-      expect(checksum(data) == stored.checksum(), "a column fails its checksum");
-    });
-  }
-  return {{stored.base(), stored.step(), EncodingId{stored.encoding()}, stored.width(),
-           stored.exponent(), stored.max_code()},
-          data};
 }
 
 void Block::decode_times(RowRange range, Rows& out) const {
@@ -115,8 +88,9 @@ void Block::decode_times(RowRange range, Rows& out) const {
 
   ids().decode(range.begin, range.size(), reinterpret_cast<std::int64_t*>(out.ids.data() + first));
   times().decode(range.begin, range.size(), out_times.data());
-  for (const std::int64_t time : out_times)
-    expect(earliest <= time && time <= latest, "a time is out of range");
+  std::uint64_t signs = 0;
+  for (const std::uint64_t time : out_times) signs |= (time - earliest) | (latest - time);
+  expect(signs >> 63 == 0, "a time is out of range");
   const BlockColumn ends = durations();
   if (ends.presence().none()) return;
   ends.integers(0).decode(range.begin, range.size(), out_ends.data());

@@ -1,4 +1,4 @@
-// Up to 4096 rows in order of time and id, stored column by column and read in place.
+// Up to 4096 rows, stored column by column and read in place.
 #pragma once
 
 #include <cstdint>
@@ -6,19 +6,14 @@
 
 #include "storage/columns/layout.h"
 #include "storage/columns/rows.h"
-#include "storage/encoding/strip.h"
+#include "storage/encoding/stored_strips.h"
 #include "storage/records/record.h"
 
 namespace stemdb::storage {
 
 namespace fb {
-struct Strip;
+struct Block;
 }
-
-inline constexpr std::size_t max_block_rows = 4096;
-
-/// A kernel may read this far past the end of any strip.
-inline constexpr std::size_t strip_overrun = 128;
 
 /// Which rows have a value.
 class Presence {
@@ -62,30 +57,36 @@ class BlockColumn {
   [[nodiscard]] Reals reals(std::size_t index, std::size_t length) const {
     return Reals{strip(index, length)};
   }
-  [[nodiscard]] Codes codes(std::size_t index) const { return Codes::of(strip(index, rows())); }
+  [[nodiscard]] Codes codes(std::size_t index) const { return Codes{strip(index, rows())}; }
   [[nodiscard]] ByteView bytes(std::size_t index) const { return strip(index, 0).data; }
   /// Empty if an empty strip stands in its place.
   [[nodiscard]] std::optional<Quantised> sketch(std::size_t index) const;
+
+  [[nodiscard]] StripHeader header(std::size_t index) const;
+  [[nodiscard]] Encoded strip(std::size_t index, std::size_t length) const;
 
   /// Payload and descriptions.
   [[nodiscard]] std::size_t stored_bytes() const;
 
  private:
-  [[nodiscard]] Encoded strip(std::size_t index, std::size_t length) const;
-
   const Block* block_;
   std::size_t first_;
   std::size_t count_ = 0;
   Presence presence_{false};
 };
 
+/// For one thread at a time.
 class Block {
  public:
   explicit Block(const Record& record);
 
   [[nodiscard]] std::size_t size() const { return rows_; }
-  [[nodiscard]] Integers ids() const { return Integers{strip(0, rows_)}; }
-  [[nodiscard]] Integers times() const { return Integers{strip(1, rows_)}; }
+  /// If so, its rows lie track by track (see tracks.h), and otherwise in order of position.
+  [[nodiscard]] bool in_tracks() const { return in_tracks_; }
+  [[nodiscard]] Integers ids() const { return Integers{strips_.get(0, rows_)}; }
+  [[nodiscard]] Integers times() const { return Integers{strips_.get(1, rows_)}; }
+  [[nodiscard]] std::size_t id_bytes() const { return strips_.payload_bytes(0); }
+  [[nodiscard]] std::size_t time_bytes() const { return strips_.payload_bytes(1); }
   /// Its one strip holds end minus time.
   [[nodiscard]] BlockColumn durations() const { return {*this, 2, columns_[0]}; }
   [[nodiscard]] BlockColumn column(std::size_t number) const;
@@ -96,23 +97,15 @@ class Block {
 
  private:
   friend class BlockColumn;
-  [[nodiscard]] Encoded strip(std::size_t index, std::size_t length) const;
+  Block(const Record& record, const fb::Block& head);
 
-  Record record_;
+  StoredStrips strips_;
   std::size_t rows_;
-  const fb::Strip* strips_;
+  bool in_tracks_;
   std::span<const std::uint32_t> columns_;
 };
 
 /// Appends the cells of `range` to `out`.
 void decode_column(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out);
-
-/// How much of a block the rows would fill: by their number, or by their largest column.
-double fullness(const Rows& rows, const Layout& layout, RowRange range);
-
-class RecordWriter;
-
-/// The rows are in order of position, and are a single one or fill at most a block.
-Ref put_block(RecordWriter& writer, const Rows& rows, const Layout& layout, RowRange range);
 
 }  // namespace stemdb::storage

@@ -1,11 +1,11 @@
-// The writing half of block.h.
+#include "storage/columns/block_writer.h"
+
 #include <algorithm>
 
 #include "records_generated.h"
-#include "storage/columns/block.h"
 #include "storage/columns/codecs.h"
+#include "storage/columns/tracks.h"
 #include "storage/records/flat.h"
-#include "storage/records/record_writer.h"
 #include "storage/system/bytes.h"
 
 namespace stemdb::storage {
@@ -20,7 +20,7 @@ void add_presence(StripWriter& strips, RowRange range, std::size_t present, Has 
   for (std::size_t i = 0; i < range.size() && !words.empty(); ++i) {
     words[i / 64] |= std::uint64_t{has(range.begin + i)} << i % 64;
   }
-  strips.add_bytes(bytes_of(words));
+  strips.add_bytes(bytes_of(words), bytes_of(words).size() / 4);
 }
 
 void add_durations(StripWriter& strips, const Rows& rows, RowRange range) {
@@ -47,35 +47,65 @@ double fullness(const Rows& rows, const Layout& layout, RowRange range) {
   return share;
 }
 
-Ref put_block(RecordWriter& writer, const Rows& rows, const Layout& layout, RowRange range) {
-  StripWriter strips;
-  strips.add_integers(view_as<std::int64_t>(bytes_of(rows.ids)).subspan(range.begin, range.size()));
-  strips.add_integers(std::span{rows.times}.subspan(range.begin, range.size()));
-  add_durations(strips, rows, range);
+NewBlock::NewBlock(const Rows& rows, const Layout& layout, RowRange range,
+                   const std::optional<Survey>& survey)
+    : layout_(layout), rows_(&rows), range_(range), survey_(survey.value_or(Survey{})) {
+  std::optional<Tracks> tracks;
+  if (survey_.track_column) tracks = tracks_in(rows, *survey_.track_column, range);
+  if (!survey) tracks = find_tracks(rows, layout, range);
+  survey_.track_column = tracks ? std::optional{tracks->column} : std::nullopt;
+  survey_.incompressible.resize(1 + layout.size());
+  const bool in_tracks = tracks && !std::ranges::is_sorted(tracks->order);
+  if (in_tracks) {
+    gathered_.widen(layout.size());
+    gathered_.append(rows, tracks->order);
+    rows_ = &gathered_;
+    range_ = gathered_.all();
+  }
+  encode(in_tracks);
+}
 
-  std::vector<std::uint32_t> columns{static_cast<std::uint32_t>(strips.entries().size())};
-  for (std::size_t i = 0; i < layout.size(); ++i) {
-    const Column& column = rows.columns[i];
-    if (const std::size_t present = column.count_present(range); present != 0) {
-      add_presence(strips, range, present, [&](std::size_t row) { return column.has(row); });
-      codec_for(layout[i].shape).encode(column, layout[i], range, strips);
+template <class Add>
+void NewBlock::add_part(std::size_t part, Add add) {
+  const std::size_t first = strips_.entries().size();
+  strips_.limit_effort(survey_.incompressible[part] ? Effort::quick : Effort::small);
+  add();
+  survey_.incompressible[part] = std::none_of(
+      strips_.entries().begin() + first, strips_.entries().end(),
+      [](const StripWriter::Entry& strip) { return strip.header.packing == PackingId::zstd; });
+}
+
+void NewBlock::encode(bool in_tracks) {
+  const auto ids = view_as<std::int64_t>(bytes_of(rows_->ids));
+  add_part(0, [&] {
+    strips_.add_integers(ids.subspan(range_.begin, range_.size()));
+    strips_.add_integers(std::span{rows_->times}.subspan(range_.begin, range_.size()));
+    add_durations(strips_, *rows_, range_);
+  });
+
+  std::vector<std::uint32_t> columns{static_cast<std::uint32_t>(strips_.entries().size())};
+  for (std::size_t i = 0; i < layout_.size(); ++i) {
+    const Column& column = rows_->columns[i];
+    if (const std::size_t present = column.count_present(range_); present != 0) {
+      add_presence(strips_, range_, present, [&](std::size_t row) { return column.has(row); });
+      add_part(1 + i,
+               [&] { codec_for(layout_[i].shape).encode(column, layout_[i], range_, strips_); });
     }
-    columns.push_back(static_cast<std::uint32_t>(strips.entries().size()));
+    columns.push_back(static_cast<std::uint32_t>(strips_.entries().size()));
   }
 
-  Bytes& payload = strips.payload();
-  payload.resize(payload.size() + strip_overrun);
-  std::vector<fb::Strip> described;
-  described.reserve(strips.entries().size());
-  for (const auto& [strip, offset, size] : strips.entries()) {
-    described.emplace_back(size == 0 ? 0 : checksum(ByteView{payload}.subspan(offset, size)),
-                           strip.base, strip.step, offset, size,
-                           static_cast<std::uint8_t>(strip.encoding), strip.width, strip.exponent,
-                           strip.max_code);
-  }
+  payload_ = strips_.finish();
+  const std::vector<fb::Strip> described = describe(strips_.entries(), payload_);
   flatbuffers::FlatBufferBuilder builder;
-  return writer.put(
-      finish(builder, fb::CreateBlockDirect(builder, range.size(), &described, &columns)), payload);
+  head_ = copy_of(finish(
+      builder, fb::CreateBlockDirect(builder, range_.size(), &described, &columns, in_tracks)));
+}
+
+ListedKey NewBlock::key() const {
+  ListedKey key{Key::of(*rows_, layout_, range_)};
+  if (const auto column = survey_.track_column)
+    key.tracks = TrackList::if_useful(*rows_, layout_, range_, key, *column);
+  return key;
 }
 
 }  // namespace stemdb::storage

@@ -42,7 +42,7 @@ T* push_cells(const Presence& presence, RowRange range, std::size_t length, Colu
 }
 
 /// Part `axis` of each row's cell, where `cells` holds `length` values for each row that has any.
-/// The other rows repeat the first such value, which widens no range.
+/// The other rows repeat the value before, which widens no range and makes no difference.
 template <class T>
 std::vector<T> axis_of(const Column& column, RowRange range, std::span<const T> cells,
                        std::size_t length, std::size_t axis) {
@@ -52,9 +52,12 @@ std::vector<T> axis_of(const Column& column, RowRange range, std::span<const T> 
     return values;
   }
   for (std::size_t i = 0, next = axis; i < values.size(); ++i) {
-    if (!column.has(range.begin + i)) continue;
-    values[i] = cells[next];
-    next += length;
+    if (column.has(range.begin + i)) {
+      values[i] = cells[next];
+      next += length;
+    } else if (i != 0) {
+      values[i] = values[i - 1];
+    }
   }
   return values;
 }

@@ -6,11 +6,25 @@
 
 namespace stemdb::storage {
 
+LabelKey LabelKey::of(std::span<const std::uint32_t> codes) {
+  std::vector<std::uint32_t> changes;
+  std::ranges::unique_copy(codes, std::back_inserter(changes));
+  LabelKey key;
+  key.include(changes);
+  Order order = order_as_given(changes.size());
+  sort_by_keys(changes, order);
+  std::vector<std::uint32_t>& listed = key.listed.emplace();
+  for (const std::uint32_t i : order) {
+    if (listed.empty() || listed.back() != changes[i]) listed.push_back(changes[i]);
+  }
+  return key;
+}
+
 void LabelKey::include(std::span<const std::uint32_t> codes) {
   for (std::size_t i = 0; i < codes.size(); ++i) {
     const std::uint32_t code = codes[i];
     if (i != 0 && code == codes[i - 1]) continue;
-    buckets[code % bucket_count / 64] |= std::uint64_t{1} << code % 64;
+    add_bucket_of(code);
     lowest = std::min(lowest, code);
     highest = std::max(highest, code);
   }
@@ -21,6 +35,17 @@ void LabelKey::include(const LabelKey& other) {
   lowest = std::min(lowest, other.lowest);
   highest = std::max(highest, other.highest);
   keep_shared(other.shared);
+  listed.reset();
+}
+
+std::optional<std::vector<std::uint32_t>> LabelKey::exact_codes() const {
+  if (listed) return listed;
+  if (lowest <= highest && highest - lowest >= bucket_count) return std::nullopt;
+  std::vector<std::uint32_t> codes;
+  for (std::uint64_t code = lowest; code <= highest; ++code) {
+    if (has_bucket_of(code)) codes.push_back(code);
+  }
+  return codes;
 }
 
 void LabelKey::keep_shared(std::span<const std::uint32_t> codes) {
@@ -54,6 +79,7 @@ void ColumnKey::include(const ColumnKey& other) {
          "keys disagree about a column");
   for (std::size_t i = 0; i < corners.size(); ++i)
     corners[i] = std::min(corners[i], other.corners[i]);
+  decimals = decimals && other.decimals ? std::max(decimals, other.decimals) : std::nullopt;
   if (labels) labels->include(*other.labels);
 }
 
@@ -66,6 +92,8 @@ Key Key::of(const Rows& rows, const Layout& layout, RowRange range) {
     key.columns[i].present = rows.columns[i].count_present(range) != 0;
     if (!key.columns[i].present) continue;
     codec_for(layout[i].shape).summarise(rows.columns[i], layout[i], range, key.columns[i]);
+    if (layout[i].shape == Shape::numbers)
+      key.columns[i].decimals = decimal_exponent(rows.columns[i].values<double>(range));
   }
   return key;
 }

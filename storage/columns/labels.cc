@@ -9,14 +9,14 @@ namespace stemdb::storage {
 namespace {
 
 // Strips: the labels; the planes; and if any row overflowed, its ends and its local codes as bytes.
-// The first strip starts with the number of planes.
+// In format 1 the first strip is 32-bit words: the number of planes, and then the labels.
 
 struct LocalCodes {
-  std::vector<std::uint32_t> labels;
+  std::vector<std::int64_t> labels;
   std::vector<std::uint16_t> codes;  // One for each label of each row.
 };
 
-LocalCodes localise(std::span<const std::uint32_t> values) {
+LocalCodes localise(std::span<const std::uint32_t> values, std::uint16_t first) {
   LocalCodes local{{}, std::vector<std::uint16_t>(values.size())};
   if (values.empty()) return local;
   std::uint32_t low = values[0];
@@ -30,20 +30,17 @@ LocalCodes localise(std::span<const std::uint32_t> values) {
     for (const std::uint32_t value : values) table[value - low] = 1;
     for (std::uint32_t i = 0; i < table.size(); ++i) {
       if (table[i] == 0) continue;
-      table[i] = static_cast<std::uint16_t>(LabelColumn::first_label + local.labels.size());
+      table[i] = static_cast<std::uint16_t>(first + local.labels.size());
       local.labels.push_back(low + i);
     }
     for (std::size_t i = 0; i < values.size(); ++i) local.codes[i] = table[values[i] - low];
     return local;
   }
-  std::vector<std::uint64_t> sorted(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) sorted[i] = std::uint64_t{values[i]} << 32 | i;
-  std::sort(sorted.begin(), sorted.end());
-  for (const std::uint64_t entry : sorted) {
-    if (local.labels.empty() || local.labels.back() != entry >> 32)
-      local.labels.push_back(entry >> 32);
-    local.codes[static_cast<std::uint32_t>(entry)] =
-        LabelColumn::first_label + local.labels.size() - 1;
+  Order order = order_as_given(values.size());
+  sort_by_keys(values, order);
+  for (const std::uint32_t i : order) {
+    if (local.labels.empty() || local.labels.back() != values[i]) local.labels.push_back(values[i]);
+    local.codes[i] = first + local.labels.size() - 1;
   }
   return local;
 }
@@ -60,22 +57,17 @@ std::size_t planes_for(const std::vector<std::uint32_t>& sizes) {
 
 void encode_labels(const Column& column, const ColumnType& /*type*/, RowRange range,
                    StripWriter& out) {
-  LocalCodes local = localise(column.values<std::uint32_t>(range));
-  const auto add_labels = [&](std::size_t planes) {
-    local.labels.insert(local.labels.begin(), static_cast<std::uint32_t>(planes));
-    out.add_bytes(bytes_of(local.labels));
-  };
-  if (column.all_of_size(range, sizeof(std::uint32_t))) {
-    add_labels(1);
-    return out.add_codes(local.codes);
-  }
+  const bool one_each = column.all_of_size(range, sizeof(std::uint32_t));
+  const LocalCodes local =
+      localise(column.values<std::uint32_t>(range), one_each ? 0 : LabelColumn::reserved);
+  out.add_integers(local.labels, Effort::quick);
+  if (one_each) return out.add_codes(local.codes, LabelColumn::reserved);
 
   std::vector<std::uint32_t> sizes(range.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     sizes[i] = column.values<std::uint32_t>(range.begin + i).size();
   }
   const std::size_t planes = planes_for(sizes);
-  add_labels(planes);
   std::vector<std::uint16_t> cells(planes * sizes.size(), LabelColumn::vacant);
   std::vector<std::int64_t> overflow_ends;
   std::vector<std::uint16_t> overflow;
@@ -96,7 +88,7 @@ void encode_labels(const Column& column, const ColumnType& /*type*/, RowRange ra
   }
   if (overflow.empty()) return;
   out.add_integers(overflow_ends);
-  out.add_bytes(bytes_of(overflow));
+  out.add_bytes(bytes_of(overflow), overflow.size());
 }
 
 void decode_labels(const BlockColumn& column, const ColumnType& /*type*/, RowRange range,
@@ -106,8 +98,7 @@ void decode_labels(const BlockColumn& column, const ColumnType& /*type*/, RowRan
 
 void summarise_labels(const Column& column, const ColumnType& /*type*/, RowRange range,
                       ColumnKey& key) {
-  LabelKey& labels = key.labels.emplace();
-  labels.include(column.values<std::uint32_t>(range));
+  LabelKey& labels = key.labels.emplace(LabelKey::of(column.values<std::uint32_t>(range)));
   bool first = true;
   for (std::size_t row = range.begin; row < range.end && (first || !labels.shared.empty()); ++row) {
     if (!column.has(row)) continue;
@@ -126,55 +117,83 @@ const Codec labels_codec{encode_labels, decode_labels, summarise_labels,
                          60'000 * sizeof(std::uint32_t)};
 
 LabelColumn::LabelColumn(const BlockColumn& column) : column_(column) {
-  const auto header = view_as<std::uint32_t>(column.bytes(0));
-  expect(!header.empty() && header.size() < 0xFFFF && header[0] >= 1 && header[0] <= max_planes,
+  const StripHeader list = column.header(0);
+  if (list.encoding == EncodingId::bytes) {
+    const ByteView words = column.bytes(0);
+    expect(words.size() >= 4, "a column of labels is malformed");
+    labels_ = Integers{{{.step = 1, .width = 4}, words.subspan(4)}};
+    label_count_ = words.size() / 4 - 1;
+  } else {
+    labels_ = Integers{column.strip(0, list.count)};
+    label_count_ = list.count;
+  }
+  first_label_ = column.header(1).base == reserved ? 0 : reserved;
+  has_overflow_ = column.strip_count() > 3 &&
+                  column.header(column.strip_count() - 1).encoding == EncodingId::bytes;
+  plane_count_ = column.strip_count() - (has_overflow_ ? 3 : 1);
+  expect(label_count_ + first_label_ <= 0xFFFF && plane_count_ >= 1 && plane_count_ <= max_planes,
          "a column of labels is malformed");
-  plane_count_ = header[0];
-  labels_ = header.subspan(1);
-  has_overflow_ = column.strip_count() > 1 + plane_count_;
+}
+
+std::vector<std::uint32_t> LabelColumn::labels() const {
+  std::vector<std::uint32_t> all(label_count_);
+  labels_.for_each({0, all.size()}, [&](std::size_t i, std::uint32_t label) { all[i] = label; });
+  return all;
 }
 
 std::optional<std::uint16_t> LabelColumn::local_code(std::uint32_t label) const {
-  if (labels_.empty()) return std::nullopt;
-  // Without branches, since which way each step goes cannot be predicted.
-  std::size_t at = 0;
-  for (std::size_t length = labels_.size(); length > 1; length -= length / 2) {
-    at += labels_[at + length / 2] <= label ? length / 2 : 0;
-  }
-  if (labels_[at] != label) return std::nullopt;
-  return static_cast<std::uint16_t>(first_label + at);
-}
-
-std::uint32_t LabelColumn::label_of(std::uint64_t local) const {
-  expect(local - first_label < labels_.size(), "a column of labels is malformed");
-  return labels_[local - first_label];
+  const std::size_t at = labels_.lower_bound(label_count_, label);
+  if (at == label_count_ || labels_[at] != label) return std::nullopt;
+  return static_cast<std::uint16_t>(first_label_ + at);
 }
 
 void LabelColumn::decode(RowRange range, Column& out) const {
-  const Codes first = plane(0);
-  if (const std::uint64_t local = range.size() == 1 ? first[range.begin] : vacant;
-      plane_count_ == 1 && local >= first_label) {
-    return out.push(bytes_of_one(label_of(local)));
-  }
-  bool one_each = plane_count_ == 1;
-  first.for_each(range.begin, range.size(),
-                 [&](std::size_t /*i*/, std::uint16_t local) { one_each &= local >= first_label; });
-  if (one_each) {
-    auto* cells = out.push_blank<std::uint32_t>(range.size(), 1);
-    first.for_each(range.begin, range.size(),
-                   [&](std::size_t i, std::uint16_t local) { cells[i] = label_of(local); });
-    return;
-  }
+  // Fetching one label costs about as much as this many in a row.
+  constexpr std::size_t fetch_cost = 16;
+  if (range.size() == 1 || range.size() * fetch_cost < label_count_)
+    return decode(range, out, [this](std::size_t i) -> std::uint32_t { return labels_[i]; });
+  const std::vector<std::uint32_t> all = labels();
+  decode(range, out, [listed = all.data()](std::size_t i) { return listed[i]; });
+}
 
-  std::array<Codes, max_planes> planes{first};
-  for (std::size_t i = 1; i < plane_count_; ++i) planes[i] = plane(i);
+template <class LabelAt>
+void LabelColumn::decode(RowRange range, Column& out, LabelAt label_at) const {
+  const auto label_of = [&](std::uint64_t local) {
+    expect(local - first_label_ < label_count_, "a column of labels is malformed");
+    return label_at(local - first_label_);
+  };
+  if (range.size() == 1 && plane_count_ == 1) {
+    if (const std::uint64_t local = column_.integers(1)[range.begin]; local >= reserved)
+      return out.push(bytes_of_one(label_of(local - reserved + first_label_)));
+  }
+  RowMask rows;
+  rows.add(range);
+  std::array<CodeBuffer, max_planes> buffers;
+  std::array<Codes::Array, max_planes> planes;
+  for (std::size_t i = 0; i < plane_count_; ++i) planes[i] = plane(i).read(rows, buffers[i]);
+  const auto decode_one_each = [&](const auto* locals) {
+    std::uint16_t strays = 0;
+    const auto count = static_cast<std::uint16_t>(label_count_);
+    for (std::size_t row = range.begin; row < range.end; ++row)
+      strays |= static_cast<std::uint16_t>(locals[row] - first_label_) >= count ? 1 : 0;
+    if (strays != 0) return false;
+    auto* __restrict cells = out.push_blank<std::uint32_t>(range.size(), 1);
+    for (std::size_t i = 0; i < range.size(); ++i)
+      cells[i] = label_at(locals[range.begin + i] - first_label_);
+    return true;
+  };
+  if (plane_count_ == 1 &&
+      (planes[0].wide ? decode_one_each(reinterpret_cast<const std::uint16_t*>(planes[0].data))
+                      : decode_one_each(planes[0].data)))
+    return;
+
   const Integers ends = has_overflow_ ? column_.integers(1 + plane_count_) : Integers{};
   const auto overflow =
       view_as<std::uint16_t>(has_overflow_ ? column_.bytes(2 + plane_count_) : ByteView{});
   for (std::size_t row = range.begin; row < range.end; ++row) {
     if (!column_.presence().has(row)) {
       out.push_missing();
-    } else if (has_overflow_ && first[row] == overflowed) {
+    } else if (has_overflow_ && planes[0][row] == overflowed) {
       const std::size_t begin = row == 0 ? 0 : ends[row - 1];
       const std::size_t end = ends[row];
       expect(begin < end && end <= overflow.size(), "a column of labels is malformed");

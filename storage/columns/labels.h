@@ -14,16 +14,18 @@ class LabelColumn {
  public:
   static constexpr std::size_t max_planes = 8;
 
-  /// Local codes that stand for no label.
+  /// Local codes that stand for no label. Where each row has one label, they are left out.
   static constexpr std::uint16_t vacant = 0;
   static constexpr std::uint16_t overflowed = 1;  ///< In plane 0.
-  static constexpr std::uint16_t first_label = 2;
+  static constexpr std::uint16_t reserved = 2;
 
   /// Some row must have a value.
   explicit LabelColumn(const BlockColumn& column);
 
-  /// Ascending. Entry i has the local code first_label + i.
-  [[nodiscard]] std::span<const std::uint32_t> labels() const { return labels_; }
+  /// Its labels ascend with their local codes, which count from this one.
+  [[nodiscard]] std::uint16_t first_label() const { return first_label_; }
+  [[nodiscard]] std::size_t label_count() const { return label_count_; }
+  [[nodiscard]] std::vector<std::uint32_t> labels() const;
   [[nodiscard]] std::optional<std::uint16_t> local_code(std::uint32_t label) const;
 
   [[nodiscard]] std::size_t plane_count() const { return plane_count_; }
@@ -33,10 +35,13 @@ class LabelColumn {
   void decode(RowRange range, Column& out) const;
 
  private:
-  [[nodiscard]] std::uint32_t label_of(std::uint64_t local) const;
+  template <class LabelAt>
+  void decode(RowRange range, Column& out, LabelAt label_at) const;
 
   BlockColumn column_;
-  std::span<const std::uint32_t> labels_;
+  Integers labels_;
+  std::size_t label_count_;
+  std::uint16_t first_label_;
   std::size_t plane_count_;
   bool has_overflow_;
 };

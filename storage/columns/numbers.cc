@@ -8,8 +8,8 @@
 namespace stemdb::storage {
 namespace {
 
-// Strips: the exact axes. Then for `numbers`, if any axis is not quantised, a sketch or an empty
-// strip for each; for `geo`, three sketches.
+// Strips: the exact axes. Then, if any is not quantised, a sketch or an empty strip for each. In
+// format 1, `geo` has three other sketches instead, which go unread.
 
 constexpr std::size_t sphere_axes = std::tuple_size_v<SpherePoint>;
 
@@ -44,9 +44,11 @@ void decode_numbers(const BlockColumn& column, const ColumnType& type, RowRange 
       strip.decode(range.begin, range.size(), cells + axis, type.dimensions);
       continue;
     }
+    std::array<double, max_block_rows> all;
+    strip.decode(range.begin, range.size(), all.data());
     for (std::size_t row = range.begin, next = axis; row < range.end; ++row) {
       if (!presence.has(row)) continue;
-      cells[next] = strip[row];
+      cells[next] = all[row - range.begin];
       next += type.dimensions;
     }
   }
@@ -66,17 +68,6 @@ std::vector<double> sphere_points(std::span<const double> cells) {
   return points;
 }
 
-void encode_geo(const Column& column, const ColumnType& /*type*/, RowRange range,
-                StripWriter& out) {
-  const auto cells = column.values<double>(range);
-  for (std::size_t axis = 0; axis < 2; ++axis)
-    out.add_reals(axis_of(column, range, cells, 2, axis));
-  const auto points = sphere_points(cells);
-  for (std::size_t axis = 0; axis < sphere_axes; ++axis) {
-    out.add_sketch(axis_of<double>(column, range, points, sphere_axes, axis));
-  }
-}
-
 void summarise_geo(const Column& column, const ColumnType& /*type*/, RowRange range,
                    ColumnKey& key) {
   key.include_points(sphere_points(column.values<double>(range)), sphere_axes);
@@ -85,14 +76,22 @@ void summarise_geo(const Column& column, const ColumnType& /*type*/, RowRange ra
 }  // namespace
 
 const Codec numbers_codec{encode_numbers, decode_numbers, summarise_numbers, 1 << 20};
-const Codec geo_codec{encode_geo, decode_numbers, summarise_geo, 1 << 20};
+const Codec geo_codec{encode_numbers, decode_numbers, summarise_geo, 1 << 20};
 
-Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis) {
+Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis,
+                         CodeBuffer& spare) {
   // The sketch is looked at first, so that a scan neither reads nor verifies wide values.
-  auto codes = column.strip_count() > dimensions ? column.sketch(dimensions + axis) : std::nullopt;
-  if (!codes) codes = column.reals(axis, column.rows()).quantised();
-  if (!codes) throw_damaged("a sketch is missing");
-  return *codes;
+  if (column.strip_count() == 2 * dimensions) {
+    if (const auto sketch = column.sketch(dimensions + axis)) return *sketch;
+  }
+  const Reals exact = column.reals(axis, column.rows());
+  if (const auto own = exact.quantised()) return *own;
+  std::vector<double> values(column.rows());
+  exact.decode(0, values.size(), values.data());
+  expect(std::ranges::all_of(values, [](double value) { return std::isfinite(value); }),
+         "a number is not finite");
+  const Grid grid = sketch_of(values, spare.codes.data());
+  return {Codes{{{.width = 2, .max_code = 0xFFFF}, bytes_of(spare.codes)}}, grid};
 }
 
 SpherePoint sphere_point(double latitude, double longitude) {
@@ -100,11 +99,6 @@ SpherePoint sphere_point(double latitude, double longitude) {
   const double ring = std::cos(latitude * radians);
   return {ring * std::cos(longitude * radians), ring * std::sin(longitude * radians),
           std::sin(latitude * radians)};
-}
-
-Quantised sphere_axis(const BlockColumn& column, std::size_t axis) {
-  if (const auto sketch = column.sketch(2 + axis)) return *sketch;
-  throw_damaged("a sketch is missing");
 }
 
 }  // namespace stemdb::storage

@@ -8,19 +8,18 @@
 
 namespace stemdb::storage {
 
-/// An axis of a `numbers` column: its own strip, or else its sketch.
-Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis);
+/// An axis of a `numbers` or `geo` column: its own strip, or its sketch, or else one that is made
+/// in `spare`.
+Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis,
+                         CodeBuffer& spare);
 
 inline bool is_on_globe(double latitude, double longitude) {
   return latitude >= -90 && latitude <= 90 && longitude >= -180 && longitude <= 360;
 }
 
-/// A point on the unit sphere. Keys and sketches of `geo` columns hold these, since they have no
+/// A point on the unit sphere. Keys of `geo` columns hold these, since they have no
 /// seam at the date line and no singularity at the poles.
 using SpherePoint = std::array<double, 3>;
 SpherePoint sphere_point(double latitude, double longitude);
-
-/// The sketch of an axis of a `geo` column's sphere points.
-Quantised sphere_axis(const BlockColumn& column, std::size_t axis);
 
 }  // namespace stemdb::storage

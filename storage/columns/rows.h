@@ -1,4 +1,4 @@
-// Events in memory, column by column, with labels as codes. layout.h says what a cell holds.
+// Events in memory, column by column, with labels as codes.
 #pragma once
 
 #include <cstdint>
@@ -7,72 +7,18 @@
 #include <span>
 #include <vector>
 
+#include "storage/columns/column.h"
+#include "storage/columns/order.h"
 #include "storage/records/subtree.h"
 #include "storage/system/bytes.h"
 
 namespace stemdb::storage {
 
-/// Empty if the row lacks the channel.
-using Cell = std::optional<ByteView>;
-
-struct RowRange {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  [[nodiscard]] std::size_t size() const { return end - begin; }
-};
-
-/// Holds less than 4 GiB.
-class Column {
- public:
-  [[nodiscard]] std::size_t size() const { return present_.size(); }
-  [[nodiscard]] bool has(std::size_t row) const { return present_[row] != 0; }
-  [[nodiscard]] std::size_t count_present(RowRange range) const;
-
-  [[nodiscard]] bool all_of_size(RowRange range, std::size_t cell_bytes) const;
-
-  [[nodiscard]] Cell cell(std::size_t row) const {
-    return has(row) ? Cell{bytes({row, row + 1})} : std::nullopt;
-  }
-  /// The cells of the rows in `range`, end to end. A missing one takes no room.
-  [[nodiscard]] ByteView bytes(RowRange range) const {
-    return ByteView{data_}.subspan(offsets_[range.begin],
-                                   offsets_[range.end] - offsets_[range.begin]);
-  }
-  template <class T>
-  [[nodiscard]] std::span<const T> values(RowRange range) const {
-    return view_as<T>(bytes(range));
-  }
-  template <class T>
-  [[nodiscard]] std::span<const T> values(std::size_t row) const {
-    return values<T>({row, row + 1});
-  }
-
-  void push(ByteView cell);
-  void push_missing(std::size_t count = 1);
-  /// Adds `count` cells of `length` values each, for the caller to fill.
-  template <class T>
-  T* push_blank(std::size_t count, std::size_t length) {
-    return reinterpret_cast<T*>(extend(count, length * sizeof(T)));
-  }
-  void append(const Column& other, RowRange range);
-  void append(const Column& other, std::span<const std::uint32_t> rows);
-  /// Keeps the first `size` rows.
-  void truncate(std::size_t size) {
-    present_.erase(present_.begin() + size, present_.end());
-    offsets_.erase(offsets_.begin() + size + 1, offsets_.end());
-    data_.erase(data_.begin() + offsets_.back(), data_.end());
-  }
-
- private:
-  std::uint8_t* extend(std::size_t count, std::size_t cell_bytes);
-
-  std::vector<std::uint8_t> present_;
-  std::vector<std::uint32_t> offsets_{0};
-  Bytes data_;
-};
-
 inline constexpr std::int64_t no_end = std::numeric_limits<std::int64_t>::min();
+
+inline std::optional<Time> end_at(std::int64_t end) {
+  return end == no_end ? std::nullopt : std::optional{time_at(end)};
+}
 
 /// Every member has the same number of rows.
 struct Rows {
@@ -93,9 +39,13 @@ struct Rows {
   /// `other` has the same columns.
   void append(const Rows& other, RowRange range);
   void append(const Rows& other, std::span<const std::uint32_t> rows);
+  /// Only their ids, times and ends. The caller adds the columns.
+  void append_times(const Rows& other, std::span<const std::uint32_t> rows);
   void truncate(std::size_t size);
   /// Adds columns that every row lacks.
   void widen(std::size_t column_count);
+  /// Sorts some of the rows' indexes.
+  void order_by_position(Order& order) const;
   void sort_by_position();
   void sort_by_id();
 

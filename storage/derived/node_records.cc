@@ -19,10 +19,10 @@ std::span<const T> slice(std::span<const T> all, std::size_t begin, std::size_t 
 
 Bytes encode(const FieldHeader& header) {
   flatbuffers::FlatBufferBuilder builder;
-  return copy_of(
-      finish(builder, fb::CreateFieldHeaderDirect(builder, header.next_node, header.live_nodes,
-                                                  header.next_index_page, header.root_page,
-                                                  &header.scales, &header.origins)));
+  return copy_of(finish(
+      builder, fb::CreateFieldHeaderDirect(builder, header.next_node, header.live_nodes,
+                                           header.next_index_page, header.root_page, &header.scales,
+                                           &header.origins, header.members.value_or(0))));
 }
 
 Bytes encode(const NodePage& page) {
@@ -59,6 +59,8 @@ void decode(const Record& record, FieldHeader& header) {
   header.root_page = table.root_page();
   header.scales = copy_of(table.scales());
   header.origins = copy_of(table.origins());
+  header.members = table.members() != 0 || header.live_nodes == 0 ? std::optional{table.members()}
+                                                                  : std::nullopt;
   expect(header.scales.size() == header.origins.size(), malformed);
 }
 

@@ -1,8 +1,10 @@
 // A field's nodes and search tree as plain data, and their form on disk.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "storage/records/record.h"
@@ -16,6 +18,8 @@ struct FieldHeader {
   std::uint32_t root_page = 0;  ///< Meaningless while there is no live node.
   std::vector<double> scales{};
   std::vector<double> origins{};  ///< Of the search tree's lanes, in scales. NaN until needed.
+  /// The sum of the nodes' events. Format 1 does not have it.
+  std::optional<std::uint64_t> members = 0;
 };
 
 struct NodeLabel {
@@ -35,6 +39,12 @@ struct NodeRecord {
 /// Nodes with consecutive ids.
 struct NodePage {
   static constexpr std::size_t capacity = 32;
+
+  /// Such a page is not stored.
+  [[nodiscard]] bool is_spent() const {
+    return nodes.size() == capacity &&
+           std::ranges::all_of(nodes, [](const NodeRecord& node) { return node.events == 0; });
+  }
 
   std::vector<NodeRecord> nodes{};
 };

@@ -7,6 +7,8 @@
 #include <limits>
 
 #include "records_generated.h"
+#include "storage/columns/layout.h"
+#include "storage/encoding/stored_strips.h"
 #include "storage/records/flat.h"
 #include "storage/system/bytes.h"
 
@@ -51,6 +53,16 @@ double trimmed_range(std::span<const double> sorted) {
          static_cast<double>(count - 1 - 2 * extremes);
 }
 
+std::uint64_t hash_of_sampled(std::int64_t time, std::span<const double> value) {
+  return checksum(
+      bytes_of(std::array{static_cast<std::uint64_t>(time), checksum(bytes_of(value))}));
+}
+
+// Each part of a short vector has a strip of its own.
+std::size_t parts_per_strip(std::size_t parts) {
+  return parts <= max_narrow_dimensions ? 1 : parts;
+}
+
 }  // namespace
 
 ScaleSample::ScaleSample(std::size_t parts)
@@ -58,24 +70,46 @@ ScaleSample::ScaleSample(std::size_t parts)
 
 ScaleSample::ScaleSample(std::size_t parts, const Record& record) : ScaleSample(parts) {
   const auto& stored = head_of<fb::ScaleSample>(record);
-  hashes_ = copy_of(stored.hashes());
-  values_ = copy_of(stored.values());
+  has_times_ = stored.strips() != nullptr;
+  if (has_times_) {
+    const StoredStrips strips{record, span_of(stored.strips()).data(), stored.strips()->size()};
+    const std::size_t count = std::min<std::size_t>(strips.header(0).count, capacity_);
+    const std::size_t each = parts_per_strip(parts);
+    std::vector<double> values(count * parts);
+    for (std::size_t i = 0; i < parts / each; ++i)
+      Reals{strips.get(1 + i, count * each)}.decode(0, count * each, values.data() + i,
+                                                    parts / each);
+    std::vector<std::int64_t> times(count);
+    Integers{strips.get(0, count)}.decode(0, count, times.data());
+    std::vector<std::uint64_t> hashes(count);
+    const auto value_at = [&](std::size_t i) {
+      return std::span{values}.subspan(i * parts, parts);
+    };
+    for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_of_sampled(times[i], value_at(i));
+    Order order = order_as_given(count);
+    sort_by_keys(hashes, order);
+    for (const std::size_t i : order) offer(times[i], value_at(i));
+  } else {
+    hashes_ = copy_of(stored.hashes());
+    values_ = copy_of(stored.values());
+    times_.resize(hashes_.size());
+  }
   expect(hashes_.size() <= capacity_ && values_.size() == hashes_.size() * parts &&
              std::ranges::all_of(values_, [](double part) { return std::isfinite(part); }),
          "the sample behind a scale is malformed");
 }
 
 bool ScaleSample::offer(std::int64_t time, std::span<const double> value) {
-  const std::array<std::uint64_t, 2> both{static_cast<std::uint64_t>(time),
-                                          checksum(bytes_of(value))};
-  const std::uint64_t hash = checksum(bytes_of(both));
+  const std::uint64_t hash = hash_of_sampled(time, value);
   if (hashes_.size() == capacity_ && hash > hashes_.back()) return false;
   const auto place = std::ranges::lower_bound(hashes_, hash);
   if (place != hashes_.end() && *place == hash) return false;
   values_.insert(values_.begin() + (place - hashes_.begin()) * std::ssize(value), value.begin(),
                  value.end());
+  times_.insert(times_.begin() + (place - hashes_.begin()), time);
   hashes_.insert(place, hash);
   hashes_.resize(std::min(hashes_.size(), capacity_));
+  times_.resize(hashes_.size());
   values_.resize(hashes_.size() * parts_);
   return true;
 }
@@ -116,10 +150,48 @@ double ScaleSample::scale() const {
   return std::min(of_all > 0 ? of_all : of_distinct, std::numeric_limits<double>::max());
 }
 
-Bytes ScaleSample::encode() const {
+void ScaleSample::put(ShelfWriter& samples, std::size_t column) const {
   flatbuffers::FlatBufferBuilder builder;
-  return copy_of(
-      finish(builder, fb::CreateScaleSampleDirect(builder, scale(), &hashes_, &values_)));
+  if (!has_times_) {
+    return samples.put(
+        column, finish(builder, fb::CreateScaleSampleDirect(builder, scale(), &hashes_, &values_)));
+  }
+  Order order = order_as_given(times_.size());
+  sort_by_keys(times_, order);
+  std::vector<std::int64_t> times;
+  for (const std::size_t i : order) times.push_back(times_[i]);
+  StripWriter strips;
+  strips.add_integers(times);
+  std::vector<double> values;
+  for (std::size_t part = 0, each = parts_per_strip(parts_); part < parts_; part += each) {
+    values.clear();
+    for (const std::size_t i : order)
+      std::copy_n(&values_[i * parts_ + part], each, std::back_inserter(values));
+    each == 1 ? void(strips.add_reals(values)) : strips.add_floats(values);
+  }
+  const ByteView payload = strips.finish();
+  const std::vector<fb::Strip> described = describe(strips.entries(), payload);
+  const std::vector<std::uint64_t> limit(hashes_.size() == capacity_ ? 1 : 0, hashes_.back());
+  values.clear();
+  samples.put(
+      column,
+      finish(builder, fb::CreateScaleSampleDirect(builder, scale(), &limit, &values, &described)),
+      payload);
+}
+
+bool concerns_sample(const Shelf& samples, std::size_t column, const Rows& rows) {
+  std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+  if (const auto record = samples.find(column)) {
+    const auto& stored = head_of<fb::ScaleSample>(*record);
+    if (stored.strips() != nullptr && stored.hashes()->size() != 0)
+      limit = span_of(stored.hashes())[0];
+  }
+  const Column& cells = rows.columns[column];
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (cells.has(row) && hash_of_sampled(rows.times[row], cells.values<double>(row)) <= limit)
+      return true;
+  }
+  return false;
 }
 
 std::optional<double> sampled_scale(const Shelf& samples, std::size_t column) {

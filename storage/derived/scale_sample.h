@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "storage/columns/rows.h"
 #include "storage/records/shelf.h"
 
 namespace stemdb::storage {
@@ -22,7 +23,7 @@ class ScaleSample {
 
   [[nodiscard]] bool empty() const { return hashes_.empty(); }
   /// With its scale. It must not be empty.
-  [[nodiscard]] Bytes encode() const;
+  void put(ShelfWriter& samples, std::size_t column) const;
 
  private:
   [[nodiscard]] std::vector<double> sorted_part(std::size_t part,
@@ -34,7 +35,12 @@ class ScaleSample {
   std::size_t capacity_;
   std::vector<std::uint64_t> hashes_;  // Ascending.
   std::vector<double> values_;
+  std::vector<std::int64_t> times_;
+  bool has_times_ = true;  // A sample of format 1 has only the hashes, and must keep storing them.
 };
+
+/// Whether the column's sample could change if the rows came or went.
+bool concerns_sample(const Shelf& samples, std::size_t column, const Rows& rows);
 
 /// From the shelf of samples. Empty if the column's scale is stated, or its values do not vary.
 std::optional<double> sampled_scale(const Shelf& samples, std::size_t column);

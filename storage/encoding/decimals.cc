@@ -1,8 +1,9 @@
 // Reals that are written with few digits: an integer, divided by 10^exponent.
 #include <array>
 #include <cmath>
+#include <functional>
 
-#include "storage/encoding/frame_of_reference.h"
+#include "storage/encoding/encoding.h"
 
 namespace stemdb::storage {
 namespace decimals {
@@ -26,47 +27,56 @@ bool to_decimal(double value, unsigned exponent, std::int64_t& digits) {
   return same_bits(exponent == 0 ? whole : whole / powers_of_ten[exponent], value);
 }
 
-// Takes the lowest exponent at which all values are exact.
-std::optional<StripHeader> analyse(std::span<const double> values, Digits& digits) {
-  digits.resize(values.size());
+// Calls keep(i, digits) for each value, at the lowest exponent at which all are exact, and perhaps
+// at lower ones before.
+template <class Keep>
+std::optional<std::uint8_t> find_digits(std::span<const double> values, Keep keep) {
   for (std::uint8_t exponent = 0; exponent <= max_exponent; ++exponent) {
     std::size_t i = 0;
-    while (i < values.size() && to_decimal(values[i], exponent, digits[i])) ++i;
-    if (i < values.size()) continue;
-    StripHeader header = frame_of_reference::analyse(digits);
-    header.exponent = exponent;
-    return header;
+    for (std::int64_t digits = 0; i < values.size() && to_decimal(values[i], exponent, digits); ++i)
+      keep(i, digits);
+    if (i == values.size()) return exponent;
   }
   return std::nullopt;
 }
 
-void decode(const Encoded& strip, std::size_t first, std::size_t count, double* out,
-            std::size_t stride) {
-  const auto read = [&](auto convert) {
-    frame_of_reference::decode(strip, first, count, out, stride, convert);
-  };
-  const double power = powers_of_ten[strip.header.exponent];
-  if (power == 1) return read([](std::int64_t n) { return static_cast<double>(n); });
-  read([power](std::int64_t n) { return static_cast<double>(n) / power; });
+std::optional<std::uint8_t> encode(std::span<const double> values,
+                                   std::vector<std::int64_t>& integers) {
+  integers.resize(values.size());
+  return find_digits(
+      values, [out = integers.data()](std::size_t i, std::int64_t digits) { out[i] = digits; });
 }
 
-double fetch(const Encoded& strip, std::size_t index) {
-  return static_cast<double>(frame_of_reference::fetch(strip, index)) /
-         powers_of_ten[strip.header.exponent];
+void decode(std::span<const std::int64_t> integers, unsigned exponent, double* __restrict out,
+            std::size_t stride) {
+  const auto write = [&](auto convert) {
+    for (std::size_t i = 0; i < integers.size(); ++i)
+      out[i * stride] = convert(static_cast<double>(integers[i]));
+  };
+  if (exponent == 0) return write(std::identity{});
+  write([power = powers_of_ten[exponent]](double digits) { return digits / power; });
 }
 
 std::optional<Grid> grid(const StripHeader& header) {
-  if (header.width > 2) return std::nullopt;
+  if (header.width > 2 && header.bits == 0) return std::nullopt;
   const double power = powers_of_ten[header.exponent];
-  return Grid{static_cast<double>(header.base) / power, static_cast<double>(header.step) / power};
+  return Grid{static_cast<double>(header.base) / power,
+              static_cast<double>(header.step << header.shift()) / power,
+              header.shift() == 0 ? 0.0 : 1.0};
 }
 
 }  // namespace
 }  // namespace decimals
 
-extern const Encoding<double> decimals_encoding{
-    EncodingId::decimals, decimals::analyse, frame_of_reference::encode_digits,
-    decimals::decode,     decimals::fetch,   nullptr,
-    decimals::grid};
+extern const RealEncoding decimals_encoding{EncodingId::decimals, decimals::encode,
+                                            decimals::decode, decimals::grid};
+
+std::optional<std::uint8_t> decimal_exponent(std::span<const double> values) {
+  return decimals::find_digits(values, [](std::size_t /*i*/, std::int64_t /*digits*/) {});
+}
+
+double decimal_of(double digits, unsigned exponent) {
+  return digits / decimals::powers_of_ten[exponent];
+}
 
 }  // namespace stemdb::storage

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "storage/encoding/frame_of_reference.h"
+#include "storage/encoding/encoding.h"
 
 namespace stemdb::storage {
 namespace {
@@ -16,41 +16,35 @@ struct FloatBits {
   }
   static double real(std::int64_t bits) { return std::bit_cast<Real>(static_cast<Word>(bits)); }
 
-  static std::optional<StripHeader> analyse(std::span<const double> values, Digits& bits) {
+  static std::optional<std::uint8_t> encode(std::span<const double> values,
+                                            std::vector<std::int64_t>& bits) {
     if (!std::ranges::all_of(values, [](double value) { return holds(value); }))
       return std::nullopt;
     bits.resize(values.size());
     std::ranges::transform(values, bits.begin(), [](double value) -> std::int64_t {
       return std::bit_cast<Word>(static_cast<Real>(value));
     });
-    return frame_of_reference::analyse(bits);
+    return 0;
   }
 
-  static void decode(const Encoded& strip, std::size_t first, std::size_t count, double* out,
-                     std::size_t stride) {
-    frame_of_reference::decode(strip, first, count, out, stride,
-                               [](std::int64_t bits) { return real(bits); });
-  }
-
-  static double fetch(const Encoded& strip, std::size_t index) {
-    return real(frame_of_reference::fetch(strip, index));
+  static void decode(std::span<const std::int64_t> bits, unsigned /*exponent*/,
+                     double* __restrict out, std::size_t stride) {
+    for (std::size_t i = 0; i < bits.size(); ++i) out[i * stride] = real(bits[i]);
   }
 
   // Only a constant lies on a grid.
   static std::optional<Grid> grid(const StripHeader& header) {
-    return header.width == 0 ? std::optional{Grid{real(header.base)}} : std::nullopt;
+    return header.step == 0 ? std::optional{Grid{real(header.base)}} : std::nullopt;
   }
 
-  static constexpr Encoding<double> as(EncodingId id) {
-    return {id, analyse, frame_of_reference::encode_digits, decode, fetch, nullptr, grid};
-  }
+  static constexpr RealEncoding as(EncodingId id) { return {id, encode, decode, grid}; }
 };
 
 }  // namespace
 
-extern constinit const Encoding<double> single_bits_encoding =
+extern constinit const RealEncoding single_bits_encoding =
     FloatBits<float, std::uint32_t>::as(EncodingId::single_bits);
-extern constinit const Encoding<double> double_bits_encoding =
+extern constinit const RealEncoding double_bits_encoding =
     FloatBits<double, std::int64_t>::as(EncodingId::double_bits);
 
 }  // namespace stemdb::storage

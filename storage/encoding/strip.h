@@ -1,4 +1,4 @@
-// The arrays that blocks are made of, whatever their encoding.
+// The arrays that blocks are made of, whatever their encoding and packing.
 #pragma once
 
 #include <array>
@@ -7,53 +7,71 @@
 
 namespace stemdb::storage {
 
-/// A view of encoded values. T is std::int64_t or double.
-template <class T>
-class Strip {
+/// A view of encoded integers.
+class Integers {
  public:
-  Strip() = default;
-  /// Throws damaged unless the strip is in an encoding of T.
-  explicit Strip(const Encoded& encoded);
+  Integers() = default;
+  /// Throws damaged unless the strip holds integers.
+  explicit Integers(const Encoded& encoded);
 
-  T operator[](std::size_t index) const { return encoding_->fetch(encoded_, index); }
-
-  /// Writes `count` values to `out`, `stride` apart.
-  void decode(std::size_t first, std::size_t count, T* out, std::size_t stride = 1) const {
-    if (count != 1) return encoding_->decode(encoded_, first, count, out, stride);
-    *out = (*this)[first];
+  std::int64_t operator[](std::size_t index) const {
+    return value_of(packing_->fetch(encoded_, index));
   }
+  void decode(std::size_t first, std::size_t count, std::int64_t* out) const;
 
-  /// Calls visit(i, value i) for each i below `count`.
+  /// Calls visit(i, value first + i) for each i below the size of `range`.
   template <class Visit>
-  void for_each(std::size_t count, Visit visit) const {
-    std::array<T, 256> chunk;
-    for (std::size_t first = 0; first < count; first += chunk.size()) {
-      const std::size_t size = std::min(chunk.size(), count - first);
-      decode(first, size, chunk.data());
-      for (std::size_t i = 0; i < size; ++i) visit(first + i, chunk[i]);
+  void for_each(RowRange range, Visit visit) const {
+    std::array<std::int64_t, 512> chunk;
+    for (std::size_t done = 0; done < range.size(); done += chunk.size()) {
+      const std::size_t size = std::min(chunk.size(), range.size() - done);
+      decode(range.begin + done, size, chunk.data());
+      for (std::size_t i = 0; i < size; ++i) visit(done + i, chunk[i]);
     }
   }
 
-  /// For integers: where the first `count` values have `value`, or else `count`.
-  [[nodiscard]] std::size_t find(std::size_t count, T value) const {
-    return encoding_->find(encoded_, count, value);
-  }
-  /// Empty unless a kernel can scan the strip itself.
-  [[nodiscard]] std::optional<Quantised> quantised() const;
-  [[nodiscard]] std::size_t stored_bytes() const { return encoded_.data.size(); }
+  /// Where a block's `count` rows have `value`, or else `count`.
+  [[nodiscard]] std::size_t find(std::size_t count, std::int64_t value) const;
+  /// If all `count` values ascend: the first that is `value` or more, or else `count`.
+  [[nodiscard]] std::size_t lower_bound(std::size_t count, std::int64_t value) const;
+  /// Removes rows whose value is not from `low` to `high`, as far as that is quicker than decoding.
+  void narrow(std::int64_t low, std::int64_t high, RowMask& rows) const;
 
  private:
+  friend class Reals;
+
+  [[nodiscard]] std::int64_t value_of(std::uint64_t code) const {
+    return static_cast<std::int64_t>(encoded_.header.base + encoded_.header.step * code);
+  }
+  /// The least code whose value is `value` or more. The step is not 0.
+  [[nodiscard]] std::uint64_t code_from(std::int64_t value) const;
+
   Encoded encoded_;
-  const Encoding<T>* encoding_ = nullptr;
+  const Packing* packing_ = nullptr;
 };
 
-using Integers = Strip<std::int64_t>;
-using Reals = Strip<double>;
+/// A view of encoded reals.
+class Reals {
+ public:
+  /// Throws damaged unless the strip holds reals.
+  explicit Reals(const Encoded& encoded);
+
+  double operator[](std::size_t index) const;
+  /// Writes `count` values to `out`, `stride` apart.
+  void decode(std::size_t first, std::size_t count, double* out, std::size_t stride = 1) const;
+
+  /// Empty unless a kernel can scan the strip's own codes.
+  [[nodiscard]] std::optional<Quantised> quantised() const;
+
+ private:
+  Integers integers_;
+  const RealEncoding* encoding_ = nullptr;
+};
 
 /// Empty if the strip is not one that StripWriter::add_sketch() wrote.
 std::optional<Quantised> as_sketch(const Encoded& strip);
 
-/// Collects a block's strips and their bytes.
+/// Collects a record's strips and their bytes.
 class StripWriter {
  public:
   struct Entry {
@@ -62,32 +80,38 @@ class StripWriter {
     std::size_t size;
   };
 
-  void add_integers(std::span<const std::int64_t> values);
+  /// For the integers and reals that follow.
+  void limit_effort(Effort most) { most_effort_ = most; }
+
+  void add_integers(std::span<const std::int64_t> values, Effort effort = Effort::small);
   /// Returns whether the strip is quantised().
   bool add_reals(std::span<const double> values);
-  /// For reals that are seldom short decimals: it does not look for any.
+  /// For many reals that are seldom short decimals: it does not look for any.
   void add_floats(std::span<const double> values);
-
-  /// These are not encoded, since kernels and readers take them in place.
-  void add_codes(std::span<const std::uint16_t> codes);
-  /// Two bytes a value, on a grid over their range.
+  /// Integers by their codes, for kernels to compare as they are.
+  void add_codes(std::span<const std::uint16_t> codes, std::int64_t base = 0);
+  /// 16 bits for each value, on a grid over their range.
   void add_sketch(std::span<const double> values);
-  void add_bytes(ByteView bytes);
+  /// They are compressed if that leaves at most `most`.
+  void add_bytes(ByteView bytes, std::size_t most = 0);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  Bytes& payload() { return payload_; }
+  /// With room for a reader to overrun. Nothing more can be added.
+  ByteView finish();
 
  private:
-  template <class T>
-  const Encoding<T>& add(std::span<const T> values, std::span<const Encoding<T>* const> encodings);
-  template <class Code, class CodeAt>
-  void add_plain(StripHeader header, std::size_t count, CodeAt code_at);
+  const RealEncoding& add(std::span<const double> values,
+                          std::span<const RealEncoding* const> encodings, Effort effort);
+  /// Makes a strip of `codes_`.
+  void pack(StripHeader header, Effort effort);
   /// Makes a strip of the payload from `offset` on.
   void close(const StripHeader& header, std::size_t offset);
 
   std::vector<Entry> entries_;
   Bytes payload_;
-  Digits digits_;
+  Effort most_effort_ = Effort::small;
+  std::vector<std::int64_t> integers_;
+  std::vector<std::uint64_t> codes_;
 };
 
 }  // namespace stemdb::storage

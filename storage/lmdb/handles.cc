@@ -158,9 +158,10 @@ std::optional<std::uint64_t> Txn::seek(std::uint64_t key) const {
   return __builtin_bswap64(bytes);
 }
 
-void Txn::put(std::uint64_t key, ByteView value) {
+void Txn::put(std::uint64_t key, ByteView value, bool is_highest) {
   MDB_val data{value.size(), const_cast<std::uint8_t*>(value.data())};
-  env_->check(mdb_put(txn_.get(), main_database, Key{key}.get(), &data, 0));
+  env_->check(
+      mdb_put(txn_.get(), main_database, Key{key}.get(), &data, is_highest ? MDB_APPEND : 0));
 }
 
 void Txn::erase(std::uint64_t key) {

@@ -68,7 +68,7 @@ class Txn {
   /// The lowest key that is at least `key`.
   [[nodiscard]] std::optional<std::uint64_t> seek(std::uint64_t key) const;
 
-  void put(std::uint64_t key, ByteView value);
+  void put(std::uint64_t key, ByteView value, bool is_highest = false);
   /// The key need not exist.
   void erase(std::uint64_t key);
   void commit();

@@ -149,14 +149,18 @@ bool TreePage::is_packed() const {
 
 // What it passes by need only lie within the page: the caller examines the node that it finds.
 std::size_t TreePage::search(std::uint64_t wanted) const {
+  const auto key_at = [&](std::size_t index) {
+    const std::size_t at = load_at<std::uint16_t>(bytes_, page_header_size + 2 * index);
+    return __builtin_bswap64(load_at<std::uint64_t>(bytes_, at + node_header_size));
+  };
+  // A leaf's keys often count up without a gap, and each probe of a search may miss the cache.
+  if (!is_branch_ && size_ != 0) {
+    const std::uint64_t guess = wanted - key_at(0);
+    if (guess < size_ && key_at(guess) == wanted) return guess;
+  }
   std::size_t found = 0;
-  for (std::size_t count = size_; count > 1;) {
-    const std::size_t half = count / 2;
-    const std::size_t at = load_at<std::uint16_t>(bytes_, page_header_size + 2 * (found + half));
-    if (__builtin_bswap64(load_at<std::uint64_t>(bytes_, at + node_header_size)) <= wanted) {
-      found += half;
-    }
-    count -= half;
+  for (std::size_t count = size_; count > 1; count -= count / 2) {
+    if (key_at(found + count / 2) <= wanted) found += count / 2;
   }
   return found;
 }

@@ -24,7 +24,7 @@ struct Header {
 
 Bytes encode_seal(const Seal& seal) {
   Bytes value;
-  append(value, bytes_of_one(Header{0, magic, format_version, seal.stamp, seal.next_key}));
+  append(value, bytes_of_one(Header{0, magic, seal.version, seal.stamp, seal.next_key}));
   append(value, seal.root);
   value.resize(padded(value.size()));
   const std::uint64_t sum = checksum(ByteView{value}.subspan(sizeof(Header::checksum)));
@@ -39,13 +39,13 @@ std::optional<Seal> decode_seal(ByteView value) {
   if (header.magic != magic || header.checksum != checksum(value.subspan(sizeof header.checksum))) {
     return std::nullopt;
   }
-  if (header.version != format_version) {
+  if (header.version > format_version) {
     throw Error(ErrorCode::unsupported_format,
                 fmt::format("the store has format version {}, and this release of stemdb reads "
-                            "version {}; upgrade stemdb",
+                            "versions up to {}; upgrade stemdb",
                             header.version, format_version));
   }
-  return Seal{header.stamp, header.next_key, value.subspan(sizeof header)};
+  return Seal{header.stamp, header.next_key, value.subspan(sizeof header), header.version};
 }
 
 }  // namespace stemdb::storage

@@ -9,13 +9,15 @@
 
 namespace stemdb::storage {
 
-inline constexpr std::uint32_t format_version = 1;
+/// What this release writes. It reads every version up to it.
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::uint64_t seal_key = std::numeric_limits<std::uint64_t>::max();
 
 struct Seal {
   std::uint64_t stamp = 0;     ///< The LMDB transaction that wrote it.
   std::uint64_t next_key = 1;  ///< Records from this key up are staged, and not part of the store.
   ByteView root{};
+  std::uint32_t version = format_version;
 };
 
 Bytes encode_seal(const Seal& seal);

@@ -26,11 +26,12 @@ const Table& head_of(const Record& record) {
   return *flatbuffers::GetRoot<Table>(record.head().data());
 }
 
-/// The elements of a vector of scalars or structs. The verifier does not check their alignment.
+/// The elements of a vector of scalars or structs. An absent one has none. The verifier does not
+/// check their alignment.
 template <class Element>
 auto span_of(const flatbuffers::Vector<Element>* vector) {
   using T = std::remove_const_t<std::remove_pointer_t<Element>>;
-  if (vector->size() == 0) return std::span<const T>{};
+  if (vector == nullptr || vector->size() == 0) return std::span<const T>{};
   expect(reinterpret_cast<std::uintptr_t>(vector->Data()) % alignof(T) == 0,
          "a record is malformed");
   return std::span<const T>{reinterpret_cast<const T*>(vector->Data()), vector->size()};

@@ -6,6 +6,7 @@ namespace stemdb::storage {
 namespace {
 
 constexpr std::size_t stage_bytes = std::size_t{16} << 20;
+constexpr std::size_t records_worth_appending = 8;
 constexpr std::uint64_t commits_between_reader_checks = 16;
 
 }  // namespace
@@ -16,6 +17,7 @@ RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment,
       lock_(environment, patience),
       stored_(std::in_place, environment, RecordReader::Verify::always),
       root_(stored_->seal().root.begin(), stored_->seal().root.end()),
+      version_(stored_->seal().version),
       stamp_(stored_->seal().stamp),
       first_key_(stored_->seal().next_key),
       next_key_(first_key_) {}
@@ -61,6 +63,7 @@ void RecordWriter::checkpoint() {
 
 void RecordWriter::commit(ByteView root) {
   to_erase_.insert(to_erase_.end(), superseded_.begin(), superseded_.end());
+  version_ = format_version;
   write(next_key_, root);
 }
 
@@ -101,9 +104,12 @@ void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
     }
   }
   for (const std::uint64_t key : to_erase_) erase(key);
-  for (const auto& [key, value] : waiting_) txn.put(key, value);
   expect_own_pages(latest.bytes(), latest.header(), seal_key);
-  txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root}));
+  // LMDB fills a page before it starts the next only if keys are appended, and otherwise splits it.
+  const bool appending = waiting_.size() >= records_worth_appending;
+  if (appending) txn.erase(seal_key);
+  for (const auto& [key, value] : waiting_) txn.put(key, value, appending);
+  txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root, version_}), appending);
   try {
     txn.commit();
   } catch (const Error&) {

@@ -47,6 +47,7 @@ class RecordWriter final : public RecordSource {
   Environment::WriterLock lock_;
   std::optional<RecordReader> stored_;
   Bytes root_;
+  std::uint32_t version_;  // Staging leaves it as it is.
   std::uint64_t stamp_;
   std::uint64_t first_key_;  // Records below it are published.
   std::uint64_t next_key_;

@@ -41,6 +41,20 @@ void walk(const RecordSource& records, Ref ref, std::uint32_t height, std::uint6
   }
 }
 
+// The subtree holds the indexes that start with `prefix`.
+std::optional<std::uint64_t> first_from(const RecordSource& records, Ref ref, std::uint32_t height,
+                                        std::uint64_t prefix, std::uint64_t least) {
+  if (!ref || prefix < least >> height * bits_per_level) return std::nullopt;
+  if (height == 0) return prefix;
+  const auto children = view_directory(records, ref);
+  for (std::size_t slot = 0; slot < children.size(); ++slot) {
+    if (const auto found = first_from(records, storage::load(children[slot]), height - 1,
+                                      prefix * fanout + slot, least))
+      return found;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Shelf::Shelf(const RecordSource& records, ShelfRoot root) : records_(&records), root_(root) {
@@ -64,6 +78,16 @@ std::optional<Record> Shelf::find(std::uint64_t index) const {
   return found ? std::optional{records_->get(found)} : std::nullopt;
 }
 
+std::optional<std::uint64_t> Shelf::next(std::uint64_t index) const {
+  while (true) {
+    const auto stored = first_from(*records_, root_.ref, root_.height, 0, index);
+    const auto changed = changes_.lower_bound(index);
+    if (changed == changes_.end() || (stored && *stored < changed->first)) return stored;
+    if (changed->second) return changed->first;
+    index = changed->first + 1;
+  }
+}
+
 void Shelf::for_each(const Visitor& visit) const {
   Changes all = changes_;  // A copy, so that `visit` may change the shelf.
   walk(*records_, root_.ref, root_.height, 0,
@@ -76,9 +100,9 @@ void Shelf::for_each(const Visitor& visit) const {
 ShelfWriter::ShelfWriter(RecordWriter& writer, ShelfRoot root)
     : Shelf(writer, root), writer_(&writer) {}
 
-void ShelfWriter::put(std::uint64_t index, ByteView head) {
+void ShelfWriter::put(std::uint64_t index, ByteView head, ByteView payload) {
   if (!fits(index, max_height)) throw Error(ErrorCode::invalid_argument, "shelf index too large");
-  const Ref added = writer_->put(head);
+  const Ref added = writer_->put(head, payload);
   writer_->drop(ref(index));
   changes_[index] = added;
 }

@@ -28,6 +28,8 @@ class Shelf {
   /// Empty if there is no record. Equal references mean equal content.
   [[nodiscard]] Ref ref(std::uint64_t index) const;
   [[nodiscard]] std::optional<Record> find(std::uint64_t index) const;
+  /// The first index from `index` on that has a record.
+  [[nodiscard]] std::optional<std::uint64_t> next(std::uint64_t index) const;
   /// In order of index.
   void for_each(const Visitor& visit) const;
 
@@ -48,7 +50,7 @@ class ShelfWriter : public Shelf {
 
   void set_counter(std::uint64_t counter) { root_.counter = counter; }
   /// Replaces and drops any record that was there.
-  void put(std::uint64_t index, ByteView head);
+  void put(std::uint64_t index, ByteView head, ByteView payload = {});
   void erase(std::uint64_t index);
 
   /// Writes the directories that changed. The writer remains usable.

@@ -1,67 +1,9 @@
 #include "storage/table/branch.h"
 
-#include <algorithm>
-#include <map>
-
 #include "storage/records/flat_subtree.h"
-#include "storage/records/record_writer.h"
 
 namespace stemdb::storage {
 namespace {
-
-// A null key stands for a child without values.
-flatbuffers::Offset<fb::LabelKeys> encode_labels(flatbuffers::FlatBufferBuilder& builder,
-                                                 const std::vector<const LabelKey*>& keys) {
-  static const LabelKey none;
-  std::vector<ChildMask> by_bucket(LabelKey::bucket_count);
-  std::map<std::uint32_t, ChildMask> by_shared;
-  std::vector<std::uint32_t> lowest;
-  std::vector<std::uint32_t> highest;
-  for (std::size_t child = 0; child < keys.size(); ++child) {
-    const LabelKey& key = keys[child] != nullptr ? *keys[child] : none;
-    const ChildMask bit = ChildMask{1} << child;
-    for (std::size_t word = 0; word < key.buckets.size(); ++word) {
-      for_each_bit(key.buckets[word], [&](std::size_t i) { by_bucket[word * 64 + i] |= bit; });
-    }
-    for (const std::uint32_t code : key.shared) by_shared[code] |= bit;
-    lowest.push_back(key.lowest);
-    highest.push_back(key.highest);
-  }
-  std::vector<std::uint16_t> buckets;
-  std::vector<ChildMask> holders;
-  for (std::size_t bucket = 0; bucket < by_bucket.size(); ++bucket) {
-    if (by_bucket[bucket] == 0) continue;
-    buckets.push_back(static_cast<std::uint16_t>(bucket));
-    holders.push_back(by_bucket[bucket]);
-  }
-  std::vector<std::uint32_t> shared;
-  std::vector<ChildMask> sharers;
-  for (const auto& [code, children] : by_shared) {
-    shared.push_back(code);
-    sharers.push_back(children);
-  }
-  return fb::CreateLabelKeysDirect(builder, &buckets, &holders, &lowest, &highest, &shared,
-                                   &sharers);
-}
-
-flatbuffers::Offset<fb::ColumnKeys> encode_column(flatbuffers::FlatBufferBuilder& builder,
-                                                  std::span<const KeyedSubtree> children,
-                                                  std::size_t column, const ColumnKey& whole) {
-  ChildMask present = 0;
-  std::vector<double> corners(whole.corners.size() * children.size());
-  std::vector<const LabelKey*> labels(children.size());
-  for (std::size_t child = 0; child < children.size(); ++child) {
-    const auto& columns = children[child].key.columns;
-    if (column >= columns.size() || !columns[column].present) continue;
-    present |= ChildMask{1} << child;
-    for (std::size_t i = 0; i < whole.corners.size(); ++i) {
-      corners[i * children.size() + child] = columns[column].corners[i];
-    }
-    if (whole.labels) labels[child] = &*columns[column].labels;
-  }
-  return fb::CreateColumnKeysDirect(builder, present, &corners,
-                                    whole.labels ? encode_labels(builder, labels) : 0);
-}
 
 template <class T>
 ChildMask mask_for(std::span<const T> sorted, std::span<const ChildMask> masks,
@@ -72,64 +14,29 @@ ChildMask mask_for(std::span<const T> sorted, std::span<const ChildMask> masks,
   return found != sorted.end() && *found == value ? masks[found - sorted.begin()] : 0;
 }
 
+bool has_sound_sizes(const fb::LabelKeys& keys, std::size_t children) {
+  return keys.buckets()->size() == keys.holders()->size() &&
+         keys.shared()->size() == keys.sharers()->size() && keys.lowest()->size() == children &&
+         keys.highest()->size() == children;
+}
+
 }  // namespace
 
-BranchLabels::BranchLabels(const fb::LabelKeys& keys, std::size_t children)
-    : buckets_(span_of(keys.buckets())),
-      holders_(span_of(keys.holders())),
-      lowest_(span_of(keys.lowest())),
-      highest_(span_of(keys.highest())),
-      shared_(span_of(keys.shared())),
-      sharers_(span_of(keys.sharers())) {
-  expect(buckets_.size() == holders_.size() && shared_.size() == sharers_.size() &&
-             lowest_.size() == children && highest_.size() == children,
-         "a branch is malformed");
-}
+Branch::Branch(const RecordSource& records, const Subtree& tree)
+    : Branch(records.get(tree.ref), tree) {}
 
-ChildMask BranchLabels::may_hold(std::uint32_t code) const {
-  ChildMask mask =
-      mask_for(buckets_, holders_, code % LabelKey::bucket_count) & first_bits(lowest_.size());
-  for_each_bit(mask, [&](std::size_t child) {
-    if (code < lowest_[child] || code > highest_[child]) mask &= ~(ChildMask{1} << child);
-  });
-  return mask;
-}
-
-ChildMask BranchLabels::share(std::uint32_t code) const {
-  return mask_for(shared_, sharers_, code);
-}
-
-std::vector<LabelKey> BranchLabels::decode() const {
-  std::vector<LabelKey> keys(lowest_.size());
-  const ChildMask all = first_bits(keys.size());
-  for (std::size_t i = 0; i < buckets_.size(); ++i) {
-    const std::size_t bucket = buckets_[i] % LabelKey::bucket_count;
-    for_each_bit(holders_[i] & all, [&](std::size_t child) {
-      keys[child].buckets[bucket / 64] |= std::uint64_t{1} << bucket % 64;
-    });
-  }
-  for (std::size_t i = 0; i < shared_.size(); ++i) {
-    for_each_bit(sharers_[i] & all,
-                 [&](std::size_t child) { keys[child].shared.push_back(shared_[i]); });
-  }
-  for (std::size_t child = 0; child < keys.size(); ++child) {
-    keys[child].lowest = lowest_[child];
-    keys[child].highest = highest_[child];
-  }
-  return keys;
-}
-
-Branch::Branch(const RecordSource& records, const Subtree& tree) {
-  const Record record = records.get(tree.ref);
-  head_ = &head_of<fb::Branch>(record);
-  const auto children = span_of(head_->children());
-  children_ = children.data();
-  size_ = children.size();
+Branch::Branch(const Record& record, const Subtree& tree)
+    : head_(&head_of<fb::Branch>(record)),
+      strips_(record, span_of(head_->strips()).data(), span_of(head_->strips()).size()),
+      children_(span_of(head_->children()).data()),
+      size_(head_->children()->size()) {
   record.verify(Record::head_meaning, [&] {
-    expect(size_ >= 1 && size_ <= max_children, "a branch is malformed");
-    for (const fb::Subtree& child : children) {
-      expect(child.height() + 1 == tree.height, "a branch is malformed");
-    }
+    bool sound = size_ >= 1 && size_ <= max_children && has_sound_sizes(*head_->id_pages(), size_);
+    for (std::size_t i = 0; i < size_; ++i)
+      sound = sound && children_[i].height() + 1 == tree.height;
+    for (const fb::ColumnKeys* column : *head_->columns())
+      sound = sound && (column->labels() == nullptr || has_sound_sizes(*column->labels(), size_));
+    expect(sound, "a branch is malformed");
   });
 }
 
@@ -140,60 +47,168 @@ ChildMask Branch::present(std::size_t column) const {
   return head_->columns()->Get(column)->present() & first_bits(size_);
 }
 
-BranchLabels Branch::labels(std::size_t column) const {
+const fb::LabelKeys& Branch::labels(std::size_t column) const {
   const fb::LabelKeys* keys = head_->columns()->Get(column)->labels();
   expect(keys != nullptr, "a branch is malformed");
-  return {*keys, size_};
+  return *keys;
 }
 
-BranchBoxes Branch::boxes(std::size_t column) const {
-  return {span_of(head_->columns()->Get(column)->corners()), size_};
+ChildMask Branch::may_hold(const fb::LabelKeys& keys, std::uint32_t code) const {
+  ChildMask mask = 0;
+  if (const fb::Pages* pages = keys.postings()) {
+    Postings{strips_, pages->first(), pages->count(), size_}.for_each_of(
+        code, [&](const auto& some) {
+          for (const std::size_t index : some.children) mask |= ChildMask{1} << index;
+        });
+    return mask;
+  }
+  mask = first_bits(size_) & mask_for(span_of(keys.buckets()), span_of(keys.holders()),
+                                      keys.exact() ? code : code % LabelKey::bucket_count);
+  if (keys.exact()) return mask;
+  const auto lowest = span_of(keys.lowest());
+  const auto highest = span_of(keys.highest());
+  for_each_bit(mask, [&](std::size_t index) {
+    if (code < lowest[index] || code > highest[index]) mask &= ~(ChildMask{1} << index);
+  });
+  return mask;
 }
 
-BranchLabels Branch::id_pages() const { return {*head_->id_pages(), size_}; }
+ChildMask Branch::may_hold(std::size_t column, std::uint32_t code) const {
+  return may_hold(labels(column), code);
+}
 
-std::vector<KeyedSubtree> Branch::decode() const {
+ChildMask Branch::may_hold_id(std::uint64_t id) const {
+  return may_hold(*head_->id_pages(), id_page(id));
+}
+
+ChildMask Branch::share(std::size_t column, std::uint32_t code) const {
+  const fb::LabelKeys& keys = labels(column);
+  return mask_for(span_of(keys.shared()), span_of(keys.sharers()), code);
+}
+
+Boxes Branch::boxes(std::size_t column) const {
+  const fb::ColumnKeys& keys = *head_->columns()->Get(column);
+  return {span_of(keys.corners()), span_of(keys.decimals()), size_};
+}
+
+ChildMask Branch::listed(std::size_t column) const {
+  const fb::Tracks* tracks = head_->tracks();
+  return tracks != nullptr && tracks->column() == column ? tracks->children() & first_bits(size_)
+                                                         : 0;
+}
+
+std::span<const KeyPart> Branch::track_parts() const {
+  static_assert(sizeof(KeyPart) == sizeof(fb::KeyPart));
+  return view_as<KeyPart>(bytes_of(span_of(head_->tracks()->parts())));
+}
+
+Postings Branch::track_postings() const {
+  const fb::Pages& pages = *head_->tracks()->postings();
+  return {strips_, pages.first(), pages.count(), size_};
+}
+
+std::span<const Mark> Branch::marks(std::size_t strip, RowRange tracks) const {
+  const fb::Pages& pages = *head_->tracks()->postings();
+  const auto all = view_as<Mark>(strips_.get(strip + pages.first() + pages.count(), 0).data);
+  const std::size_t each = head_->tracks()->parts()->size();
+  expect(tracks.end * each <= all.size(), "a branch is malformed");
+  return all.subspan(tracks.begin * each, tracks.size() * each);
+}
+
+void Branch::for_each_track(std::uint32_t code,
+                            const std::function<void(const TrackKeys&)>& visit) const {
+  track_postings().for_each_of(code, [&](const Postings::Some& some) {
+    visit({*this, head_->tracks()->column(), code, some.children, track_parts(),
+           marks(some.strip, {some.first, some.first + some.children.size()})});
+  });
+}
+
+std::vector<LabelKey> Branch::decode(const fb::LabelKeys& keys) const {
+  std::vector<LabelKey> own(size_);
+  const auto add_to = [&](ChildMask children, const auto& add) {
+    for_each_bit(children & first_bits(size_), [&](std::size_t index) { add(own[index]); });
+  };
+  if (const fb::Pages* pages = keys.postings()) {
+    for (LabelKey& key : own) key.listed.emplace();
+    Postings{strips_, pages->first(), pages->count(), size_}.for_each(
+        [&](std::size_t /*strip*/, std::size_t /*place*/, std::uint32_t code, std::size_t index) {
+          own[index].listed->push_back(code);
+          own[index].add_bucket_of(code);
+        });
+  }
+  const auto buckets = span_of(keys.buckets());
+  for (std::size_t i = 0; i < buckets.size(); ++i)
+    add_to(span_of(keys.holders())[i], [&](LabelKey& key) { key.add_bucket_of(buckets[i]); });
+  const auto shared = span_of(keys.shared());
+  for (std::size_t i = 0; i < shared.size(); ++i)
+    add_to(span_of(keys.sharers())[i], [&](LabelKey& key) { key.shared.push_back(shared[i]); });
+  for (std::size_t i = 0; i < size_; ++i) {
+    own[i].lowest = span_of(keys.lowest())[i];
+    own[i].highest = span_of(keys.highest())[i];
+    expect(!keys.exact() || own[i].highest < LabelKey::bucket_count, "a branch is malformed");
+  }
+  return own;
+}
+
+void Branch::decode_tracks(std::vector<KeyedSubtree>& children) const {
+  const std::size_t column = head_->tracks()->column();
+  const auto parts = track_parts();
+  for_each_bit(listed(column), [&](std::size_t index) {
+    children[index].key.tracks = {column, {parts.begin(), parts.end()}};
+  });
+  std::span<const Mark> all;
+  track_postings().for_each([&](std::size_t strip, std::size_t place, std::uint32_t code,
+                                std::size_t index) {
+    std::optional<TrackList>& list = children[index].key.tracks;
+    if (!list) throw_damaged("a branch is malformed");
+    if (place == 0)
+      all = marks(strip, {0, strips_.header(head_->tracks()->postings()->first() + strip).count});
+    const auto own = all.subspan(place * parts.size(), parts.size());
+    list->labels.push_back(code);
+    list->marks.insert(list->marks.end(), own.begin(), own.end());
+  });
+}
+
+std::vector<KeyedSubtree> Branch::decode_keys() const {
   std::vector<KeyedSubtree> children(size_);
-  auto pages = id_pages().decode();
+  auto pages = decode(*head_->id_pages());
   for (std::size_t i = 0; i < size_; ++i) {
     children[i] = {child(i),
-                   {std::move(pages[i]), std::vector<ColumnKey>(head_->columns()->size())}};
+                   {{std::move(pages[i]), std::vector<ColumnKey>(head_->columns()->size())}}};
   }
   for (std::size_t column = 0; column < head_->columns()->size(); ++column) {
-    const BranchBoxes box = boxes(column);
+    const Boxes box = boxes(column);
     const bool labelled = head_->columns()->Get(column)->labels() != nullptr;
-    auto label_keys = labelled ? labels(column).decode() : std::vector<LabelKey>{};
+    auto label_keys = labelled ? decode(labels(column)) : std::vector<LabelKey>{};
     for_each_bit(present(column), [&](std::size_t i) {
       ColumnKey& key = children[i].key.columns[column];
       key.present = true;
       for (std::size_t axis = 0; axis < box.axes(); ++axis) {
         key.corners.insert(key.corners.end(), {box.low(axis, i), -box.high(axis, i)});
       }
+      key.decimals = box.decimals(i);
       if (labelled) key.labels = std::move(label_keys[i]);
     });
   }
   return children;
 }
 
-KeyedSubtree put_branch(RecordWriter& writer, std::span<const KeyedSubtree> children) {
-  KeyedSubtree parent{{.height = children.front().tree.height + 1}, {}};
-  std::vector<fb::Subtree> stored;
-  std::vector<const LabelKey*> id_pages;
-  for (const KeyedSubtree& child : children) {
-    parent.tree.extent.include(child.tree.extent);
-    parent.key.include(child.key);
-    stored.push_back(store(child.tree));
-    id_pages.push_back(&child.key.id_pages);
+std::vector<KeyedSubtree> Branch::decode() const {
+  std::vector<KeyedSubtree> children = decode_keys();
+  if (head_->tracks() != nullptr) decode_tracks(children);
+  return children;
+}
+
+std::optional<TrackList> Branch::tracks_within(const Key& own) const {
+  if (head_->tracks() == nullptr || listed(head_->tracks()->column()) != first_bits(size_))
+    return std::nullopt;
+  TrackList all{head_->tracks()->column(), {track_parts().begin(), track_parts().end()}};
+  for (auto& [tree, key] : decode()) {
+    if (!key.tracks) continue;
+    key.tracks->widen(key, own);
+    all.append(*key.tracks);
   }
-  flatbuffers::FlatBufferBuilder builder;
-  std::vector<flatbuffers::Offset<fb::ColumnKeys>> columns;
-  for (std::size_t column = 0; column < parent.key.columns.size(); ++column) {
-    columns.push_back(encode_column(builder, children, column, parent.key.columns[column]));
-  }
-  const auto pages = encode_labels(builder, id_pages);
-  parent.tree.ref =
-      writer.put(finish(builder, fb::CreateBranchDirect(builder, &stored, pages, &columns)));
-  return parent;
+  return all;
 }
 
 }  // namespace stemdb::storage

@@ -1,14 +1,9 @@
-// An inner node of a run: up to 64 subtrees with their keys, laid out so that a search bounds all
-// of them at once.
+// An inner node of a run: up to 64 subtrees with their keys, and perhaps a list of their tracks.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <functional>
 
-#include "storage/columns/key.h"
-#include "storage/records/subtree.h"
+#include "storage/table/postings.h"
 
 namespace stemdb::storage {
 
@@ -18,102 +13,102 @@ struct LabelKeys;
 struct Subtree;
 }  // namespace fb
 
-inline constexpr std::size_t max_children = 64;
-
-/// Bit i stands for child i.
-using ChildMask = std::uint64_t;
-
-/// Calls visit(i) for each set bit i, from the lowest.
-template <class Visit>
-void for_each_bit(std::uint64_t mask, Visit visit) {
-  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
-}
-
-/// The lowest `count` bits, for a count from 1 to 64.
-constexpr std::uint64_t first_bits(std::size_t count) { return ~std::uint64_t{0} >> (64 - count); }
-
-/// The children's LabelKeys, turned around.
-class BranchLabels {
- public:
-  BranchLabels(const fb::LabelKeys& keys, std::size_t children);
-
-  /// The children in which some row may have the label.
-  [[nodiscard]] ChildMask may_hold(std::uint32_t code) const;
-  /// Children in which every row with a value has the label.
-  [[nodiscard]] ChildMask share(std::uint32_t code) const;
-
-  [[nodiscard]] std::vector<LabelKey> decode() const;
-
- private:
-  std::span<const std::uint16_t> buckets_;
-  std::span<const ChildMask> holders_;
-  std::span<const std::uint32_t> lowest_;
-  std::span<const std::uint32_t> highest_;
-  std::span<const std::uint32_t> shared_;
-  std::span<const ChildMask> sharers_;
-};
-
-/// The children's bounding boxes.
-class BranchBoxes {
- public:
-  BranchBoxes(std::span<const double> corners, std::size_t children)
-      : corners_(corners), children_(children), axes_(corners.size() / (2 * children)) {}
-
-  [[nodiscard]] std::size_t axes() const { return axes_; }
-  [[nodiscard]] double low(std::size_t axis, std::size_t child) const {
-    return corners_[2 * axis * children_ + child];
-  }
-  [[nodiscard]] double high(std::size_t axis, std::size_t child) const {
-    return -corners_[(2 * axis + 1) * children_ + child];
-  }
-  /// From the point to the child's box, over the axes that both have.
-  [[nodiscard]] double squared_distance(std::span<const double> point, std::size_t child) const {
-    double sum = 0;
-    for (std::size_t axis = 0; axis < std::min(axes_, point.size()); ++axis) {
-      const double gap =
-          std::max({low(axis, child) - point[axis], point[axis] - high(axis, child), 0.0});
-      sum += gap * gap;
-    }
-    return sum;
-  }
-
- private:
-  std::span<const double> corners_;
-  std::size_t children_;
-  std::size_t axes_;
-};
-
 struct KeyedSubtree {
   Subtree tree;
-  Key key;
+  ListedKey key;
 };
 
-/// Reads in place; valid while its record is.
-class Branch {
+class TrackKeys;
+
+/// Reads in place; valid while its record is. For one thread at a time.
+class Branch final : public Keys {
  public:
   Branch(const RecordSource& records, const Subtree& tree);
 
-  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Subtree child(std::size_t index) const;
 
-  /// The children in which some row has a value.
-  [[nodiscard]] ChildMask present(std::size_t column) const;
-  /// For a column of the right shape that some child has.
-  [[nodiscard]] BranchLabels labels(std::size_t column) const;
-  [[nodiscard]] BranchBoxes boxes(std::size_t column) const;
-  [[nodiscard]] BranchLabels id_pages() const;
+  [[nodiscard]] std::size_t size() const override { return size_; }
+  [[nodiscard]] Extent extent(std::size_t index) const override { return child(index).extent; }
+  [[nodiscard]] ChildMask present(std::size_t column) const override;
+  [[nodiscard]] ChildMask may_hold(std::size_t column, std::uint32_t code) const override;
+  [[nodiscard]] ChildMask share(std::size_t column, std::uint32_t code) const override;
+  [[nodiscard]] Boxes boxes(std::size_t column) const override;
+  [[nodiscard]] ChildMask may_hold_id(std::uint64_t id) const;
+
+  /// The children whose tracks it lists by their labels in this column.
+  [[nodiscard]] ChildMask listed(std::size_t column) const;
+  /// If it lists any: passes all tracks with that label to `visit`, some at a time.
+  void for_each_track(std::uint32_t code, const std::function<void(const TrackKeys&)>& visit) const;
 
   [[nodiscard]] std::vector<KeyedSubtree> decode() const;
+  /// The same without their tracks.
+  [[nodiscard]] std::vector<KeyedSubtree> decode_keys() const;
+  /// All tracks under it, within its own key. Empty unless it lists those of every child.
+  [[nodiscard]] std::optional<TrackList> tracks_within(const Key& own) const;
 
  private:
+  Branch(const Record& record, const Subtree& tree);
+
+  [[nodiscard]] const fb::LabelKeys& labels(std::size_t column) const;
+  [[nodiscard]] ChildMask may_hold(const fb::LabelKeys& keys, std::uint32_t code) const;
+  [[nodiscard]] std::vector<LabelKey> decode(const fb::LabelKeys& keys) const;
+  void decode_tracks(std::vector<KeyedSubtree>& children) const;
+  [[nodiscard]] std::span<const KeyPart> track_parts() const;
+  [[nodiscard]] Postings track_postings() const;
+  /// Of those tracks in that strip of postings.
+  [[nodiscard]] std::span<const Mark> marks(std::size_t strip, RowRange tracks) const;
+
   const fb::Branch* head_;
+  StoredStrips strips_;
   const fb::Subtree* children_;
   std::size_t size_;
 };
 
+/// Some tracks with one label. Each has the key of the child that it lies in, narrowed by its
+/// marks.
+class TrackKeys final : public Keys {
+ public:
+  TrackKeys(const Branch& branch, std::size_t column, std::uint32_t code, ByteView children,
+            std::span<const KeyPart> parts, std::span<const Mark> marks)
+      : branch_(branch),
+        column_(column),
+        code_(code),
+        children_(children),
+        parts_(parts),
+        marks_(marks) {}
+
+  /// Of the branch.
+  [[nodiscard]] std::size_t child_of(std::size_t track) const { return children_[track]; }
+
+  [[nodiscard]] std::size_t size() const override { return children_.size(); }
+  [[nodiscard]] Extent extent(std::size_t track) const override {
+    return branch_.extent(child_of(track));
+  }
+  [[nodiscard]] ChildMask present(std::size_t column) const override;
+  [[nodiscard]] ChildMask may_hold(std::size_t column, std::uint32_t code) const override;
+  [[nodiscard]] ChildMask share(std::size_t column, std::uint32_t code) const override;
+  [[nodiscard]] Boxes boxes(std::size_t column) const override;
+
+ private:
+  [[nodiscard]] ChildMask tracks_in(ChildMask children) const;
+  /// Empty if the tracks have no marks for it.
+  [[nodiscard]] std::optional<std::size_t> place_of(std::size_t column, std::size_t axis) const;
+
+  const Branch& branch_;
+  std::size_t column_;
+  std::uint32_t code_;
+  ByteView children_;
+  std::span<const KeyPart> parts_;
+  std::span<const Mark> marks_;
+  mutable std::array<double, 2 * max_key_axes * max_children> corners_;
+  mutable std::array<std::uint8_t, max_children> decimals_;
+};
+
 class RecordWriter;
 
-/// The children are of one height, in order.
-KeyedSubtree put_branch(RecordWriter& writer, std::span<const KeyedSubtree> children);
+/// The children are of one height, in order. Above blocks it lists their tracks. Above those
+/// branches it lists them again if it is `settled`, that is, not where the run grows: the list is
+/// large, but spares a search from opening each.
+KeyedSubtree put_branch(RecordWriter& writer, std::span<const KeyedSubtree> children, bool settled);
 
 }  // namespace stemdb::storage

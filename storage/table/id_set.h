@@ -44,6 +44,11 @@ struct RowSet {
     extent.include({row.time, row.time, std::max(row.time, end), row.id, row.id, 1});
     return true;
   }
+  /// False only if it has no row of the subtree.
+  [[nodiscard]] bool may_meet(const Extent& part) const {
+    return part.min_time <= extent.max_time && extent.min_time <= part.max_time &&
+           ids.may_meet(part.min_id, part.max_id);
+  }
   /// The first start and the last. There must be a row.
   [[nodiscard]] Interval starts() const {
     return {time_at(extent.min_time), time_at(extent.max_time)};

@@ -3,9 +3,25 @@
 #include <cmath>
 #include <utility>
 
-#include "storage/columns/block.h"
-
 namespace stemdb::storage {
+namespace {
+
+// LMDB gives a large value whole pages, of this size on most machines, after a header.
+constexpr double lmdb_page = 4096;
+constexpr double lmdb_overhead = 32;
+
+// How often a block tries every choice of order and compression, and at what change in its size.
+constexpr std::size_t blocks_per_survey = 24;
+constexpr double surprising_change = 0.2;
+
+// The most of `rows` that leave little of their last page empty.
+std::size_t rows_to_fill_pages(std::size_t rows, double bytes_per_row) {
+  const double pages = static_cast<double>(rows) * bytes_per_row / lmdb_page;
+  if (pages < 1 || std::ceil(pages) - pages < pages / 12) return rows;
+  return std::max<std::size_t>(static_cast<double>(rows) * std::floor(pages) / pages * 0.98, 1);
+}
+
+}  // namespace
 
 RunBuilder::RunBuilder(RecordWriter& writer, const Layout& layout)
     : writer_(writer), layout_(layout), rows_(layout.size()) {}
@@ -15,8 +31,7 @@ void RunBuilder::add(const Rows& rows, RowRange range) {
   while (range.size() != 0) {
     const std::size_t end = fit(rows, range);
     if (rows_.empty() && fullness(rows, layout_, range) >= 2) {
-      write_block(rows, {range.begin, end}, true);
-      range.begin = end;
+      range.begin = write_start(rows, {range.begin, end});
       continue;
     }
     const std::size_t waiting = rows_.size();
@@ -26,8 +41,7 @@ void RunBuilder::add(const Rows& rows, RowRange range) {
       range.begin = end;
       continue;
     }
-    const std::size_t written = fit(rows_, rows_.all());
-    write_block(rows_, {0, written}, true);
+    const std::size_t written = write_start(rows_, {0, fit(rows_, rows_.all())});
     // Rows just copied that did not fit are taken from their source again.
     Rows rest{layout_.size()};
     if (written < waiting) rest.append(rows_, RowRange{written, waiting});
@@ -56,10 +70,10 @@ bool RunBuilder::can_add(std::uint32_t height) const {
 
 std::optional<Subtree> RunBuilder::finish() {
   if (levels_.empty() && !rows_.empty() && fit(rows_, rows_.all()) == rows_.size()) {
-    write_block(rows_, rows_.all(), false);  // No branch will hold its key.
-  } else {
-    flush_rows(false);
+    const NewBlock only{rows_, layout_, rows_.all()};  // No branch will hold its key.
+    return Subtree{writer_.put(only.head(), only.payload()), 0, rows_.extent(rows_.all())};
   }
+  flush_rows(false);
   for (std::size_t height = 0; height < levels_.size(); ++height) {
     if (height + 1 == levels_.size() && levels_[height].size() == 1) return levels_[height][0].tree;
     flush_level(height, false);
@@ -79,10 +93,30 @@ std::size_t RunBuilder::fit(const Rows& rows, RowRange range) const {
   return fits;
 }
 
-void RunBuilder::write_block(const Rows& rows, RowRange range, bool keyed) {
-  push({{put_block(writer_, rows, layout_, range), 0, rows.extent(range)},
-        keyed ? Key::of(rows, layout_, range) : Key{}});
-  writer_.checkpoint();
+// Blocks are much alike, so those before tell how many rows to take. A block that comes out
+// otherwise is made again.
+std::size_t RunBuilder::write_start(const Rows& rows, RowRange range, bool may_leave_rows) {
+  if (blocks_++ % blocks_per_survey == 0) survey_.reset();
+  for (int attempt = 1;; ++attempt) {
+    const std::size_t count =
+        may_leave_rows ? rows_to_fill_pages(range.size(), bytes_per_row_) : range.size();
+    const RowRange taken{range.begin, range.begin + count};
+    const NewBlock block{rows, layout_, taken, survey_};
+    const double bytes =
+        static_cast<double>(block.head().size() + block.payload().size()) + lmdb_overhead;
+    const double own = bytes / static_cast<double>(count);
+    const bool is_surprise = std::abs(own - bytes_per_row_) > surprising_change * own;
+    const bool is_misled = is_surprise && survey_;
+    survey_ = is_misled ? std::nullopt : std::optional{block.survey()};
+    const double empty = lmdb_page - std::fmod(bytes, lmdb_page);
+    const bool is_wasteful = may_leave_rows && bytes > lmdb_page && empty > bytes / 12 &&
+                             (count == range.size() || empty > lmdb_page / 2);
+    bytes_per_row_ = is_surprise || is_wasteful ? own : (3 * bytes_per_row_ + own) / 4;
+    if (attempt < 3 && (is_wasteful || is_misled)) continue;
+    push({{writer_.put(block.head(), block.payload()), 0, rows.extent(taken)}, block.key()});
+    writer_.checkpoint();
+    return taken.end;
+  }
 }
 
 void RunBuilder::flush_rows(bool evenly) {
@@ -90,8 +124,7 @@ void RunBuilder::flush_rows(bool evenly) {
     const auto blocks = static_cast<std::size_t>(std::ceil(fullness(rows_, layout_, rest)));
     const std::size_t share = evenly ? divide_up(rest.size(), blocks) : rest.size();
     const std::size_t end = fit(rows_, {rest.begin, rest.begin + share});
-    write_block(rows_, {rest.begin, end}, true);
-    rest.begin = end;
+    rest.begin = write_start(rows_, {rest.begin, end}, !evenly && end != rest.end);
   }
   rows_.truncate(0);
 }
@@ -102,7 +135,7 @@ void RunBuilder::flush_level(std::size_t height, bool evenly) {
   for (std::span rest{children}; !rest.empty();) {
     const std::size_t count = evenly ? divide_up(rest.size(), divide_up(rest.size(), max_children))
                                      : std::min(rest.size(), max_children);
-    push(put_branch(writer_, rest.first(count)));
+    push(put_branch(writer_, rest.first(count), evenly || count != rest.size()));
     rest = rest.subspan(count);
   }
 }
@@ -113,7 +146,7 @@ void RunBuilder::push(KeyedSubtree subtree) {
   std::vector<KeyedSubtree>& level = levels_[height];
   level.push_back(std::move(subtree));
   if (level.size() < 2 * max_children) return;
-  KeyedSubtree parent = put_branch(writer_, std::span{level}.first(max_children));
+  KeyedSubtree parent = put_branch(writer_, std::span{level}.first(max_children), true);
   level.erase(level.begin(), level.begin() + max_children);
   push(std::move(parent));
 }

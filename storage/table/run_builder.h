@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "storage/columns/block_writer.h"
 #include "storage/records/record_writer.h"
 #include "storage/table/branch.h"
 
@@ -27,7 +28,8 @@ class RunBuilder {
 
  private:
   [[nodiscard]] std::size_t fit(const Rows& rows, RowRange range) const;
-  void write_block(const Rows& rows, RowRange range, bool keyed);
+  /// Makes a block of `range`, which fits one, or of its start. Returns where that ends.
+  std::size_t write_start(const Rows& rows, RowRange range, bool may_leave_rows = true);
   void flush_rows(bool evenly);
   void flush_level(std::size_t height, bool evenly);
   void push(KeyedSubtree subtree);
@@ -36,6 +38,9 @@ class RunBuilder {
   const Layout& layout_;
   Rows rows_;                                      // Waiting for a block.
   std::vector<std::vector<KeyedSubtree>> levels_;  // By height, waiting for a branch.
+  std::size_t blocks_ = 0;
+  double bytes_per_row_ = 0;  // In the latest blocks.
+  std::optional<Survey> survey_;
 };
 
 }  // namespace stemdb::storage

@@ -16,6 +16,21 @@ void walk(const RecordSource& records, const Subtree& tree,
   for (const Subtree& child : children) walk(records, child, concerns, visit);
 }
 
+void walk_holders(const RecordSource& records, const Subtree& tree, std::size_t column,
+                  std::span<const std::uint32_t> codes,
+                  const std::function<void(const Block&)>& visit) {
+  constexpr std::size_t max_sought = 1024;  // Seeking more takes longer than reading.
+  if (tree.height == 0) return visit(Block{records.get(tree.ref)});
+  const Branch branch{records, tree};
+  const ChildMask present = branch.present(column);
+  ChildMask holders = codes.size() > max_sought ? present : 0;
+  for (auto code = codes.begin(); code != codes.end() && holders != present; ++code)
+    holders |= branch.may_hold(column, *code) & present;
+  for_each_bit(holders, [&](std::size_t i) {
+    walk_holders(records, branch.child(i), column, codes, visit);
+  });
+}
+
 std::optional<RowAddress> find_under(const RecordSource& records, const Subtree& tree,
                                      std::uint64_t id) {
   if (id < tree.extent.min_id || id > tree.extent.max_id) return std::nullopt;
@@ -26,7 +41,7 @@ std::optional<RowAddress> find_under(const RecordSource& records, const Subtree&
   }
   const Branch branch{records, tree};
   std::optional<RowAddress> found;
-  for_each_bit(branch.id_pages().may_hold(id_page(id)), [&](std::size_t child) {
+  for_each_bit(branch.may_hold_id(id), [&](std::size_t child) {
     if (!found) found = find_under(records, branch.child(child), id);
   });
   return found;
@@ -38,6 +53,12 @@ void for_each_block(const RecordSource& records, const Table& table,
                     const std::function<bool(const Extent&)>& concerns,
                     const std::function<void(const Subtree&)>& visit) {
   for (const Subtree& run : table.runs) walk(records, run, concerns, visit);
+}
+
+void for_each_block_with(const RecordSource& records, const Table& table, std::size_t column,
+                         std::span<const std::uint32_t> codes,
+                         const std::function<void(const Block&)>& visit) {
+  for (const Subtree& run : table.runs) walk_holders(records, run, column, codes, visit);
 }
 
 std::optional<RowAddress> find_row(const RecordSource& records, const Table& table,
@@ -57,7 +78,7 @@ Rows read_id_range(const RecordSource& records, const Layout& layout, const Tabl
       [&](const Subtree& tree) {
         const Block block{records.get(tree.ref)};
         std::vector<std::uint32_t> wanted;
-        block.ids().for_each(block.size(), [&](std::size_t row, std::uint64_t id) {
+        block.ids().for_each({0, block.size()}, [&](std::size_t row, std::uint64_t id) {
           if (first <= id && id <= last) wanted.push_back(row);
         });
         if (wanted.empty()) return;

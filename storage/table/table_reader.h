@@ -22,19 +22,27 @@ void for_each_block(const RecordSource& records, const Table& table, const auto&
       [&](const Subtree& tree) { visit(Block{records.get(tree.ref)}); });
 }
 
+/// Visits the blocks that may have one of the labels in that column, and perhaps others.
+void for_each_block_with(const RecordSource& records, const Table& table, std::size_t column,
+                         std::span<const std::uint32_t> codes,
+                         const std::function<void(const Block&)>& visit);
+
 /// Calls visit(time, values) for each row that has a value in the column, in no order. It decodes
-/// no other column.
+/// no other column. Given `codes`, it may leave out rows that have none of those labels.
 template <class T>
 void for_each_cell(const RecordSource& records, const Table& table, const Layout& layout,
-                   std::size_t column, const auto& visit) {
+                   std::size_t column, const auto& visit,
+                   std::span<const std::uint32_t> codes = {}) {
   Column cells;
-  for_each_block(records, table, [&](const Block& block) {
+  const auto read = [&](const Block& block) {
     cells.truncate(0);
     decode_column(block.column(column), layout[column], {0, block.size()}, cells);
-    block.times().for_each(block.size(), [&](std::size_t row, std::int64_t time) {
+    block.times().for_each({0, block.size()}, [&](std::size_t row, std::int64_t time) {
       if (cells.has(row)) visit(time, cells.values<T>(row));
     });
-  });
+  };
+  codes.empty() ? for_each_block(records, table, read)
+                : for_each_block_with(records, table, column, codes, read);
 }
 
 struct RowAddress {

@@ -17,30 +17,31 @@ constexpr std::uint64_t branch_cost = 64 << 10;
 /// What is left of a run that is being taken apart: some rows, then some subtrees.
 class Remainder {
  public:
-  Remainder(RecordWriter& writer, const Layout& layout, Rows rows)
-      : writer_(writer), layout_(layout), rows_(std::move(rows)) {}
+  /// The rows must outlive it.
+  Remainder(RecordWriter& writer, const Layout& layout, const Rows& given)
+      : writer_(writer), layout_(layout), given_(&given) {}
   Remainder(RecordWriter& writer, const Layout& layout, const Subtree& run)
-      : Remainder(writer, layout, Rows{layout.size()}) {
+      : writer_(writer), layout_(layout), opened_(layout.size()) {
     pieces_.push_back({{run, {}}, false, true});
   }
 
-  [[nodiscard]] bool has_rows() const { return next_row_ < rows_.size(); }
+  [[nodiscard]] bool has_rows() const { return next_row_ < rows().size(); }
   [[nodiscard]] bool empty() const { return !has_rows() && pieces_.empty(); }
   /// The next subtree.
   [[nodiscard]] const Subtree& tree() const { return pieces_.back().subtree.tree; }
   /// Nothing that is left comes before this.
   [[nodiscard]] Position first() const {
-    return has_rows() ? rows_.position(next_row_) : tree().extent.first();
+    return has_rows() ? rows().position(next_row_) : tree().extent.first();
   }
 
   /// Moves the rows before `limit`, or all without one, to `builder`. False if there were none.
   bool pass_rows(RunBuilder& builder, std::optional<Position> limit = {}) {
-    std::size_t end = rows_.size();
-    if (limit && has_rows() && *limit < rows_.position(end - 1)) {
-      for (end = next_row_; rows_.position(end) < *limit;) ++end;
+    std::size_t end = rows().size();
+    if (limit && has_rows() && *limit < rows().position(end - 1)) {
+      for (end = next_row_; rows().position(end) < *limit;) ++end;
     }
     const RowRange range{std::exchange(next_row_, end), end};
-    builder.add(rows_, range);
+    builder.add(rows(), range);
     return range.size() != 0;
   }
 
@@ -49,11 +50,11 @@ class Remainder {
     const RowRange own = upcoming();
     const RowRange others = other.upcoming();
     Rows both{layout_.size()};
-    both.append(rows_, own);
-    both.append(other.rows_, others);
+    both.append(rows(), own);
+    both.append(other.rows(), others);
     std::vector<std::uint32_t> order;
     while (next_row_ < own.end && other.next_row_ < others.end) {
-      order.push_back(rows_.position(next_row_) < other.rows_.position(other.next_row_)
+      order.push_back(rows().position(next_row_) < other.rows().position(other.next_row_)
                           ? next_row_++ - own.begin
                           : own.size() + other.next_row_++ - others.begin);
     }
@@ -85,14 +86,15 @@ class Remainder {
 
   [[nodiscard]] Rows read_block() const {
     const Block block{writer_.get(tree().ref)};
-    Rows rows{layout_.size()};
-    block.decode(layout_, {0, block.size()}, rows);
-    return rows;
+    Rows own{layout_.size()};
+    block.decode(layout_, {0, block.size()}, own);
+    if (block.in_tracks()) own.sort_by_position();
+    return own;
   }
 
-  void replace_block(Rows rows) {
+  void replace_block(Rows own) {
     discard();
-    rows_ = std::move(rows);
+    opened_ = std::move(own);
     next_row_ = 0;
   }
 
@@ -103,8 +105,9 @@ class Remainder {
     bool last;   // On the run's right edge, and so perhaps far from full.
   };
 
+  [[nodiscard]] const Rows& rows() const { return given_ != nullptr ? *given_ : opened_; }
   [[nodiscard]] RowRange upcoming() const {
-    return {next_row_, std::min(rows_.size(), next_row_ + max_block_rows)};
+    return {next_row_, std::min(rows().size(), next_row_ + max_block_rows)};
   }
 
   void discard() {
@@ -114,7 +117,8 @@ class Remainder {
 
   RecordWriter& writer_;
   const Layout& layout_;
-  Rows rows_;
+  const Rows* given_ = nullptr;
+  Rows opened_;  // From a block.
   std::size_t next_row_ = 0;
   std::vector<Piece> pieces_;  // The next one is last.
 };
@@ -165,39 +169,37 @@ std::uint64_t rewrite_cost(const RecordSource& records, const Subtree& tree, con
 
 }  // namespace
 
-void TableWriter::insert(Rows rows) {
+void TableWriter::insert(Rows& rows) {
   if (rows.empty()) return;
   rows.sort_by_position();
   std::vector<Subtree>& runs = table_.runs;
   RunBuilder builder{writer_, layout_};
   if (!runs.empty() && is_worth_merging(runs.back(), rows.extent(rows.all()))) {
-    runs.back() = merge({writer_, layout_, runs.back()}, {writer_, layout_, std::move(rows)},
-                        std::move(builder));
+    runs.back() =
+        merge({writer_, layout_, runs.back()}, {writer_, layout_, rows}, std::move(builder));
   } else {
     builder.add(rows, rows.all());
     runs.push_back(*builder.finish());
   }
+  rows.truncate(0);
   while (runs.size() > 1 && is_worth_merging(runs[runs.size() - 2], runs.back().extent)) {
     merge_last_two();
   }
 }
 
 void TableWriter::erase(const RowSet& going) {
-  const auto concerns = [&](const Extent& part) {
-    return part.min_time <= going.extent.max_time && going.extent.min_time <= part.max_time &&
-           going.ids.may_meet(part.min_id, part.max_id);
-  };
-  edit(concerns, [&](Rows& rows) {
-    std::vector<std::uint32_t> kept;
-    for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      if (!going.ids.contains(rows.ids[row])) kept.push_back(row);
-    }
-    if (kept.size() == rows.size()) return false;
-    Rows rest{rows.columns.size()};
-    rest.append(rows, kept);
-    rows = std::move(rest);
-    return true;
-  });
+  edit([&](const Extent& part) { return going.may_meet(part); },
+       [&](Rows& rows) {
+         std::vector<std::uint32_t> kept;
+         for (std::uint32_t row = 0; row < rows.size(); ++row) {
+           if (!going.ids.contains(rows.ids[row])) kept.push_back(row);
+         }
+         if (kept.size() == rows.size()) return false;
+         Rows rest{rows.columns.size()};
+         rest.append(rows, kept);
+         rows = std::move(rest);
+         return true;
+       });
 }
 
 void TableWriter::edit(const std::function<bool(const Extent&)>& concerns,

@@ -21,8 +21,9 @@ class TableWriter {
   TableWriter(RecordWriter& writer, const Layout& layout, Table& table)
       : writer_(writer), layout_(layout), table_(table) {}
 
-  /// The rows may be in any order. Their ids are not yet in the table.
-  void insert(Rows rows);
+  /// Takes the rows, which may be in any order, and leaves their memory for more. Their ids are not
+  /// yet in the table.
+  void insert(Rows& rows);
   void erase(const RowSet& going);
 
   /// Passes the rows of each block that `concerns` accepts to `change`, which may remove rows or

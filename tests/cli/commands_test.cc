@@ -31,6 +31,14 @@ TEST_CASE_FIXTURE(SmallStore, "help is also a word, where a command is expected"
   CHECK(contains(succeed("cp s help; stemdb dump help"), "ann"));
 }
 
+TEST_CASE_FIXTURE(SmallStore, "only the ids, or only some channels, can be asked for") {
+  CHECK(succeed("stemdb recall s who=bob --ids --format jsonl") == "{\"_id\":2}\n");
+  const std::string names = succeed("stemdb dump s --channels Who --format jsonl");
+  CHECK((contains(names, "bob") && !contains(names, "position")));
+  CHECK(succeed("stemdb between s .. .. --channels time,who --format jsonl") == names);
+  CHECK(contains(shell("stemdb dump s --channels whom").err, "--channels"));
+}
+
 TEST_CASE_FIXTURE(SmallStore, "an empty table says that it is empty") {
   CHECK(shell("stemdb between s 2019 2020").err == "stemdb: no events\n");
   CHECK(shell("stemdb dump s --where time=2019").err == "stemdb: no events\n");

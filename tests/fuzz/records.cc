@@ -39,9 +39,10 @@ Values household_values() {
   return values;
 }
 
+template <class Head>
 void reseal_strips(Bytes& value) {
   const Record record{{1, Record::checksum_of(value).value_or(0)}, value, nullptr};
-  for (const fb::Strip& strip : span_of(verified_root<fb::Block>(record.head()).strips())) {
+  for (const fb::Strip& strip : span_of(verified_root<Head>(record.head()).strips())) {
     if (std::size_t{strip.offset()} + strip.size() > record.payload().size()) continue;
     const std::uint64_t sum = checksum(record.payload().subspan(strip.offset(), strip.size()));
     const auto at = reinterpret_cast<const std::uint8_t*>(&strip) - value.data();
@@ -57,12 +58,16 @@ class Altered final : public SealedRecords {
     value_ = chosen->second;
     seal_ = decode_seal(values.at(seal_key)).value_or(Seal{});
     if (key_ == seal_key) value_ = copy_of(seal_.root);
-    const bool is_block = key_ != seal_key && !get({key_}).payload().empty();
+    const bool has_strips = key_ != seal_key && !get({key_}).payload().empty();
     for (std::size_t at = 1; at + 3 <= input.size(); at += 3) {
       value_[load_at<std::uint16_t>(input, at) % value_.size()] ^= input[at + 2];
     }
     if (key_ == seal_key) seal_.root = value_;
-    if (is_block) unless_damaged([&] { reseal_strips(value_); });
+    if (!has_strips) return;
+    // Which of these it is cannot be told, but it is unlikely to pass for another.
+    static_cast<void>(unless_damaged([&] { reseal_strips<fb::Branch>(value_); }) ||
+                      unless_damaged([&] { reseal_strips<fb::ScaleSample>(value_); }) ||
+                      unless_damaged([&] { reseal_strips<fb::Block>(value_); }));
   }
 
   [[nodiscard]] Record get(Ref ref) const override {

@@ -53,6 +53,10 @@ def test_batches_and_empty_selections(store):
     assert [len(batch["_id"]) for batch in store.batches(rows=30_000)] == [30_000, 30_000, 10_000]
     assert_array_equal(store.columns()["speed"], np.arange(70_000))
     assert_array_equal(store.columns(where={"speed": "5..6"})["_id"], [6, 7])
+    assert list(store.columns(channels="speed")) == ["_id", "time", "end", "speed"]
+    assert list(next(store.batches(channels=[]))) == ["_id", "time", "end"]
+    assert not next(store.events(channels=[])).values
+    assert store.recall_ids(speed=5, k=2) == [hit.event.id for hit in store.recall(speed=5, k=2)]
 
 
 @pytest.mark.parametrize(

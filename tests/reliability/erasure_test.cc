@@ -19,11 +19,12 @@ TEST_CASE_FIXTURE(Household, "after delete and compact, the text is gone and the
   {
     Store store = Store::open(path);
     for (Event& event : household_events(20, 3)) {
-      store.append(event.set("person", "secret-name")
-                       .set("sensor", "secret-" + event.label("sensor"))
-                       .set("objects", {"secret-thing"})
-                       .set("position", {500, 500})
-                       .set("note", std::string(9000, 'x') + "secret-note"));
+      store.append(
+          event.set("person", "secret-name")
+              .set("sensor", "secret-" + event.label("sensor"))
+              .set("objects", {"secret-thing"})
+              .set("position", {500, 500})
+              .set("note", noise(12'000, event.time.time_since_epoch().count()) + "secret-note"));
     }
     Episodes episodes{store};
     episodes.learn(household_layout(), {.max_states = 1});
@@ -39,13 +40,13 @@ TEST_CASE_FIXTURE(Household, "after delete and compact, the text is gone and the
     CHECK(deleted.kept_labels.empty());
     check_refused(ErrorCode::busy, "in use", [&] { compact(path); });
   }
-  REQUIRE(contains(read_file(path), "secret"));
+  REQUIRE(contains(all_that_is_in(path), "secret-note"));
   backup(path, other);
-  CHECK_FALSE(contains(read_file(other), "secret"));
+  CHECK_FALSE(contains(all_that_is_in(other), "secret"));
   CHECK_FALSE(contains(archive_of(path), "secret"));
 
   const Compaction sizes = compact(path);
-  CHECK_FALSE(contains(read_file(path), "secret"));
+  CHECK_FALSE(contains(all_that_is_in(path), "secret"));
   CHECK(sizes.bytes_before > size + 400'000);
   CHECK(sizes.bytes_after < size + 50'000);
   Contents after = check(path).contents;

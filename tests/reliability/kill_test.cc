@@ -32,7 +32,7 @@ bool expect_all_or_nothing(const Operation& operation, const std::filesystem::pa
 
 // With the store open elsewhere, its lock file outlives the writer instead of being reset.
 std::optional<Store> bystander_for(const Operation& operation, const std::filesystem::path& path) {
-  if (operation.start.empty() || operation.name == "compact") return std::nullopt;
+  if (operation.start.empty() || operation.compacts()) return std::nullopt;
   return Store::open(path);
 }
 

@@ -16,7 +16,7 @@ struct Ledger {
       ++count;
       writer.append(Event{Time{Duration{count * 7919 % 1000}}}
                         .set("n", count)
-                        .set("pad", std::string(padding, 'p')));
+                        .set("pad", noise(padding, count)));
     }
     writer.set_property("count", std::to_string(count));
     writer.commit();

@@ -14,7 +14,7 @@ Operation rehearsed(Operation operation) {
   operation.before = state_of(scratch / "s.stem");
   operation.run(scratch / "s.stem");
   operation.after = state_of(scratch / "s.stem");
-  REQUIRE((operation.before != operation.after) == (operation.name != "compact"));
+  REQUIRE((operation.before != operation.after) == !operation.compacts());
   return operation;
 }
 
@@ -23,6 +23,7 @@ std::vector<Operation> make_operations() {
   static const Path source = scratch / "source.stem";
   const std::string& home = household_bytes();
   write_file(source, home);
+  const std::string old = read_file(STEMDB_FIXTURES "/format1.stem");
   const std::string archive = archive_of(source);
 
   const auto append = [](const Path& path) { Store::open(path).append(household_events(8, 1)[0]); };
@@ -46,6 +47,8 @@ std::vector<Operation> make_operations() {
       {"delete", home, erase},
       {"consolidate", home, consolidate},
       {"compact", home, [](const Path& path) { compact(path); }},
+      {"append to format 1", old, append},
+      {"upgrade", old, [](const Path& path) { compact(path); }},
       {"create", "", [](const Path& path) { Store::open(path, household_schema()); }},
       {"backup", "", [](const Path& path) { backup(source, path); }},
       {"restore", "", [archive](const Path& path) { restore_text(archive, path); }}};
@@ -71,8 +74,9 @@ const Operation& staged_import() {
   static const Operation operation =
       rehearsed({"staged import", household_bytes(), [](const Path& path) {
                    Writer writer = Store::open(path).write();
+                   static const std::string text = noise(800 << 10);
                    for (Event& event : household_events(8, 2)) {
-                     writer.append(event.set("note", std::string(640 << 10, 'n')));
+                     writer.append(event.set("note", text));
                    }
                    writer.commit();
                  }});

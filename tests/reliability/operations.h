@@ -16,11 +16,13 @@ struct Operation {
   std::string before{};  ///< These are from state_of().
   std::string after{};
 
+  [[nodiscard]] bool compacts() const { return name == "compact" || name == "upgrade"; }
   /// Removes the store and what lies beside it, and puts `start` there.
   void prepare(const std::filesystem::path& path) const;
 };
 
-/// Append, import, delete, consolidate, compact, create, backup and restore.
+/// Append, import, delete, consolidate, compact, append to and upgrade a store of format 1, create,
+/// backup and restore.
 const std::vector<Operation>& operations();
 /// An import large enough to be staged in several LMDB transactions.
 const Operation& staged_import();

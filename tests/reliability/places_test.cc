@@ -21,8 +21,9 @@ bool can_mount() { return Cli{}.shell("unshare -rm mount -t tmpfs none .").statu
 bool can_cap_memory() { return Cli{}.shell("ulimit -v 600000; stemdb --version").status == 0; }
 
 constexpr const char* write_many_rows =
-    "awk 'BEGIN { print \"time,note\"; for (i = 0; i < 3000; i++) "
-    "printf \"2022-01-01T00:00:00Z,n%0999d\\n\", i }' > many.csv\n";
+    "awk 'BEGIN { print \"time,note\"; for (i = 0; i < 3000; i++) { "
+    "printf \"2022-01-01T00:00:00Z,n\"; "
+    "for (j = 0; j < 250; j++) printf \"%08x\", rand() * 2147483647; print \"\" } }' > many.csv\n";
 
 TEST_CASE_FIXTURE(Household, "what is not a store is refused, and left as it is") {
   for (const std::string& content : {std::string{}, std::string(20'000, 'x')}) {
@@ -49,14 +50,14 @@ TEST_CASE_FIXTURE(Household, "a newer format is refused by name") {
     storage::lmdb::Env env{storage::File::open(path), {.locking = false}};
     storage::lmdb::Txn txn{env};
     storage::Bytes seal = storage::encode_seal({.stamp = txn.id()});
-    seal.at(12) = 2;
+    seal.at(12) = 3;
     const std::uint64_t sum = storage::checksum(storage::ByteView{seal}.subspan(8));
     std::memcpy(seal.data(), &sum, sizeof sum);
     txn.put(storage::seal_key, seal);
     txn.commit();
   }
   const auto refused = [](const auto& call) {
-    check_refused(ErrorCode::unsupported_format, "format version 2", call);
+    check_refused(ErrorCode::unsupported_format, "format version 3", call);
   };
   refused([&] { Store::open(path); });
   refused([&] { check(path); });

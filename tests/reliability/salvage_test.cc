@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(Damaged, "check finds what has a valid checksum and is still w
       auto children = storage::Branch{draft.records(), run}.decode();
       children[1].key.columns[4].corners[0] += 1;
       draft.records().drop(run.ref);
-      run = storage::put_branch(draft.records(), children).tree;
+      run = storage::put_branch(draft.records(), children, true).tree;
     });
     fault = "a key does not cover its block";
   }

@@ -24,8 +24,7 @@ TEST_CASE_FIXTURE(WithStore, "a write too large for memory stays unseen until it
   store.append(Event{Time{}}.set("who", "first"));
   const auto write_much = [&](Writer& writer) {
     for (int i = 0; i < 50; ++i)
-      writer.append(
-          Event{Time{i * 1s}}.set("who", "staged").set("note", std::string(1 << 20, 'x')));
+      writer.append(Event{Time{i * 1s}}.set("who", "staged").set("note", noise(1 << 20, i)));
   };
   {
     Writer abandoned = store.write();

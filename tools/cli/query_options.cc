@@ -143,6 +143,20 @@ Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader) {
   return cue;
 }
 
+Parameter channels_option() {
+  return repeated_option("--channels", "NAMES", "Read only these channels and fields");
+}
+
+Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection) {
+  if (arguments.has("--channels")) {
+    auto& names = selection.channels.emplace();
+    for (const std::string& name : arguments.list("--channels"))
+      names.push_back(channel_meant(name, reader.schema()));
+    as_usage("--channels", [&] { return reader.select({.channels = names}); });
+  }
+  return as_usage("--where", [&] { return reader.select(selection); });
+}
+
 std::vector<Parameter> cue_parameters() {
   return {positional("TERM", "What you remember, as CHANNEL=VALUE", Parameter::Count::any),
           where_option(),

@@ -37,6 +37,11 @@ Parameter where_option();
 /// Its terms, as the terms of a cue.
 Cue where_from(const Arguments& arguments, const Reader& reader);
 
+/// --channels
+Parameter channels_option();
+/// Gives the selection the channels, and begins it.
+Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection);
+
 /// TERM..., --where, -k, --weight and all else that shapes a cue.
 std::vector<Parameter> cue_parameters();
 Cue cue_from(const Arguments& arguments, const Reader& reader);

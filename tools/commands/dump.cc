@@ -8,7 +8,7 @@ namespace stemdb::tools {
 namespace {
 
 void print_archive(const Arguments& arguments) {
-  if (arguments.has("--where") || arguments.has("--in") ||
+  if (arguments.has("--where") || arguments.has("--in") || arguments.has("--channels") ||
       arguments.text("--format", "jsonl") != "jsonl") {
     throw UsageError("--all writes the whole store as JSON Lines, and takes no other option");
   }
@@ -17,6 +17,7 @@ void print_archive(const Arguments& arguments) {
 
 void dump_nodes(const Arguments& arguments, Format format) {
   constexpr std::size_t nodes_at_a_time = 8192;
+  if (arguments.has("--channels")) throw UsageError("--channels is for events, not for nodes");
   const Snapshot store = open_to_read(arguments).snapshot();
   const Nodes nodes = nodes_from(arguments, store);
   const Cue where = where_from(arguments, store);
@@ -33,9 +34,10 @@ void run_dump(const Arguments& arguments) {
   const Format format = format_from(arguments);
   if (asks_field(arguments)) return dump_nodes(arguments, format);
   const Snapshot store = table_from(arguments);
-  const Selection selection{.where = where_from(arguments, store)};
-  Cursor cursor = as_usage("--where", [&] { return store.select(selection); });
-  print_events(format, store.schema(), [&](Event& event) { return cursor.next(event); });
+  Selection selection{.where = where_from(arguments, store)};
+  Cursor cursor = select_from(arguments, store, selection);
+  print_events(format, selection.part_of(store.schema()),
+               [&](Event& event) { return cursor.next(event); });
 }
 
 }  // namespace
@@ -43,7 +45,8 @@ void run_dump(const Arguments& arguments) {
 Command dump_command() {
   return {.name = "dump",
           .summary = "Print every event, in time order",
-          .parameters = {store_parameter(), where_option(), in_field_option(), format_option(),
+          .parameters = {store_parameter(), where_option(), channels_option(), in_field_option(),
+                         format_option(),
                          flag("--all", "An archive of everything, ids included, for restore")},
           .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl",
                        "stemdb dump lobby.stem --in place"},

@@ -34,7 +34,7 @@ std::string verdict_of(const Explanation& explanation, const Cue& cue) {
 }
 
 void recall_nodes(const Arguments& arguments, Format format) {
-  for (const char* name : {"--like", "--explain-id", "--through"}) {
+  for (const char* name : {"--like", "--explain-id", "--through", "--ids"}) {
     if (arguments.has(name)) throw UsageError(std::string{name} + " is for events, not for nodes");
   }
   const Snapshot store = open_to_read(arguments).snapshot();
@@ -42,6 +42,15 @@ void recall_nodes(const Arguments& arguments, Format format) {
   const Cue cue = cue_from(arguments, store);
   const std::vector<NodeHit> hits = as_usage("cue", [&] { return nodes.recall(cue); });
   print_hits(format, store.schema(), arguments.text("--in"), hits, arguments.has("--explain"));
+}
+
+void print_ids(const Arguments& arguments, Format format, const Reader& store, const Cue& cue) {
+  if (arguments.has("--explain") || arguments.has("--explain-id"))
+    throw UsageError("--ids prints nothing else, so it cannot explain");
+  const std::vector<EventId> ids = as_usage("cue", [&] { return store.recall_ids(cue); });
+  Printer printer{format, {"_id"}};
+  for (const EventId id : ids) printer.add({id});
+  printer.finish("no hits");
 }
 
 void run_recall(const Arguments& arguments) {
@@ -52,6 +61,7 @@ void run_recall(const Arguments& arguments) {
   for (const std::string& field : arguments.all("--through")) {
     cue = as_usage("--through", [&] { return Nodes{store, field}.lift(cue); });
   }
+  if (arguments.has("--ids")) return print_ids(arguments, format, store, cue);
   const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
   if (!arguments.has("--explain-id")) {
     return print_hits(format, store.schema(), hits, arguments.has("--explain"));
@@ -68,7 +78,8 @@ Command recall_command() {
   parameters.insert(parameters.begin(), store_parameter());
   parameters.insert(
       parameters.end(),
-      {flag("--explain", "Show how well each term matched"),
+      {flag("--ids", "Print only the ids of the hits"),
+       flag("--explain", "Show how well each term matched"),
        option("--explain-id", "ID", "Show why this event is a hit, or is not"), in_field_option(),
        repeated_option("--through", "FIELD", "Match by the nodes that the terms activate there"),
        format_option()});

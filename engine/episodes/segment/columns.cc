@@ -64,7 +64,7 @@ std::optional<LabelCode> LabelColumn::find(const std::string& label) const {
 std::optional<std::string> LabelColumn::label(LabelCode code) const {
   if (code == no_label) return std::nullopt;
   if (!dictionary_) return std::to_string(code);
-  return std::optional<std::string>{dictionary_->find_text(code)};
+  return std::optional<std::string>{dictionary_->texts().find(code)};
 }
 
 Columns::Columns(const query::Source& source, EpisodeLayout layout)

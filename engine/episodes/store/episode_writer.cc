@@ -90,8 +90,7 @@ void EpisodeWriter::flush() {
   episodes_->flush();
   draft_->table_writer(TableId::mems).erase(std::exchange(removed_, {}));
   if (added_.empty()) return;
-  draft_->table_writer(TableId::mems)
-      .insert(std::exchange(added_, storage::Rows(added_.columns.size())));
+  draft_->table_writer(TableId::mems).insert(added_);
 }
 
 }  // namespace stemdb::engine::episodes

@@ -24,6 +24,16 @@ bool FieldPages::is_live(NodeId id) {
   return position < nodes.size() && nodes[position].events != 0;
 }
 
+void FieldPages::for_each_live(const std::function<void(NodeId)>& visit) {
+  nodes_.flush();
+  for (auto page = next_node_page(shelf_, 0); page; page = next_node_page(shelf_, *page + 1)) {
+    bound_memory();
+    for (NodeId i = 0, first = *page * NodePage::capacity; i < NodePage::capacity; ++i) {
+      if (is_live(first + i)) visit(first + i);
+    }
+  }
+}
+
 const NodeRecord& FieldPages::node(NodeId id) {
   if (!is_live(id)) storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
   return nodes_.read(id / NodePage::capacity).nodes[id % NodePage::capacity];

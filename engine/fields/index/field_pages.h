@@ -45,7 +45,7 @@ class PageCache {
       for (std::uint32_t position = 0; groups_[group] && position < group_size; ++position) {
         Entry& entry = (*groups_[group])[position];
         if (!entry.changed) continue;
-        shelf_.put(place_of<Page>(group * group_size + position), storage::encode(entry.page));
+        put_page(shelf_, group * group_size + position, entry.page);
         entry.changed = false;
       }
     }
@@ -98,6 +98,8 @@ class FieldPages {
 
   /// For an id that has been given out.
   bool is_live(NodeId id);
+  /// In order of id. `visit` may change the node.
+  void for_each_live(const std::function<void(NodeId)>& visit);
   /// These throw damaged unless the node is live.
   const storage::NodeRecord& node(NodeId id);
   storage::NodeRecord& edit_node(NodeId id);

@@ -27,10 +27,27 @@ void put_first_header(storage::ShelfWriter& shelf, const Layout& layout) {
   shelf.put(header_place, storage::encode(read_header(shelf, layout)));
 }
 
+std::optional<std::uint32_t> next_node_page(const storage::Shelf& shelf, std::uint32_t number) {
+  for (auto place = shelf.next(place_of<NodePage>(number)); place; place = shelf.next(*place + 1)) {
+    storage::expect(*place / 2 <= no_node / NodePage::capacity || *place % 2 == 0,
+                    "a page of nodes is out of place");
+    if (*place % 2 == 1) return *place / 2;
+  }
+  return std::nullopt;
+}
+
+void put_page(storage::ShelfWriter& shelf, std::uint32_t number, const NodePage& page) {
+  if (page.is_spent()) return shelf.erase(place_of<NodePage>(number));
+  shelf.put(place_of<NodePage>(number), storage::encode(page));
+}
+
+void put_page(storage::ShelfWriter& shelf, std::uint32_t number, const NodeIndexPage& page) {
+  shelf.put(place_of<NodeIndexPage>(number), storage::encode(page));
+}
+
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
                NodePage& page) {
-  storage::expect(read(shelf, place_of<NodePage>(number), page),
-                  "a page of a field's nodes is missing");
+  if (!read(shelf, place_of<NodePage>(number), page)) page.nodes.assign(NodePage::capacity, {});
   for (const storage::NodeRecord& node : page.nodes) {
     storage::expect(node.bounds.size() == (node.events == 0 ? 0 : 2 * parts),
                     "a node does not fit its field's channels");

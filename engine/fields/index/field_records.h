@@ -35,7 +35,13 @@ FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout);
 /// Makes the layout's scales those of a field that has no node yet.
 void put_first_header(storage::ShelfWriter& shelf, const Layout& layout);
 
-/// These throw damaged if the page is missing or does not fit the field.
+/// The first stored page of nodes from `number` on. In those between, every node was removed.
+std::optional<std::uint32_t> next_node_page(const storage::Shelf& shelf, std::uint32_t number);
+
+void put_page(storage::ShelfWriter& shelf, std::uint32_t number, const NodePage& page);
+void put_page(storage::ShelfWriter& shelf, std::uint32_t number, const NodeIndexPage& page);
+
+/// These throw damaged if the page does not fit the field, or is a missing one of the index.
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
                NodePage& page);
 void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page);

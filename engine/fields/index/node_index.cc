@@ -1,6 +1,7 @@
 // Search, insertion and removal in the tree of nodes.
 #include "engine/fields/index/node_index.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "engine/fields/index/index_page.h"
@@ -83,19 +84,22 @@ void NodeIndex::update(const Candidate& place, std::span<const float> lanes) {
   set_lanes(pages_.index.edit(place.page), place.entry, lanes);
 }
 
-void NodeIndex::remove_if(const std::function<bool(NodeId)>& is_gone) {
-  if (pages_.header.live_nodes > 0) prune(pages_.header.root_page, is_gone);
+void NodeIndex::remove(std::span<const NodeId> gone, const LaneTest& may_hold) {
+  if (pages_.header.live_nodes > 0) prune(pages_.header.root_page, gone, may_hold);
 }
 
 // Returns false if nothing is left of the page.
-bool NodeIndex::prune(std::uint32_t page, const std::function<bool(NodeId)>& is_gone) {
+bool NodeIndex::prune(std::uint32_t page, std::span<const NodeId> gone, const LaneTest& may_hold) {
   const NodeIndexPage old = read(page);
   NodeIndexPage kept = empty_page(old.height, 2 * radii_.size());
   for (std::size_t entry = 0; entry < old.entries.size(); ++entry) {
     const std::uint32_t target = old.entries[entry];
+    const std::vector<float> lanes = lanes_of(old, entry);
     if (old.height == 0) {
-      if (!is_gone(target)) append_entry(kept, target, lanes_of(old, entry));
-    } else if (prune(target, is_gone)) {
+      if (!std::ranges::binary_search(gone, target)) append_entry(kept, target, lanes);
+    } else if (!may_hold(lanes)) {
+      append_entry(kept, target, lanes);
+    } else if (prune(target, gone, may_hold)) {
       append_entry(kept, target, envelope(read(target)));
       pages_.bound_memory();
     }

@@ -35,8 +35,9 @@ class NodeIndex {
   void insert(NodeId node, std::span<const float> lanes);
   void update(const Candidate& place, std::span<const float> lanes);
 
-  /// Visits the whole tree, and leaves no trace in it of the nodes that `is_gone` picks.
-  void remove_if(const std::function<bool(NodeId)>& is_gone);
+  using LaneTest = std::function<bool(std::span<const float> above)>;
+  /// Leaves no trace of the nodes, which ascend. It visits the pages whose lanes `may_hold` one.
+  void remove(std::span<const NodeId> gone, const LaneTest& may_hold);
 
  private:
   struct Entry {
@@ -49,7 +50,7 @@ class NodeIndex {
   std::optional<Entry> insert_under(std::uint32_t page, NodeId node, std::span<const float> lanes);
   std::optional<Entry> add_entry(std::uint32_t page, std::uint32_t target,
                                  std::span<const float> lanes);
-  bool prune(std::uint32_t page, const std::function<bool(NodeId)>& is_gone);
+  bool prune(std::uint32_t page, std::span<const NodeId> gone, const LaneTest& may_hold);
 
   FieldPages& pages_;
   std::span<const float> radii_;

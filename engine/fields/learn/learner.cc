@@ -42,6 +42,7 @@ NodeId Learner::adopt(NodeRecord node) {
   }
   pages_.bound_memory();
   if (node.events == 0) return pages_.add_node({});
+  add_members(node.events);
   const NodeId id = pages_.add_node(std::move(node));
   index_node(id);
   return id;
@@ -61,6 +62,7 @@ Resonance Learner::learn(const Input& input, std::int64_t time) {
 
   NodeRecord& node = pages_.edit_node(winner->node);
   ++node.events;
+  add_members(1);
   node.first = std::min(node.first, time);
   node.last = std::max(node.last, time);
   if (fields::learn(layout_, node, input)) {
@@ -71,14 +73,23 @@ Resonance Learner::learn(const Input& input, std::int64_t time) {
 }
 
 void Learner::recount(const std::map<NodeId, Recount>& recounts) {
+  constexpr std::size_t max_sought_nodes = 64;  // For more, it is quicker to visit the whole tree.
+  if (!pages_.header.members) {
+    std::uint64_t members = 0;
+    pages_.for_each_live([&](NodeId id) { members += pages_.node(id).events; });
+    pages_.header.members = members;
+  }
   std::vector<NodeId> gone;
+  std::vector<std::vector<float>> lanes_gone;
   for (const auto& [id, recount] : recounts) {
     pages_.bound_memory();
     NodeRecord& node = pages_.edit_node(id);
     storage::expect(recount.deleted + recount.stored.events <= node.events,
                     "a node has more events than it counts");
     node.events -= recount.deleted;
+    add_members(-recount.deleted);
     if (node.events == 0) {
+      if (gone.size() < max_sought_nodes) lanes_.encode(node, lanes_gone.emplace_back());
       node = {};
       gone.push_back(id);
     } else if (node.events == recount.stored.events) {
@@ -87,23 +98,26 @@ void Learner::recount(const std::map<NodeId, Recount>& recounts) {
     }
   }
   if (gone.empty()) return;
-  index_.remove_if([&gone](NodeId node) { return std::ranges::binary_search(gone, node); });
+  const auto may_hold = [&](std::span<const float> above) {
+    return lanes_gone.size() < gone.size() || std::ranges::any_of(lanes_gone, [&](const auto& own) {
+             return lanes_.may_cover(above, own);
+           });
+  };
+  index_.remove(gone, may_hold);
   pages_.header.live_nodes -= gone.size();
 }
 
 void Learner::forget_labels(const LabelTest& is_gone) {
   std::vector<NodeId> changed;
-  for (NodeId id = 0; id < pages_.header.next_node; ++id) {
-    pages_.bound_memory();
-    if (!pages_.is_live(id)) continue;
+  pages_.for_each_live([&](NodeId id) {
     NodeRecord node = pages_.node(id);
-    if (!fields::forget_labels(layout_, node, is_gone)) continue;
+    if (!fields::forget_labels(layout_, node, is_gone)) return;
     pages_.edit_node(id) = std::move(node);
     changed.push_back(id);
-  }
+  });
   if (changed.empty()) return;
   // Their lanes may widen, which the pages above them must hear of.
-  index_.remove_if([&changed](NodeId node) { return std::ranges::binary_search(changed, node); });
+  index_.remove(changed, [](std::span<const float> /*above*/) { return true; });
   pages_.header.live_nodes -= changed.size();
   for (const NodeId id : changed) index_node(id);
 }

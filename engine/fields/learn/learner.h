@@ -67,6 +67,10 @@ class Learner {
   std::optional<Candidate> compete(const Input& input);
   NodeId add_node(const Input& input, std::int64_t time);
   void index_node(NodeId id);
+  /// Modulo 2^64.
+  void add_members(std::uint64_t count) {
+    if (auto& members = pages_.header.members) *members += count;
+  }
 
   Layout layout_;
   FieldPages pages_;

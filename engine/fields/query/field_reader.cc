@@ -34,23 +34,26 @@ FieldReader::FieldReader(std::shared_ptr<const View> view, std::string_view name
 void FieldReader::for_each(NodeId from,
                            const std::function<bool(NodeId, const NodeRecord&)>& visit) const {
   NodePage page;
-  for (NodeId id = from; id < header_.next_node; ++id) {
-    const std::size_t position = id % NodePage::capacity;
-    if (id == from || position == 0) {
-      read_page(shelf_, id / NodePage::capacity, layout_.parts, page);
+  for (auto number = next_node_page(shelf_, from / NodePage::capacity); number;
+       number = next_node_page(shelf_, *number + 1)) {
+    read_page(shelf_, *number, layout_.parts, page);
+    const NodeId first = *number * NodePage::capacity;
+    storage::expect(first < header_.next_node &&
+                        page.nodes.size() ==
+                            std::min<std::size_t>(NodePage::capacity, header_.next_node - first),
+                    "a page of a field's nodes has the wrong length");
+    for (NodeId i = std::max(from, first) - first; i < page.nodes.size(); ++i) {
+      if (page.nodes[i].events != 0 && !visit(first + i, page.nodes[i])) return;
     }
-    storage::expect(position < page.nodes.size(), "a page of a field's nodes is short");
-    if (page.nodes[position].events != 0 && !visit(id, page.nodes[position])) return;
   }
 }
 
 std::optional<NodeRecord> FieldReader::find(NodeId id) const {
-  std::optional<NodeRecord> found;
-  for_each(id, [&](NodeId first_live, const NodeRecord& node) {
-    if (first_live == id) found = node;
-    return false;
-  });
-  return found;
+  NodePage page;
+  read_page(shelf_, id / NodePage::capacity, layout_.parts, page);
+  const std::size_t position = id % NodePage::capacity;
+  if (position >= page.nodes.size() || page.nodes[position].events == 0) return std::nullopt;
+  return std::move(page.nodes[position]);
 }
 
 storage::Dictionary FieldReader::dictionary(const Slot& slot) const {
@@ -68,7 +71,7 @@ std::optional<std::uint32_t> FieldReader::code_of(const Slot& slot,
 
 std::string FieldReader::label_of(const Slot& slot, std::uint32_t code) const {
   return slot.source == Source::field ? std::to_string(code)
-                                      : std::string{dictionary(slot).text(code)};
+                                      : std::string{dictionary(slot).texts().text(code)};
 }
 
 Node FieldReader::read_out(NodeId id, const NodeRecord& node) const {

@@ -57,10 +57,11 @@ void write_head(const query::Source& source, ArchiveWriter& lines) {
   }
   source.catalog.for_each_label_channel([&](const Channel& channel, std::size_t column) {
     const storage::Dictionary dictionary = source.dictionary(column);
+    storage::LabelReader texts = dictionary.texts();
     for (storage::LabelCode code = 0; code < dictionary.code_limit();) {
       LabelsLine line{channel.name, code};
       for (; code < dictionary.code_limit() && line.texts.size() < labels_per_line; ++code) {
-        line.texts.emplace_back(dictionary.find_text(code));
+        line.texts.emplace_back(texts.find(code));
       }
       lines.put("labels", std::move(line));
     }

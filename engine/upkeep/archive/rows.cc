@@ -36,11 +36,11 @@ void restore_rows(ArchiveReader& lines, std::string_view kind, storage::TableId 
     }
     if (placed != event->nodes.size()) refuse("'nodes' names a field that is not in the schema");
     if (rows.should_flush()) {
-      draft.table_writer(table).insert(std::exchange(rows, storage::Rows{rows.columns.size()}));
+      draft.table_writer(table).insert(rows);
     }
     draft.checkpoint();
   }
-  draft.table_writer(table).insert(std::move(rows));
+  draft.table_writer(table).insert(rows);
 }
 
 }  // namespace stemdb::engine::upkeep

@@ -1,8 +1,6 @@
 // Copies the events of a damaged store that can still be read.
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "engine/upkeep/damage/tables.h"
 #include "storage/columns/block.h"
 #include "storage/table/branch.h"
@@ -104,10 +102,7 @@ class EventSalvage {
     return kept;
   }
 
-  void flush() {
-    draft_.table_writer(storage::TableId::events)
-        .insert(std::exchange(batch_, storage::Rows{names_.size()}));
-  }
+  void flush() { draft_.table_writer(storage::TableId::events).insert(batch_); }
 
   const storage::SuspectFile& file_;
   const query::Source& source_;

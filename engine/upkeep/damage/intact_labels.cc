@@ -7,10 +7,11 @@ namespace stemdb::engine::upkeep {
 IntactLabels::IntactLabels(const query::Source& source, FaultList& faults) {
   source.catalog.for_each_label_channel([&](const Channel& channel, std::size_t column) {
     const storage::Dictionary dictionary = source.dictionary(column);
+    storage::LabelReader texts = dictionary.texts();
     std::vector<bool>& intact = intact_[column];
     intact.resize(dictionary.code_limit());
     for (storage::LabelCode code = 0; code < intact.size(); ++code) {
-      storage::unless_damaged([&] { intact[code] = dictionary.find_text(code).has_value(); });
+      storage::unless_damaged([&] { intact[code] = texts.find(code).has_value(); });
     }
     const std::uint64_t count = std::count(intact.begin(), intact.end(), true);
     if (count == dictionary.size()) return;

@@ -15,7 +15,7 @@ DeletionPlan::DeletionPlan(std::shared_ptr<const View> commit, const Deletion& r
 
 bool DeletionPlan::stays(ColumnCode label) const {
   // A label's own groups know better than those that only mention it.
-  return survivors.count(label.column, label.code) != 0 || dropped.staying.contains(label) ||
+  return survivors.has(label.column, label.code) || dropped.staying.contains(label) ||
          (dropped.mentioned.contains(label) && !dropped.going.contains(label));
 }
 
@@ -40,13 +40,14 @@ CodeSets DeletionPlan::orphans() const {
 void DeletionPlan::decide_labels(CodeSets needed) {
   view->catalog().for_each_label_channel([&](const Channel& channel, std::uint32_t column) {
     const storage::Dictionary dictionary = view->source().dictionary(column);
-    for (storage::LabelCode code = 0; code < dictionary.code_limit(); ++code) {
-      if (survivors.count(column, code) != 0 || !dictionary.find_text(code)) continue;
+    storage::LabelReader texts = dictionary.texts();
+    for (const storage::LabelCode code : dictionary.codes()) {
+      if (survivors.has(column, code)) continue;
       if (!stays({column, code}) && !needed[column].contains(code)) {
         erased_labels[column].push_back(code);
         ++report.labels[channel.name];
       } else if (concerns({column, code})) {
-        report.kept_labels[channel.name].emplace_back(dictionary.text(code));
+        report.kept_labels[channel.name].emplace_back(texts.text(code));
       }
     }
   });

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "engine/upkeep/erase/doomed_events.h"
+#include "engine/upkeep/erase/census.h"
 #include "storage/derived/dropped_records.h"
 
 namespace stemdb::engine::upkeep {

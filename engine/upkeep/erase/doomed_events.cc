@@ -12,15 +12,22 @@ DoomedEvents::DoomedEvents(const View& view, const Deletion& deletion) {
   for (const EventId id : deletion.ids) {
     const auto [block, row] = view.address_of(id);
     storage::Block{source.records.get(block)}.decode(layout, {row, row + 1}, rows);
-    add(layout, rows);
+    add(source, rows);
     rows.truncate(0);
   }
   if (!deletion.selection) return;
-  query::scan_rows(source, *deletion.selection,
-                   [&](const storage::Rows& some) { add(layout, some); });
+  query::scan_rows(source, {deletion.selection->interval, deletion.selection->where},
+                   [&](const storage::Rows& some) { add(source, some); });
 }
 
-void DoomedEvents::add(const storage::Layout& layout, const storage::Rows& rows) {
+void DoomedEvents::add(const query::Source& source, const storage::Rows& rows) {
+  const storage::Layout& layout = source.catalog.layout;
+  for (const Channel& channel : source.catalog.schema.channels) {
+    const std::size_t column = source.catalog.column_of(channel);
+    if (channel.has_auto_scale() && !sampled.contains(column) &&
+        storage::concerns_sample(source.shelf({storage::ShelfKind::scale_samples}), column, rows))
+      sampled.insert(column);
+  }
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (!events.add(rows.position(row), rows.ends[row])) continue;
     for (std::size_t column = 0; column < layout.size(); ++column) {
@@ -35,30 +42,6 @@ void DoomedEvents::add(const storage::Layout& layout, const storage::Rows& rows)
 std::uint64_t DoomedEvents::count(std::size_t column, storage::LabelCode code) const {
   const auto counts = codes.find(column);
   return counts != codes.end() && counts->second.contains(code) ? counts->second.at(code) : 0;
-}
-
-Census::Census(const query::Source& source, const DoomedEvents& doomed) {
-  storage::for_each_block(source.records, source.table, [&](const storage::Block& block) {
-    for (std::size_t number = 0; number < source.catalog.layout.size(); ++number) {
-      const storage::ColumnType& type = source.catalog.layout[number];
-      if (type.shape != storage::Shape::labels) continue;
-      storage::Column column;
-      storage::decode_column(block.column(number), type, {0, block.size()}, column);
-      std::vector<std::uint64_t>& counts = counts_[number];
-      for (const auto code : column.values<storage::LabelCode>({0, block.size()})) {
-        if (code >= counts.size()) counts.resize(code + std::size_t{1});
-        ++counts[code];
-      }
-    }
-  });
-  for (const auto& [column, codes] : doomed.codes) {
-    for (const auto& [code, lost] : codes) counts_[column].at(code) -= lost;
-  }
-}
-
-std::uint64_t Census::count(std::size_t column, storage::LabelCode code) const {
-  const auto counts = counts_.find(column);
-  return counts != counts_.end() && code < counts->second.size() ? counts->second[code] : 0;
 }
 
 }  // namespace stemdb::engine::upkeep

@@ -1,8 +1,8 @@
-// The events that a deletion names, and the labels and nodes that they and the others have.
+// The events that a deletion names, and the labels and nodes that they have.
 #pragma once
 
 #include <map>
-#include <vector>
+#include <set>
 
 #include "engine/write/draft.h"
 #include "stemdb/upkeep.h"
@@ -21,20 +21,10 @@ struct DoomedEvents {
   /// For each column of labels or nodes, how many of the events have each code.
   std::map<std::size_t, std::map<storage::LabelCode, std::uint64_t>> codes;
 
- private:
-  void add(const storage::Layout& layout, const storage::Rows& rows);
-};
-
-/// How many of the events that survive have each label and node.
-class Census {
- public:
-  /// Reads the columns of labels and nodes of every block.
-  Census(const query::Source& source, const DoomedEvents& doomed);
-
-  [[nodiscard]] std::uint64_t count(std::size_t column, storage::LabelCode code) const;
+  std::set<std::size_t> sampled;  ///< The columns whose automatic scales they may bear on.
 
  private:
-  std::map<std::size_t, std::vector<std::uint64_t>> counts_;  // By column, then by code.
+  void add(const query::Source& source, const storage::Rows& rows);
 };
 
 }  // namespace stemdb::engine::upkeep

@@ -37,6 +37,11 @@ std::vector<Hit> recall(const Reader& reader, py::handle given) {
   return without_gil([&] { return reader.recall(cue); });
 }
 
+std::vector<EventId> recall_ids(const Reader& reader, py::handle given) {
+  const Cue cue = cue_from(given, reader.schema());
+  return without_gil([&] { return reader.recall_ids(cue); });
+}
+
 std::vector<std::vector<Hit>> recall_each(const Reader& reader, const py::list& given) {
   const Schema schema = reader.schema();
   std::vector<Cue> cues;
@@ -49,10 +54,12 @@ Explanation explain(const Reader& reader, py::handle given, EventId id) {
   return without_gil([&] { return reader.explain(cue, id); });
 }
 
-TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle where, bool reverse) {
+TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle where, bool reverse,
+                   const std::optional<std::vector<std::string>>& channels) {
   const Schema schema = snapshot.schema();
-  const Selection selection{interval_from(interval, schema), terms_from(where, schema), reverse};
-  return {without_gil([&] { return snapshot.select(selection); }), schema};
+  const Selection selection{interval_from(interval, schema), terms_from(where, schema), reverse,
+                            channels};
+  return {without_gil([&] { return snapshot.select(selection); }), selection.part_of(schema)};
 }
 
 std::vector<Event> around(const Reader& reader, EventId id, std::size_t before, std::size_t after,
@@ -75,6 +82,7 @@ void bind_reader(py::module_& module) {
       .def("get", &Reader::get, WithoutGil{})
       .def("properties", &Reader::properties)
       .def("recall", recall)
+      .def("recall_ids", recall_ids)
       .def("recall_each", recall_each)
       .def("explain", explain)
       .def("around", around);

@@ -17,6 +17,7 @@ from stemdb.schema import Schema
 from stemdb.zones import FileZone, load_zone
 
 SomeReader = TypeVar("SomeReader", bound="Reader")
+Names = str | Iterable[str] | None
 
 
 class Reader:
@@ -94,6 +95,11 @@ class Reader:
         reader = self._reader
         return reader.recall(as_cue(cue, keywords, reader.declares))
 
+    def recall_ids(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> list[int]:
+        """The ids of the same hits. It is quicker, since it reads no event."""
+        reader = self._reader
+        return reader.recall_ids(as_cue(cue, keywords, reader.declares))
+
     def recall_each(self, cues: Iterable[Cue | Terms]) -> list[list[Hit]]:
         """Answers all from one snapshot, on as many threads as the store was opened with."""
         whole = [cue if isinstance(cue, Cue) else Cue(as_dict("each cue", cue)) for cue in cues]
@@ -107,10 +113,18 @@ class Reader:
         return reader.explain(as_cue(cue, keywords, reader.declares), event_id)
 
     def events(
-        self, during: Period = ALL_TIME, *, where: Terms | None = None, reverse: bool = False
+        self,
+        during: Period = ALL_TIME,
+        *,
+        where: Terms | None = None,
+        reverse: bool = False,
+        channels: Names = None,
     ) -> Iterator[Event]:
-        """Those that overlap the period and match `where` in full, in time order."""
-        return stream_events(self._reader.snapshot().select(during, where, reverse))
+        """Those that overlap the period and match `where` in full, in time order.
+
+        Given `channels`, it reads only those channels and fields, which is quicker.
+        """
+        return stream_events(self._select(during, where, reverse, channels))
 
     def between(
         self,
@@ -119,9 +133,10 @@ class Reader:
         *,
         where: Terms | None = None,
         reverse: bool = False,
+        channels: Names = None,
     ) -> Iterator[Event]:
         """As events(Between(start, end))."""
-        return self.events(Between(start, end), where=where, reverse=reverse)
+        return self.events(Between(start, end), where=where, reverse=reverse, channels=channels)
 
     def around(
         self, event_id: int, *, before: int = 5, after: int = 5, where: Terms | None = None
@@ -129,17 +144,34 @@ class Reader:
         """The event with its neighbours that match `where`, in time order."""
         return self._reader.around(event_id, before, after, where)
 
-    def columns(self, during: Period = ALL_TIME, *, where: Terms | None = None) -> Columns:
+    def columns(
+        self, during: Period = ALL_TIME, *, where: Terms | None = None, channels: Names = None
+    ) -> Columns:
         """The same events as events() gives, as one array per channel and field."""
-        return gather_columns(self._reader.snapshot().select(during, where, False))
+        return gather_columns(self._select(during, where, False, channels))
 
     def batches(
-        self, during: Period = ALL_TIME, *, where: Terms | None = None, rows: int = 65536
+        self,
+        during: Period = ALL_TIME,
+        *,
+        where: Terms | None = None,
+        channels: Names = None,
+        rows: int = 65536,
     ) -> Iterator[Columns]:
         """As columns(), but at most `rows` at a time."""
         if rows < 1:
             raise InvalidArgument("a batch needs at least one row")
-        return stream_columns(self._reader.snapshot().select(during, where, False), rows)
+        return stream_columns(self._select(during, where, False, channels), rows)
+
+    def _select(
+        self, during: Period, where: Terms | None, reverse: bool, channels: Names
+    ) -> _native.Cursor:
+        if isinstance(channels, str):
+            channels = [channels]
+        names = None if channels is None else list(channels)
+        if names and not all(isinstance(name, str) for name in names):
+            raise TypeError("channels takes the names of channels and fields")
+        return self._reader.snapshot().select(during, where, reverse, names)
 
     def nodes(self, field: str) -> Nodes:
         """What the field has learned so far."""

@@ -121,6 +121,14 @@ void DroppedFates::take_unsupported(const Episode& episode, Erasure& erasure) {
 void DroppedFates::judge_untallied_members(const Field& field, const EpisodesLeft& left) {
   const fields::FieldReader reader{reader_.view(), field.name};
   const auto column = static_cast<std::uint32_t>(reader.column());
+  std::uint64_t accounted = 0;
+  for (const auto& [subject, events] : tallied_) accounted += subject.column == column ? events : 0;
+  storage::for_each_block(reader_.source().records, reader_.source().table,
+                          [&](const storage::Block& block) {
+                            accounted += block.column(column).presence().rank(block.size());
+                          });
+  if (reader.header().members == accounted) return;
+
   const auto judge = [&](const DroppedGroup& group) {
     note(group, left.may_hold(group) ? selected(group) : Taken::all);
   };

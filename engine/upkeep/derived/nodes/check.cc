@@ -27,12 +27,15 @@ class Verifier {
                                    });
     if (header.live_nodes > 0) read_tree(header.root_page, {}, {});
     check(leaves_.size() == header.live_nodes, "has a wrong count of nodes");
-    field_.for_each(0, [this](NodeId id, const NodeRecord& node) {
+    std::uint64_t members = 0;
+    field_.for_each(0, [&](NodeId id, const NodeRecord& node) {
+      members += node.events;
       check_extents(node);
       check_leaf(id, node);
       check_members(id, node);
       return true;
     });
+    check(header.members.value_or(members) == members, "has a wrong count of members");
     check(leaves_.empty(), "has a missing node in its index");
     check(members_.empty(), "lacks the node of an event");
   }

@@ -35,8 +35,7 @@ class NodeEraser final : public Eraser {
       return erased.contains(label.channel) &&
              std::ranges::binary_search(*erased.at(label.channel), label.code);
     };
-    fields::FieldReader{plan_.view, name}.for_each(0, [&](NodeId id,
-                                                          const storage::NodeRecord& node) {
+    const auto judge = [&](NodeId id, const storage::NodeRecord& node) {
       std::uint64_t deleted = plan_.doomed.count(column, id);
       if (const auto going = plan_.dropped.going.find({column, id});
           going != plan_.dropped.going.end()) {
@@ -50,7 +49,24 @@ class NodeEraser final : public Eraser {
         plan_.report.nodes[name].surviving.push_back(id);
       }
       return true;
-    });
+    };
+    const fields::FieldReader reader{plan_.view, name};
+    // Any node may have a label that goes.
+    if (!erased.empty()) return reader.for_each(0, judge);
+    for (const NodeId id : concerned_nodes(column)) {
+      if (const auto node = reader.find(id)) judge(id, *node);
+    }
+  }
+
+  [[nodiscard]] std::set<NodeId> concerned_nodes(std::uint32_t column) const {
+    std::set<NodeId> nodes;
+    if (const auto own = plan_.doomed.codes.find(column); own != plan_.doomed.codes.end()) {
+      for (const auto& [id, count] : own->second) nodes.insert(id);
+    }
+    for (const ColumnCode node : plan_.dropped.concerned) {
+      if (node.column == column) nodes.insert(node.code);
+    }
+    return nodes;
   }
 
   [[nodiscard]] CodesBySlot erased_labels(std::size_t field) const {
@@ -64,7 +80,7 @@ class NodeEraser final : public Eraser {
     return erased;
   }
 
-  // The rows are out of the table. It reads the field's column of every block.
+  // The rows are out of the table. It reads the field's column where those nodes have members.
   void recount(Draft& draft, std::size_t field) {
     auto& recounts = recounts_[field];
     if (recounts.empty()) return;
@@ -74,8 +90,10 @@ class NodeEraser final : public Eraser {
           own->second.stored.add(time);
       }
     };
+    std::vector<NodeId> sought;
+    for (const auto& [id, own] : recounts) sought.push_back(id);
     storage::for_each_cell<NodeId>(draft.records(), draft.events(), catalog_.layout,
-                                   catalog_.field_columns[field], count);
+                                   catalog_.field_columns[field], count, sought);
     fields::Learner learner{draft, field};
     learner.recount(recounts);
     learner.flush();

@@ -19,8 +19,9 @@ storage::FieldHeader header_of(const storage::Shelf& shelf, const fields::Layout
   if (unless_damaged([&] { header = fields::read_header(shelf, layout); })) return header;
   losses.add({fmt::format("the scales and the count of the nodes of '{}'", layout.name)});
   unless_damaged([&] {
-    for (std::uint32_t page = 0; shelf.ref(fields::place_of<NodePage>(page)); ++page) {
-      header.next_node += NodePage::capacity;
+    for (auto page = fields::next_node_page(shelf, 0); page;
+         page = fields::next_node_page(shelf, *page + 1)) {
+      header.next_node = (*page + 1) * NodePage::capacity;
     }
   });
   return header;

@@ -1,0 +1,150 @@
+#include "storage/columns/track_list.h"
+
+#include <map>
+
+#include "storage/columns/codecs.h"
+
+namespace stemdb::storage {
+namespace {
+
+// Empty if no row has a value.
+std::optional<Reach> reach_of(const ColumnKey& key, std::size_t axis) {
+  if (2 * axis + 1 >= key.corners.size()) return std::nullopt;
+  return Reach{key.corners[2 * axis], -key.corners[2 * axis + 1]};
+}
+
+std::optional<Reach> reach_of(const Key& key, KeyPart part) {
+  if (part.column >= key.columns.size()) return std::nullopt;
+  return reach_of(key.columns[part.column], part.axis);
+}
+
+std::vector<KeyPart> varying_parts(const Layout& layout, const Key& key, std::size_t track_column) {
+  std::vector<KeyPart> parts;
+  for (std::size_t column = 0; column < layout.size(); ++column) {
+    const ColumnKey& own = key.columns[column];
+    const auto number = static_cast<std::uint16_t>(column);
+    if (own.labels && own.labels->lowest < own.labels->highest && column != track_column)
+      parts.push_back({number, KeyPart::labels});
+    if (layout[column].shape != Shape::numbers && layout[column].shape != Shape::geo) continue;
+    for (std::size_t axis = 0; axis < own.corners.size() / 2; ++axis) {
+      if (own.corners[2 * axis] < -own.corners[2 * axis + 1])
+        parts.push_back({number, static_cast<std::uint16_t>(axis)});
+    }
+  }
+  parts.resize(std::min(parts.size(), TrackList::max_parts));
+  return parts;
+}
+
+// `box` is the track's key in the column of the part before, if that was an axis.
+Mark mark_for(const Rows& rows, const Layout& layout, RowRange track, KeyPart part, const Key& key,
+              bool has_box, ColumnKey& box) {
+  if (part.column >= layout.size()) return 0;
+  const Column& column = rows.columns[part.column];
+  if (layout[part.column].shape == Shape::labels) {
+    Mark held = 0;
+    for (const std::uint32_t code : column.values<std::uint32_t>(track))
+      held |= mark_of_label(code);
+    return ~held;
+  }
+  if (!has_box) {
+    box.corners.clear();
+    if (!column.bytes(track).empty())
+      codec_for(layout[part.column].shape).summarise(column, layout[part.column], track, box);
+  }
+  const auto inner = reach_of(box, part.axis);
+  const auto outer = reach_of(key, part);
+  return inner && outer ? outer->mark_of(*inner) : 0;
+}
+
+bool mark_covers(KeyPart part, Mark outer, Mark inner) {
+  if (part.axis == KeyPart::labels) return (outer & ~inner) == 0;
+  return (outer & 0xFF) <= (inner & 0xFF) && outer >> 8 <= inner >> 8;
+}
+
+}  // namespace
+
+Mark Reach::mark_of(Reach inner) const {
+  const double unit = step();
+  if (!(unit > 0)) return 0;
+  const auto steps_in = [&](double gap) {
+    return static_cast<Mark>(std::clamp(gap / unit, 0.0, 255.0));
+  };
+  Mark mark = steps_in(inner.low - low) | steps_in(high - inner.high) << 8;
+  while ((mark & 0xFF) != 0 && narrowed(mark).low > inner.low) mark -= 1;
+  while (mark >> 8 != 0 && narrowed(mark).high < inner.high) mark -= 0x100;
+  return mark;
+}
+
+std::optional<TrackList> TrackList::of(const Rows& rows, const Layout& layout, RowRange range,
+                                       const Key& key, std::size_t column,
+                                       std::vector<KeyPart> parts) {
+  TrackList list{column, std::move(parts)};
+  const Column& names = rows.columns[column];
+  ColumnKey box;
+  for (RowRange track{range.begin, range.begin}; track.end < range.end; track.begin = track.end) {
+    const auto own = names.values<std::uint32_t>(track.end++);
+    if (own.size() > 1) return std::nullopt;
+    if (own.empty()) continue;
+    for (; track.end < range.end; ++track.end) {
+      const auto next = names.values<std::uint32_t>(track.end);
+      if (next.size() != 1 || next[0] != own[0]) break;
+    }
+    list.labels.push_back(own[0]);
+    for (std::size_t i = 0; i < list.parts.size(); ++i) {
+      const bool has_box = i != 0 && list.parts[i - 1].column == list.parts[i].column;
+      list.marks.push_back(mark_for(rows, layout, track, list.parts[i], key, has_box, box));
+    }
+  }
+  return list;
+}
+
+std::optional<TrackList> TrackList::if_useful(const Rows& rows, const Layout& layout,
+                                              RowRange range, const Key& key, std::size_t column) {
+  auto list = of(rows, layout, range, key, column, varying_parts(layout, key, column));
+  if (!list || list->parts.empty()) return std::nullopt;
+  const std::size_t bytes_each = std::max<std::size_t>(sizeof(Mark) * (list->parts.size() + 1), 8);
+  return list->size() * bytes_each <= range.size() ? list : std::nullopt;
+}
+
+void TrackList::append(const TrackList& other) {
+  const std::size_t first = marks.size();
+  labels.insert(labels.end(), other.labels.begin(), other.labels.end());
+  marks.resize(labels.size() * parts.size());
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    const std::size_t theirs = std::ranges::find(other.parts, parts[part]) - other.parts.begin();
+    for (std::size_t i = 0; i < other.size() && theirs < other.parts.size(); ++i)
+      marks[first + i * parts.size() + part] = other.marks[i * other.parts.size() + theirs];
+  }
+}
+
+void TrackList::widen(const Key& from, const Key& to) {
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (parts[part].axis == KeyPart::labels) continue;
+    const auto inner = reach_of(from, parts[part]);
+    const auto outer = reach_of(to, parts[part]);
+    for (std::size_t i = part; i < marks.size(); i += parts.size())
+      marks[i] = inner && outer ? outer->mark_of(inner->narrowed(marks[i])) : 0;
+  }
+}
+
+bool TrackList::covers(const TrackList& inner) const {
+  TrackList alike{column, parts};
+  alike.append(inner);
+  std::multimap<std::uint32_t, std::size_t> by_label;
+  for (std::size_t i = 0; i < size(); ++i) by_label.emplace(labels[i], i);
+  for (std::size_t i = 0; i < alike.size(); ++i) {
+    const auto [begin, end] = by_label.equal_range(alike.labels[i]);
+    const auto holds = [&](const auto& own) {
+      std::size_t part = 0;
+      while (part < parts.size() &&
+             mark_covers(parts[part], marks[own.second * parts.size() + part],
+                         alike.marks[i * parts.size() + part]))
+        ++part;
+      return part == parts.size();
+    };
+    if (std::none_of(begin, end, holds)) return false;
+  }
+  return column == inner.column;
+}
+
+}  // namespace stemdb::storage

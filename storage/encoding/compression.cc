@@ -1,0 +1,105 @@
+#include "storage/encoding/compression.h"
+
+#include <pthread.h>
+#include <zstd.h>
+
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+#include "storage/encoding/encoding.h"
+
+namespace stemdb::storage {
+namespace {
+
+constexpr int zstd_level = 3;
+
+// What is not used again while the younger half fills is forgotten.
+class InflatedCache {
+ public:
+  // With the address, one file cannot answer for another by forging a checksum.
+  using Key = std::pair<const void*, std::uint64_t>;
+  using Value = std::shared_ptr<const Bytes>;
+
+  // It outlives any store in a static variable. A child of fork() starts with an empty one.
+  static InflatedCache& instance() {
+    static InflatedCache* const cache = [] {
+      if (pthread_atfork(nullptr, nullptr, [] { new (&instance()) InflatedCache; }) != 0)
+        throw std::bad_alloc();
+      return new InflatedCache;
+    }();
+    return *cache;
+  }
+
+  Value find(const Key& key) {
+    const std::lock_guard lock{mutex_};
+    if (const auto found = young_.find(key); found != young_.end()) return found->second;
+    const auto old = old_.extract(key);
+    if (!old) return nullptr;
+    keep(key, old.mapped());
+    return old.mapped();
+  }
+
+  void add(const Key& key, const Value& value) {
+    const std::lock_guard lock{mutex_};
+    keep(key, value);
+  }
+
+ private:
+  static constexpr std::size_t half_bytes = std::size_t{16} << 20;
+
+  struct Hash {
+    std::size_t operator()(const Key& key) const { return key.second; }
+  };
+
+  void keep(const Key& key, const Value& value) {
+    if (young_bytes_ + value->size() > half_bytes) {
+      old_ = std::exchange(young_, {});
+      young_bytes_ = 0;
+    }
+    if (young_.emplace(key, value).second) young_bytes_ += value->size();
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<Key, Value, Hash> young_;
+  std::unordered_map<Key, Value, Hash> old_;
+  std::size_t young_bytes_ = 0;
+};
+
+template <auto create, auto destroy>
+auto* own_context() {
+  using Context = std::remove_pointer_t<decltype(create())>;
+  thread_local std::unique_ptr<Context, decltype(destroy)> context{nullptr, destroy};
+  if (!context) context.reset(create());
+  if (!context) throw std::bad_alloc();
+  return context.get();
+}
+
+}  // namespace
+
+std::optional<Bytes> compressed(ByteView bytes, std::size_t most) {
+  if (bytes.size() < min_compressed || bytes.size() > max_compressed) return std::nullopt;
+  Bytes out(ZSTD_compressBound(bytes.size()));
+  const std::size_t size =
+      ZSTD_compressCCtx(own_context<ZSTD_createCCtx, ZSTD_freeCCtx>(), out.data(), out.size(),
+                        bytes.data(), bytes.size(), zstd_level);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // Nothing else fails with room to spare.
+  if (size > most) return std::nullopt;
+  out.resize(size);
+  return out;
+}
+
+std::shared_ptr<const Bytes> decompressed(ByteView bytes, std::uint64_t sum) {
+  InflatedCache& cache = InflatedCache::instance();
+  if (auto known = cache.find({bytes.data(), sum})) return known;
+  const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  expect(size <= max_compressed, "a compressed column is malformed");
+  const auto out = std::make_shared<Bytes>(size + strip_overrun);
+  expect(ZSTD_decompressDCtx(own_context<ZSTD_createDCtx, ZSTD_freeDCtx>(), out->data(), size,
+                             bytes.data(), bytes.size()) == size,
+         "a compressed column is malformed");
+  cache.add({bytes.data(), sum}, out);
+  return out;
+}
+
+}  // namespace stemdb::storage
