@@ -61,7 +61,6 @@ class PlaceMatcher final : public ColumnMatcher {
       const double span = grid.step * codes.max();
       double offset = grid.origin + grid.step * grid.slack / 2 - centre[axis];
       if (axis == 1) offset = std::remainder(offset + span / 2, 360) - span / 2;
-      look_ahead(codes, pass);
       test.codes[axis] = read_codes(codes, axis, space);
       test.offset[axis] = static_cast<float>(offset * radians);
       test.step[axis] = static_cast<float>(grid.step * radians);

@@ -43,6 +43,36 @@ struct Part {
   }
 };
 
+/// From a cue whose first parts are of the first two axes, to a box less the corners that are cut.
+double distance_past_cuts(std::span<const Part> parts, const storage::Boxes& boxes,
+                          std::size_t child) {
+  using storage::Plane;
+  const Plane plane{
+      {{{boxes.low(0, child), boxes.high(0, child)}, {boxes.low(1, child), boxes.high(1, child)}}}};
+  if (plane.is_flat()) return 0;
+  // By axis and end, the greatest depth among the points of the box that are nearest the cue.
+  std::array<std::array<double, 2>, 2> depths;
+  double sum = 0;
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const storage::Reach reach = plane.axes[axis];
+    const auto nearest = [&](double value) {
+      return std::min(std::max(value, reach.low), reach.high);
+    };
+    depths[axis] = {reach.depth(nearest(parts[axis].range.high), false),
+                    reach.depth(nearest(parts[axis].range.low), true)};
+    sum += parts[axis].distance(reach.low, reach.high);
+  }
+  double lacking = 0;
+  for (unsigned corner = 0; corner < Plane::corners; ++corner) {
+    lacking = std::max(lacking, Plane::cut(boxes.cuts(child), corner) - 1e-8 -
+                                    depths[0][Plane::is_high(corner, 0) ? 1 : 0] -
+                                    depths[1][Plane::is_high(corner, 1) ? 1 : 0]);
+  }
+  return (sum + std::min(lacking * plane.axes[0].width() / parts[0].scale,
+                         lacking * plane.axes[1].width() / parts[1].scale)) *
+         discount;
+}
+
 /// A part's distance from a row, in scales, is at least `outside`, plus `slope` times the distance
 /// of the row's code from [low, high], which adds at most `inside`. Both ends lie among the codes.
 struct Projection {
@@ -144,6 +174,8 @@ class BoxMatcher final : public ColumnMatcher {
         sum += std::max(least[part.axis],
                         part.distance(boxes.low(part.axis, child), boxes.high(part.axis, child)));
       }
+      if (boxes.cuts(child) != 0 && parts_.size() >= 2 && parts_[1].axis == 1)
+        sum = std::max(sum, distance_past_cuts(parts_, boxes, child));
       bounds[child] = at_distance(sum);
     });
   }
@@ -170,7 +202,6 @@ class BoxMatcher final : public ColumnMatcher {
       // Spreading the codes over 16 bits places the cue between two of them.
       const auto spread = static_cast<std::uint16_t>(1U << std::countl_zero(codes.max()));
       slopes[count] = on.slope / spread;
-      look_ahead(codes, pass);
       axes[count] = codes;
       tests[count++] = {{},
                         spread,

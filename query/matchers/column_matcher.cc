@@ -3,6 +3,28 @@
 #include "query/kernels/prefetch.h"
 
 namespace stemdb::query {
+namespace {
+
+// What a scan of the column will read first. Kernels prefetch the strips that they read in place.
+void look_ahead(const storage::BlockColumn& values) {
+  using storage::EncodingId;
+  using storage::PackingId;
+  constexpr std::size_t max_strips = 16;
+  constexpr std::size_t short_strip = 3072;
+  constexpr std::size_t frame_fields = 1280;  // A scan reads few of the differences after them.
+  for (std::size_t i = 0; i < std::min(values.strip_count(), max_strips); ++i) {
+    const storage::StripHeader header = values.header(i);
+    if (header.encoding == EncodingId::single_bits || header.encoding == EncodingId::double_bits)
+      continue;
+    const storage::ByteView bytes = values.unverified(i);
+    std::size_t size = bytes.size();
+    if (size > short_strip && header.packing == PackingId::frames) size = frame_fields;
+    if (size > short_strip && (header.packing != PackingId::bits || header.bits >= 16)) size = 0;
+    prefetch_bytes(address_of(bytes.data()), size);
+  }
+}
+
+}  // namespace
 
 std::optional<double> ColumnMatcher::similarity(const storage::Block& block, std::size_t row,
                                                 Workspace& space) const {
@@ -26,6 +48,8 @@ ChunkMask ColumnMatcher::scan(const storage::Block& block, Pass pass, Workspace&
     pass.base = full_shortfall;
     return charge_base(pass, space);
   }
+  if (space.next != nullptr && std::popcount(pass.chunks) > 1)
+    look_ahead(space.next->column(column_));
   pass.present = values.presence().words();
   return scan_present(values, pass, space);
 }
@@ -42,14 +66,6 @@ std::uint16_t bearable_shortfall(const Pass& pass, std::uint16_t least) {
   const std::uint32_t room = pass.limit - least;
   if (pass.share <= room) return pass.tolerated;
   return std::min<std::uint32_t>(pass.tolerated, (room << 16 | 0xFFFF) / pass.share);
-}
-
-void look_ahead(const storage::Codes& codes, const Pass& pass) {
-  constexpr std::size_t drift = 192;  // Strips lie this far from where the block before has them.
-  constexpr int many_chunks = 2;
-  if (pass.lead == 0 || codes.in_place() || std::popcount(pass.chunks) < many_chunks) return;
-  prefetch_bytes(address_of(codes.bytes().data()) + pass.lead - drift,
-                 codes.bytes().size() + 2 * drift);
 }
 
 }  // namespace stemdb::query

@@ -57,9 +57,6 @@ inline Codes read_codes(const storage::Codes& codes, std::size_t buffer, Workspa
   return {data, wide};
 }
 
-/// Prefetches the next block's codes, if these are packed. Kernels prefetch the others.
-void look_ahead(const storage::Codes& codes, const Pass& pass);
-
 /// Charges every row the pass's base shortfall alone.
 inline ChunkMask charge_base(const Pass& pass, const Workspace& space) {
   if (pass.base == 0 && pass.present == nullptr) return pass.chunks;

@@ -91,7 +91,6 @@ class SymbolMatcher final : public LabelMatcher {
       return charge_base(pass, space);
     }
     const storage::Codes codes = labels.plane(0);
-    look_ahead(codes, pass);
     const bool must_match =
         by_wanted && (bearable_shortfall(pass, 0) < full_shortfall ||
                       bearable_shortfall(pass, least_loss(pass, space)) < full_shortfall);

@@ -29,7 +29,8 @@ struct Workspace {
 
   const Kernels& kernels;
   LocalClock clock;
-  std::uintptr_t lead = 0;  ///< See Pass.
+  std::uintptr_t lead = 0;               ///< See Pass.
+  const storage::Block* next = nullptr;  ///< The block to be scanned after this one, if known.
   storage::Column cell;
   storage::RowMask rows;  ///< Of the block being scanned, those still in the running.
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> losses;

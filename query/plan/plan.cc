@@ -126,21 +126,30 @@ std::optional<double> Plan::bound(const storage::Extent& extent, Workspace& spac
 }
 
 storage::ChildMask Plan::bound_children(const storage::Keys& keys, storage::ChildMask children,
-                                        Side side, Workspace& space, ChildBounds& bounds) const {
+                                        Side side, double floor, Workspace& space,
+                                        ChildBounds& bounds) const {
   std::fill_n(bounds.begin(), keys.size(), prune_ ? 0 : 1);
   if (!prune_) return children;
   const auto drop_if = [&](bool fails, std::size_t child) {
     children &= ~(storage::ChildMask{fails} << child);
   };
   ChildBounds own;
+  // Of the terms so far, if all that follow match in full.
+  double needed = (floor - 1 - 1e-9) * total_weight_;
   for (std::size_t i = 0; i < criteria_.size() && children != 0; ++i) {
     const Criterion& criterion = criteria_[i];
     const bool held = side.rows == Side::Rows::holding && side.criterion == i;
     const double least = held ? 1 : criterion.vigilance;
-    lacks(side, i) ? own.fill(0) : criterion.matcher->bound_children(keys, children, space, own);
+    if (side.criterion == i &&
+        (side.rows == Side::Rows::lacking || side.rows == Side::Rows::tracks)) {
+      std::fill_n(own.begin(), keys.size(), lacks(side, i) ? 0 : 1);
+    } else {
+      criterion.matcher->bound_children(keys, children, space, own);
+    }
+    needed += criterion.weight;
     storage::for_each_bit(children, [&](std::size_t child) {
-      drop_if(own[child] < least, child);
       bounds[child] += criterion.weight * own[child];
+      drop_if(own[child] < least || bounds[child] < needed, child);
     });
   }
   storage::for_each_bit(children, [&](std::size_t child) {
@@ -163,18 +172,20 @@ std::optional<Side> Plan::listed_side(const storage::Branch& branch, Side side) 
   return std::nullopt;
 }
 
-storage::ChildMask Plan::bound_tracks(const storage::Branch& branch, Side holding, Workspace& space,
-                                      ChildBounds& bounds) const {
+storage::ChildMask Plan::bound_tracks(const storage::Branch& branch, Side holding, double floor,
+                                      Workspace& space, ChildBounds& bounds) const {
   storage::ChildMask children = 0;
   const auto visit = [&](const storage::TrackKeys& tracks) {
     ChildBounds own;
     const storage::ChildMask all = storage::first_bits(tracks.size());
-    storage::for_each_bit(bound_children(tracks, all, holding, space, own), [&](std::size_t track) {
-      const std::size_t child = tracks.child_of(track);
-      bounds[child] =
-          (children >> child & 1) == 0 ? own[track] : std::max(bounds[child], own[track]);
-      children |= storage::ChildMask{1} << child;
-    });
+    storage::for_each_bit(
+        bound_children(tracks, all, {Side::Rows::tracks, holding.criterion}, floor, space, own),
+        [&](std::size_t track) {
+          const std::size_t child = tracks.child_of(track);
+          bounds[child] =
+              (children >> child & 1) == 0 ? own[track] : std::max(bounds[child], own[track]);
+          children |= storage::ChildMask{1} << child;
+        });
   };
   for (const storage::LabelCode code : criteria_[holding.criterion].matcher->sought().codes)
     branch.for_each_track(code, std::cref(visit));

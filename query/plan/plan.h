@@ -32,7 +32,12 @@ std::vector<Criterion> criteria_of(const Source& source, const Cue& cue);
 /// Where a branch lists its tracks by a label that a criterion seeks, the rows that have it and the
 /// others are searched apart, since each side has much tighter bounds than both.
 struct Side {
-  enum class Rows : std::uint8_t { all, holding, lacking };
+  enum class Rows : std::uint8_t {
+    all,
+    holding,
+    lacking,
+    tracks  ///< Holding, and the keys are those of tracks that have the label.
+  };
 
   Rows rows = Rows::all;
   std::uint16_t criterion = 0;
@@ -67,9 +72,11 @@ class Plan {
   /// No row scores more. Empty if none can be a hit.
   std::optional<double> bound(const storage::Extent& extent, Workspace& space,
                               Side side = {}) const;
-  /// Returns those of `children` that may hold a hit, and sets their bounds.
+  /// Returns those of `children` that may hold a hit which scores `floor` or more, and perhaps
+  /// others, and sets their bounds.
   storage::ChildMask bound_children(const storage::Keys& keys, storage::ChildMask children,
-                                    Side side, Workspace& space, ChildBounds& bounds) const;
+                                    Side side, double floor, Workspace& space,
+                                    ChildBounds& bounds) const;
 
   /// The holding side, if the branch lists tracks that can bound it and `side` has its rows.
   [[nodiscard]] std::optional<Side> listed_side(const storage::Branch& branch, Side side) const;
@@ -78,8 +85,8 @@ class Plan {
     return branch.listed(criteria_[holding.criterion].matcher->sought().column);
   }
   /// bound_children() for the listed children, by the best of each one's tracks.
-  storage::ChildMask bound_tracks(const storage::Branch& branch, Side holding, Workspace& space,
-                                  ChildBounds& bounds) const;
+  storage::ChildMask bound_tracks(const storage::Branch& branch, Side holding, double floor,
+                                  Workspace& space, ChildBounds& bounds) const;
   /// A tighter bound for one row of a block that has this extent and bound.
   double bound_row(double block_bound, const storage::Extent& extent, Span event,
                    Workspace& space) const;

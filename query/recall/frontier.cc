@@ -39,6 +39,7 @@ std::optional<Frontier::Entry> Frontier::next_block(const std::optional<Rank>& t
 
 void Frontier::open(const Entry& entry, const std::optional<Rank>& threshold, Workspace& space) {
   const storage::Branch branch{source_.records, entry.tree};
+  const double floor = threshold ? threshold->score : 0;
   ChildBounds bounds;
   const auto push_children = [&](storage::ChildMask children, Side side) {
     // The latest first, since they win ties and so need not move in the heap.
@@ -52,7 +53,7 @@ void Frontier::open(const Entry& entry, const std::optional<Rank>& threshold, Wo
   storage::ChildMask rest = entry.children & storage::first_bits(branch.size());
   if (const auto holding = plan_.listed_side(branch, entry.side)) {
     const storage::ChildMask listed = plan_.listed_children(branch, *holding);
-    push_children(plan_.bound_tracks(branch, *holding, space, bounds) & listed, *holding);
+    push_children(plan_.bound_tracks(branch, *holding, floor, space, bounds) & listed, *holding);
     rest &= ~listed;
     const Side lacking{Side::Rows::lacking, holding->criterion};
     const auto bound = entry.side.rows == Side::Rows::all
@@ -64,7 +65,7 @@ void Frontier::open(const Entry& entry, const std::optional<Rank>& threshold, Wo
     }
   }
   if (rest != 0)
-    push_children(plan_.bound_children(branch, rest, entry.side, space, bounds), entry.side);
+    push_children(plan_.bound_children(branch, rest, entry.side, floor, space, bounds), entry.side);
 }
 
 std::optional<Frontier::Entry> Frontier::ready_block(const std::optional<Rank>& threshold) {

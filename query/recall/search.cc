@@ -37,14 +37,22 @@ class BestSearch {
       // A search that has gone on for long is likely to go on.
       take_blocks(std::min(2 + searched, max_blocks_at_once), best.threshold(), space, blocks);
       if (blocks.empty()) return false;
-      for (std::size_t i = 0; i < blocks.size(); ++i) {
-        const auto& [entry, bytes] = blocks[i];
+      std::array<std::optional<storage::Block>, 2> open;  // This one and the next, in turns.
+      const auto block_at = [&](std::size_t i) -> const storage::Block& {
+        auto& block = open[i % 2];
+        if (!block)
+          block.emplace(source_.records.get_located(blocks[i].entry.tree.ref, blocks[i].bytes));
+        return *block;
+      };
+      for (std::size_t i = 0; i < blocks.size(); open[i++ % 2].reset()) {
+        const Frontier::Entry& entry = blocks[i].entry;
         if (!frontier_.may_beat(entry.upper_bound, best.threshold())) break;
         prefetch_bytes(address_at(i + 2), usual_head_size);
         space.lead = address_at(i + 1) - address_at(i);
-        const storage::Block block{source_.records.get_located(entry.tree.ref, bytes)};
-        search_block(plan_, block, entry, exclusions_, best, space);
+        space.next = searched != 0 && i + 1 < blocks.size() ? &block_at(i + 1) : nullptr;
+        search_block(plan_, block_at(i), entry, exclusions_, best, space);
       }
+      space.next = nullptr;
     }
     return true;
   }

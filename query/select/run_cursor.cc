@@ -61,7 +61,7 @@ void RunCursor::open(const storage::Subtree& tree) {
   const std::size_t first = waiting_.size();
   ChildBounds bounds;
   storage::for_each_bit(traversal_->filter.bound_children(
-                            branch, storage::first_bits(branch.size()), {}, *space_, bounds),
+                            branch, storage::first_bits(branch.size()), {}, 0, *space_, bounds),
                         [&](std::size_t i) {
                           const storage::Subtree child = branch.child(i);
                           if (may_hold(child.extent)) waiting_.push_back(child);

@@ -1,7 +1,8 @@
 // One channel's labels and their codes.
 //
 // Codes count up from 0 and are never reused. Two shelves hold the text, by code (label_texts.h).
-// Another holds buckets of (hash, code), by the low bits of the hash, and doubles as labels arrive.
+// Another holds buckets (label_bucket.h), by the low bits of the hash, and doubles as labels
+// arrive.
 #pragma once
 
 #include <optional>
@@ -25,8 +26,6 @@ class Dictionary {
   [[nodiscard]] std::uint64_t code_limit() const { return pages_.counter(); }
 
   [[nodiscard]] std::optional<LabelCode> find(std::string_view label) const;
-  /// Those that have not been erased, ascending.
-  [[nodiscard]] std::vector<LabelCode> codes() const;
   [[nodiscard]] LabelReader texts() const { return {pages_, volumes_}; }
 
  private:

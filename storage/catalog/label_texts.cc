@@ -85,29 +85,34 @@ bool fit_open_page(const Shelf& pages, const Shelf& volumes,
 
 }  // namespace
 
-std::optional<std::string_view> LabelReader::find(LabelCode code) {
-  constexpr std::size_t reads_worth_all = 48;
-  if (index_ != code / labels_per_volume) {
+std::size_t LabelReader::open(std::uint64_t index) {
+  if (index_ != index) {
     index_.reset();
     volume_.reset();
-    if (const auto record = volumes_.find(code / labels_per_volume)) volume_.emplace(*record);
-    index_ = code / labels_per_volume;
+    if (const auto record = volumes_.find(index)) volume_.emplace(*record);
+    index_ = index;
     reads_ = 0;
   }
+  return volume_ ? volume_->size() : 0;
+}
+
+void LabelReader::decode(RowRange range) {
+  cells_.truncate(0);
+  if (volume_) decode_column(volume_->column(0), label_text, range, cells_);
+}
+
+std::optional<std::string_view> LabelReader::find(LabelCode code) {
+  constexpr std::size_t reads_worth_all = 48;
   const std::size_t row = code % labels_per_volume;
-  if (!volume_ || row >= volume_->size()) {
+  const std::size_t size = open(code / labels_per_volume);
+  if (row >= size) {
     const auto page = pages_.find(code / labels_per_page);
     return page ? label_in(head_of<fb::LabelPage>(*page), code % labels_per_page) : std::nullopt;
   }
-  const auto decode = [&](RowRange range) {
-    cells_.truncate(0);
-    decode_column(volume_->column(0), label_text, range, cells_);
-  };
   // If part of the volume is damaged, the rest is still read, a label at a time.
-  if (++reads_ == reads_worth_all && !unless_damaged([&] { decode({0, volume_->size()}); }))
+  if (++reads_ == reads_worth_all && !unless_damaged([&] { decode({0, size}); }))
     cells_.truncate(0);
-  const bool has_all =
-      reads_ >= reads_worth_all && cells_.size() == volume_->size() && cells_.size() > 1;
+  const bool has_all = reads_ >= reads_worth_all && cells_.size() == size && cells_.size() > 1;
   if (!has_all) decode({row, row + 1});
   const Cell cell = cells_.cell(has_all ? row : 0);
   return cell ? std::optional{text_of(*cell)} : std::nullopt;
@@ -116,6 +121,42 @@ std::optional<std::string_view> LabelReader::find(LabelCode code) {
 std::string_view LabelReader::text(LabelCode code) {
   if (const auto label = find(code)) return *label;
   throw_damaged("a label is missing");
+}
+
+std::optional<LabelCode> LabelReader::code_among(LabelCode first, std::size_t count,
+                                                 std::string_view label) {
+  const std::size_t row = first % labels_per_volume;
+  const std::size_t in_volume = std::clamp(open(first / labels_per_volume), row, row + count) - row;
+  if (in_volume != 0) {
+    reads_ = 0;
+    decode({row, row + in_volume});
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i < in_volume ? cells_.has(i) && text_of(cells_.bytes({i, i + 1})) == label
+                      : find(first + i) == label)
+      return first + i;
+  }
+  return std::nullopt;
+}
+
+std::vector<LabelCode> LabelReader::codes() const {
+  std::vector<LabelCode> all;
+  volumes_.for_each([&](std::uint64_t index, Ref ref) {
+    const Block volume{volumes_.records().get(ref)};
+    const Presence presence = volume.column(0).presence();
+    for (std::size_t row = 0; row < volume.size(); ++row) {
+      if (presence.has(row)) all.push_back(index * labels_per_volume + row);
+    }
+  });
+  const std::ptrdiff_t in_volumes = std::ssize(all);
+  pages_.for_each([&](std::uint64_t index, Ref ref) {
+    const auto& page = head_of<fb::LabelPage>(pages_.records().get(ref));
+    for (std::size_t i = 0; i < labels_per_page; ++i) {
+      if (label_in(page, i)) all.push_back(index * labels_per_page + i);
+    }
+  });
+  std::inplace_merge(all.begin(), all.begin() + in_volumes, all.end());
+  return all;
 }
 
 void append_labels(ShelfWriter& pages, ShelfWriter& volumes,

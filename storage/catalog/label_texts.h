@@ -25,7 +25,16 @@ class LabelReader {
   /// Throws damaged where find() is empty.
   std::string_view text(LabelCode code);
 
+  /// Which of `count` codes of one page has the label.
+  std::optional<LabelCode> code_among(LabelCode first, std::size_t count, std::string_view label);
+  /// Those that have a label, ascending.
+  [[nodiscard]] std::vector<LabelCode> codes() const;
+
  private:
+  /// Returns how many codes the volume holds.
+  std::size_t open(std::uint64_t index);
+  void decode(RowRange range);
+
   Shelf pages_;
   Shelf volumes_;
   std::optional<std::uint64_t> index_;  // Of the volume last sought.

@@ -19,11 +19,11 @@ std::size_t Presence::rank(std::size_t row) const {
   return count;
 }
 
-BlockColumn::BlockColumn(const Block& block, std::size_t first, std::size_t end)
-    : block_(&block), first_(first + 1) {
+BlockColumn::BlockColumn(const Block& block, std::size_t first, std::size_t end, bool complete)
+    : block_(&block), first_(complete ? first : first + 1), complete_(complete) {
   if (first == end) return;
   count_ = end - first_;
-  if (block.strips_.payload_bytes(first) == 0) {
+  if (complete || block.strips_.payload_bytes(first) == 0) {
     presence_ = Presence{true};
   } else {
     const Encoded words = block.strips_.get(first, divide_up(block.size(), 64) * 8);
@@ -39,6 +39,10 @@ Encoded BlockColumn::strip(std::size_t index, std::size_t length) const {
   return block_->strips_.get(first_ + index, length);
 }
 
+ByteView BlockColumn::unverified(std::size_t index) const {
+  return block_->strips_.unverified(first_ + index);
+}
+
 StripHeader BlockColumn::header(std::size_t index) const {
   expect(index < count_, "a block lacks part of a column");
   return block_->strips_.header(first_ + index);
@@ -52,7 +56,7 @@ std::optional<Quantised> BlockColumn::sketch(std::size_t index) const {
 std::size_t BlockColumn::stored_bytes() const {
   if (presence_.none()) return 0;
   std::size_t bytes = 0;
-  for (std::size_t i = first_ - 1; i < first_ + count_; ++i)
+  for (std::size_t i = complete_ ? first_ : first_ - 1; i < first_ + count_; ++i)
     bytes += block_->strips_.stored_bytes(i);
   return bytes;
 }
@@ -63,7 +67,8 @@ Block::Block(const Record& record, const fb::Block& head)
     : strips_(record, span_of(head.strips()).data(), head.strips()->size()),
       rows_(head.rows()),
       in_tracks_(head.in_tracks()),
-      columns_(span_of(head.columns())) {
+      columns_(span_of(head.columns())),
+      complete_(span_of(head.complete())) {
   record.verify(Record::head_meaning, [&] {
     expect(rows_ > 0 && rows_ <= max_block_rows && !columns_.empty() && columns_.front() >= 2 &&
                std::ranges::is_sorted(columns_) && columns_.back() == strips_.size(),
@@ -73,7 +78,8 @@ Block::Block(const Record& record, const fb::Block& head)
 
 BlockColumn Block::column(std::size_t number) const {
   if (number + 1 >= columns_.size()) return {*this, 0, 0};
-  return {*this, columns_[number], columns_[number + 1]};
+  return {*this, columns_[number], columns_[number + 1],
+          number / 8 < complete_.size() && (complete_[number / 8] >> number % 8 & 1) != 0};
 }
 
 void Block::decode_times(RowRange range, Rows& out) const {

@@ -39,11 +39,11 @@ class Presence {
 
 class Block;
 
-/// One column's strips, after the first, which tells the rows that have a value. A strip is
+/// One column's strips, after any that tells the rows that have a value. A strip is
 /// verified when it is asked for. Valid while its Block is.
 class BlockColumn {
  public:
-  BlockColumn(const Block& block, std::size_t first, std::size_t end);
+  BlockColumn(const Block& block, std::size_t first, std::size_t end, bool complete = false);
 
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] const Presence& presence() const { return presence_; }
@@ -63,6 +63,8 @@ class BlockColumn {
   [[nodiscard]] std::optional<Quantised> sketch(std::size_t index) const;
 
   [[nodiscard]] StripHeader header(std::size_t index) const;
+  /// Only for prefetching.
+  [[nodiscard]] ByteView unverified(std::size_t index) const;
   [[nodiscard]] Encoded strip(std::size_t index, std::size_t length) const;
 
   /// Payload and descriptions.
@@ -72,6 +74,7 @@ class BlockColumn {
   const Block* block_;
   std::size_t first_;
   std::size_t count_ = 0;
+  bool complete_;  // No strip tells the rows that have a value.
   Presence presence_{false};
 };
 
@@ -103,6 +106,7 @@ class Block {
   std::size_t rows_;
   bool in_tracks_;
   std::span<const std::uint32_t> columns_;
+  ByteView complete_;
 };
 
 /// Appends the cells of `range` to `out`.

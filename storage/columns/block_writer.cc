@@ -84,10 +84,15 @@ void NewBlock::encode(bool in_tracks) {
   });
 
   std::vector<std::uint32_t> columns{static_cast<std::uint32_t>(strips_.entries().size())};
+  Bytes complete(divide_up(layout_.size(), 8));
   for (std::size_t i = 0; i < layout_.size(); ++i) {
     const Column& column = rows_->columns[i];
     if (const std::size_t present = column.count_present(range_); present != 0) {
-      add_presence(strips_, range_, present, [&](std::size_t row) { return column.has(row); });
+      if (present == range_.size()) {
+        complete[i / 8] |= 1U << i % 8;
+      } else {
+        add_presence(strips_, range_, present, [&](std::size_t row) { return column.has(row); });
+      }
       add_part(1 + i,
                [&] { codec_for(layout_[i].shape).encode(column, layout_[i], range_, strips_); });
     }
@@ -97,8 +102,8 @@ void NewBlock::encode(bool in_tracks) {
   payload_ = strips_.finish();
   const std::vector<fb::Strip> described = describe(strips_.entries(), payload_);
   flatbuffers::FlatBufferBuilder builder;
-  head_ = copy_of(finish(
-      builder, fb::CreateBlockDirect(builder, range_.size(), &described, &columns, in_tracks)));
+  head_ = copy_of(finish(builder, fb::CreateBlockDirect(builder, range_.size(), &described,
+                                                        &columns, in_tracks, &complete)));
 }
 
 ListedKey NewBlock::key() const {

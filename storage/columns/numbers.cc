@@ -25,11 +25,15 @@ void encode_numbers(const Column& column, const ColumnType& type, RowRange range
     all_quantised = false;
   }
   if (all_quantised) return;
-  for (const auto& values : to_sketch) {
+  for (std::size_t axis = 0, exact = out.entries().size() - type.dimensions; axis < type.dimensions;
+       ++axis, ++exact) {
+    const std::vector<double>& values = to_sketch[axis];
     if (values.empty()) {
       out.add_bytes({});
     } else {
-      out.add_sketch(values);
+      // Packing slows a scan, and saves little beside values that are large themselves.
+      const bool is_large = out.entries()[exact].size >= 2 * values.size();
+      out.add_sketch(values, is_large ? Effort::whole_bytes : Effort::small);
     }
   }
 }

@@ -30,6 +30,9 @@ std::vector<KeyPart> varying_parts(const Layout& layout, const Key& key, std::si
       if (own.corners[2 * axis] < -own.corners[2 * axis + 1])
         parts.push_back({number, static_cast<std::uint16_t>(axis)});
     }
+    if (layout[column].shape == Shape::numbers &&
+        std::ranges::includes(parts, std::array{KeyPart{number, 0}, KeyPart{number, 1}}))
+      parts.push_back({number, KeyPart::plane});
   }
   parts.resize(std::min(parts.size(), TrackList::max_parts));
   return parts;
@@ -58,22 +61,15 @@ Mark mark_for(const Rows& rows, const Layout& layout, RowRange track, KeyPart pa
 
 bool mark_covers(KeyPart part, Mark outer, Mark inner) {
   if (part.axis == KeyPart::labels) return (outer & ~inner) == 0;
+  if (part.axis == KeyPart::plane) {
+    return std::ranges::all_of(std::array{0U, 1U, 2U, 3U}, [&](unsigned corner) {
+      return Plane::cut(outer, corner) <= Plane::cut(inner, corner);
+    });
+  }
   return (outer & 0xFF) <= (inner & 0xFF) && outer >> 8 <= inner >> 8;
 }
 
 }  // namespace
-
-Mark Reach::mark_of(Reach inner) const {
-  const double unit = step();
-  if (!(unit > 0)) return 0;
-  const auto steps_in = [&](double gap) {
-    return static_cast<Mark>(std::clamp(gap / unit, 0.0, 255.0));
-  };
-  Mark mark = steps_in(inner.low - low) | steps_in(high - inner.high) << 8;
-  while ((mark & 0xFF) != 0 && narrowed(mark).low > inner.low) mark -= 1;
-  while (mark >> 8 != 0 && narrowed(mark).high < inner.high) mark -= 0x100;
-  return mark;
-}
 
 std::optional<TrackList> TrackList::of(const Rows& rows, const Layout& layout, RowRange range,
                                        const Key& key, std::size_t column,
@@ -90,9 +86,18 @@ std::optional<TrackList> TrackList::of(const Rows& rows, const Layout& layout, R
       if (next.size() != 1 || next[0] != own[0]) break;
     }
     list.labels.push_back(own[0]);
+    list.marks.resize(list.size() * list.parts.size());
+    const auto marks = std::span{list.marks}.last(list.parts.size());
     for (std::size_t i = 0; i < list.parts.size(); ++i) {
       const bool has_box = i != 0 && list.parts[i - 1].column == list.parts[i].column;
-      list.marks.push_back(mark_for(rows, layout, track, list.parts[i], key, has_box, box));
+      const KeyPart part = list.parts[i];
+      marks[i] = mark_for(rows, layout, track, part, key, has_box, box);
+      if (part.axis != KeyPart::plane) continue;
+      const auto plane = list.plane_of(list.size() - 1, key, part.column);
+      if (plane && layout[part.column].shape == Shape::numbers) {
+        marks[i] = plane->mark_of(rows.columns[part.column].values<double>(track),
+                                  layout[part.column].dimensions);
+      }
     }
   }
   return list;
@@ -117,13 +122,36 @@ void TrackList::append(const TrackList& other) {
   }
 }
 
+std::optional<Plane> TrackList::plane_of(std::size_t track, const Key& outer,
+                                         std::uint16_t number) const {
+  Plane plane{};
+  for (std::uint16_t axis = 0; axis < 2; ++axis) {
+    const auto reach = reach_of(outer, {number, axis});
+    if (!reach) return std::nullopt;
+    const std::size_t part = std::ranges::find(parts, KeyPart{number, axis}) - parts.begin();
+    plane.axes[axis] =
+        reach->narrowed(part < parts.size() ? marks[track * parts.size() + part] : 0);
+  }
+  return plane;
+}
+
+// A plane's mark comes after those of its axes.
 void TrackList::widen(const Key& from, const Key& to) {
+  const TrackList old = *this;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     if (parts[part].axis == KeyPart::labels) continue;
     const auto inner = reach_of(from, parts[part]);
     const auto outer = reach_of(to, parts[part]);
-    for (std::size_t i = part; i < marks.size(); i += parts.size())
-      marks[i] = inner && outer ? outer->mark_of(inner->narrowed(marks[i])) : 0;
+    for (std::size_t track = 0; track < size(); ++track) {
+      Mark& mark = marks[track * parts.size() + part];
+      if (parts[part].axis != KeyPart::plane) {
+        mark = inner && outer ? outer->mark_of(inner->narrowed(mark)) : 0;
+        continue;
+      }
+      const auto before = old.plane_of(track, from, parts[part].column);
+      const auto after = plane_of(track, to, parts[part].column);
+      mark = before && after ? after->mark_of(*before, mark) : 0;
+    }
   }
 }
 

@@ -2,47 +2,24 @@
 // of that person's visits without reading them.
 #pragma once
 
-#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "storage/columns/key.h"
+#include "storage/columns/marks.h"
 
 namespace stemdb::storage {
 
-/// What a mark describes: a column of labels, or one axis of a column's bounding box.
+/// What a mark describes: a column of labels, an axis of a column's bounding box, or its Plane.
 struct KeyPart {
+  static constexpr std::uint16_t plane = 0xFFFE;
   static constexpr std::uint16_t labels = 0xFFFF;
 
   auto operator<=>(const KeyPart&) const = default;
 
   std::uint16_t column;
   std::uint16_t axis;
-};
-
-/// What a track is known not to have, so 0 tells nothing. For labels, bit i is set if it has no
-/// code that is i modulo 16. For an axis, the two bytes say by how many 255ths of its subtree's
-/// range its own lies within each end: a complement-coded weight.
-using Mark = std::uint16_t;
-
-constexpr Mark mark_of_label(std::uint32_t code) { return 1U << code % 16; }
-
-/// One axis of a bounding box.
-struct Reach {
-  [[nodiscard]] Reach narrowed(Mark mark) const {
-    const double unit = step();
-    return {low + unit * (mark & 0xFF), high - unit * (mark >> 8)};
-  }
-  /// The tightest whose narrowed() covers `inner`, which this covers.
-  [[nodiscard]] Mark mark_of(Reach inner) const;
-
-  [[nodiscard]] double step() const {
-    return std::isfinite(high - low) ? (high - low) * (1.0 / 255) : 0;
-  }
-
-  double low;
-  double high;
 };
 
 struct TrackList {
@@ -64,6 +41,10 @@ struct TrackList {
   void widen(const Key& from, const Key& to);
   /// Whether each track of `inner` lies within one here.
   [[nodiscard]] bool covers(const TrackList& inner) const;
+
+  /// A track's box in a column of `outer`. Empty if that has fewer than two axes.
+  [[nodiscard]] std::optional<Plane> plane_of(std::size_t track, const Key& outer,
+                                              std::uint16_t number) const;
 
   std::size_t column = 0;
   std::vector<KeyPart> parts{};

@@ -53,6 +53,7 @@ class BitArray {
     out.resize(end);
   }
 
+  [[nodiscard]] const std::uint8_t* data() const { return data_; }
   [[nodiscard]] unsigned width() const { return width_; }
 
   std::uint64_t operator[](std::size_t index) const {

@@ -30,7 +30,6 @@ class Codes {
   explicit Codes(const Encoded& strip) : strip_(strip) {}
 
   [[nodiscard]] std::uint16_t max() const { return strip_.header.max_code; }
-  [[nodiscard]] ByteView bytes() const { return strip_.data; }
 
   /// Whether the strip itself is an Array.
   [[nodiscard]] bool in_place() const {

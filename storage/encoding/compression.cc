@@ -12,8 +12,6 @@
 namespace stemdb::storage {
 namespace {
 
-constexpr int zstd_level = 3;
-
 // What is not used again while the younger half fills is forgotten.
 class InflatedCache {
  public:
@@ -77,12 +75,12 @@ auto* own_context() {
 
 }  // namespace
 
-std::optional<Bytes> compressed(ByteView bytes, std::size_t most) {
+std::optional<Bytes> compressed(ByteView bytes, std::size_t most, Level level) {
   if (bytes.size() < min_compressed || bytes.size() > max_compressed) return std::nullopt;
   Bytes out(ZSTD_compressBound(bytes.size()));
   const std::size_t size =
       ZSTD_compressCCtx(own_context<ZSTD_createCCtx, ZSTD_freeCCtx>(), out.data(), out.size(),
-                        bytes.data(), bytes.size(), zstd_level);
+                        bytes.data(), bytes.size(), static_cast<int>(level));
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // Nothing else fails with room to spare.
   if (size > most) return std::nullopt;
   out.resize(size);

@@ -13,8 +13,11 @@ inline constexpr std::size_t min_compressed = 256;
 /// More are never compressed as one.
 inline constexpr std::size_t max_compressed = std::size_t{1} << 20;
 
+/// zstd's levels. Codes gain little from a higher one, and text in short pieces gains a tenth.
+enum class Level { for_codes = 3, for_text = 7 };
+
 /// Empty unless it takes at most `most` bytes.
-std::optional<Bytes> compressed(ByteView bytes, std::size_t most);
+std::optional<Bytes> compressed(ByteView bytes, std::size_t most, Level level);
 
 /// The original bytes, followed by strip_overrun zeros. `bytes` have been verified against `sum`.
 /// The process keeps the latest 32 MB of results, for all stores and threads. Throws damaged.

@@ -249,12 +249,19 @@ void unpack_rows(const Encoded& strip, const RowMask& rows, std::uint16_t* out) 
     const std::size_t chunk = bits_in(rows.chunks) - 1;
     return all.unpack_small({rows.next(0), chunk * 64 + bits_in(rows.words[chunk])}, out);
   }
-  for (std::size_t index = 0, end = 0, row = rows.next(0); row != max_block_rows; ++index) {
-    if (row != end) index = all.find(row);
-    const Frame frame = all.frame(index);
-    frame.unpack_all(strip.header.shift(), out);
-    end = frame.rows.end;
-    row = rows.next(end);
+  // Some at a time, so that their differences come from memory together.
+  std::array<Frame, 16> some;
+  for (std::size_t index = 0, end = 0, row = rows.next(0); row != max_block_rows;) {
+    std::size_t count = 0;
+    for (; count < some.size() && row != max_block_rows; ++index, row = rows.next(end)) {
+      if (row != end) index = all.find(row);
+      const Frame& frame = some[count++] = all.frame(index);
+      __builtin_prefetch(frame.differences.data());
+      __builtin_prefetch(frame.differences.data() + 48);
+      end = frame.rows.end;
+    }
+    for (const Frame& frame : std::span{some}.first(count))
+      frame.unpack_all(strip.header.shift(), out);
   }
 }
 

@@ -112,7 +112,8 @@ void pack_codes(CodeSpan codes, Effort effort, StripHeader& header, Bytes& out) 
   if (effort == Effort::quick || 8 * size < 3 * codes.size() / 2 || size < min_compressed) return;
   Bytes whole;
   whole_bytes_packing.pack(codes, plain, SIZE_MAX, whole);
-  if (const auto small = compressed(whole, std::min(size * 2 / 3, size - codes.size() / 8))) {
+  if (const auto small =
+          compressed(whole, std::min(size * 2 / 3, size - codes.size() / 8), Level::for_codes)) {
     out.resize(offset);
     append(out, *small);
     header = plain;

@@ -40,11 +40,16 @@ std::size_t StoredStrips::stored_bytes(std::size_t index) const {
   return sizeof(fb::Strip) + payload_bytes(index);
 }
 
-Encoded StoredStrips::get(std::size_t index, std::size_t length) const {
+ByteView StoredStrips::unverified(std::size_t index) const {
   const fb::Strip& stored = described(index);
   expect(std::size_t{stored.offset()} + stored.size() + strip_overrun <= record_.payload().size(),
          "a column is shorter than it should be");
-  Encoded strip{header(index), record_.payload().subspan(stored.offset(), stored.size())};
+  return record_.payload().subspan(stored.offset(), stored.size());
+}
+
+Encoded StoredStrips::get(std::size_t index, std::size_t length) const {
+  Encoded strip{header(index), unverified(index)};
+  const fb::Strip& stored = strips_[index];
   const bool is_compressed = strip.header.packing == PackingId::zstd;
   record_.verify(Record::first_payload_part + index, [&] {
     expect(strip.data.empty() || checksum(strip.data) == stored.checksum(),

@@ -27,6 +27,8 @@ class StoredStrips {
   /// With its description.
   [[nodiscard]] std::size_t stored_bytes(std::size_t index) const;
 
+  /// As it is stored, perhaps damaged.
+  [[nodiscard]] ByteView unverified(std::size_t index) const;
   /// Throws damaged unless it is intact and, if `length` is not 0, has that many codes.
   [[nodiscard]] Encoded get(std::size_t index, std::size_t length) const;
 

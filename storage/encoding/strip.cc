@@ -172,19 +172,19 @@ void StripWriter::add_codes(std::span<const std::uint16_t> codes, std::int64_t b
   pack(header, Effort::small);
 }
 
-void StripWriter::add_sketch(std::span<const double> values) {
+void StripWriter::add_sketch(std::span<const double> values, Effort effort) {
   codes_.resize(values.size());
   const Grid grid = sketch_of(values, codes_.data());
   StripHeader header{.base = std::bit_cast<std::int64_t>(grid.origin),
                      .step = std::bit_cast<std::uint64_t>(grid.step),
                      .encoding = EncodingId::sketch};
   header.set_max(0xFFFF);
-  pack(header, Effort::small);
+  pack(header, effort);
 }
 
 void StripWriter::add_bytes(ByteView bytes, std::size_t most) {
   const std::size_t offset = payload_.size();
-  const auto small = most == 0 ? std::nullopt : compressed(bytes, most);
+  const auto small = most == 0 ? std::nullopt : compressed(bytes, most, Level::for_text);
   append(payload_, small ? *small : bytes);
   close({.encoding = EncodingId::bytes,
          .packing = small ? PackingId::zstd : PackingId::whole_bytes,

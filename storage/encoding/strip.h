@@ -91,7 +91,7 @@ class StripWriter {
   /// Integers by their codes, for kernels to compare as they are.
   void add_codes(std::span<const std::uint16_t> codes, std::int64_t base = 0);
   /// 16 bits for each value, on a grid over their range.
-  void add_sketch(std::span<const double> values);
+  void add_sketch(std::span<const double> values, Effort effort);
   /// They are compressed if that leaves at most `most`.
   void add_bytes(ByteView bytes, std::size_t most = 0);
 

@@ -153,10 +153,12 @@ std::size_t TreePage::search(std::uint64_t wanted) const {
     const std::size_t at = load_at<std::uint16_t>(bytes_, page_header_size + 2 * index);
     return __builtin_bswap64(load_at<std::uint64_t>(bytes_, at + node_header_size));
   };
-  // A leaf's keys often count up without a gap, and each probe of a search may miss the cache.
-  if (!is_branch_ && size_ != 0) {
-    const std::uint64_t guess = wanted - key_at(0);
-    if (guess < size_ && key_at(guess) == wanted) return guess;
+  // A leaf's keys count up with few gaps, and each probe of a search may miss the cache.
+  std::uint64_t guess = is_branch_ || size_ == 0 ? size_ : std::min(wanted - key_at(0), size_ - 1);
+  for (int probe = 0; probe < 2 && guess < size_; ++probe) {
+    const std::uint64_t own = key_at(guess);
+    if (own == wanted) return guess;
+    guess += wanted - own;
   }
   std::size_t found = 0;
   for (std::size_t count = size_; count > 1; count -= count / 2) {

@@ -102,6 +102,7 @@ class TrackKeys final : public Keys {
   std::span<const Mark> marks_;
   mutable std::array<double, 2 * max_key_axes * max_children> corners_;
   mutable std::array<std::uint8_t, max_children> decimals_;
+  mutable std::array<Mark, max_children> cuts_;
 };
 
 class RecordWriter;

@@ -52,11 +52,11 @@ class BranchEncoder {
       stored.push_back(store(child.tree));
       id_pages.push_back(&child.key.id_pages);
     }
+    const auto tracks = add_tracks(lists);
     std::vector<flatbuffers::Offset<fb::ColumnKeys>> columns;
     for (std::size_t column = 0; column < whole.columns.size(); ++column)
       columns.push_back(add_column(column, whole.columns[column]));
     const auto pages = add_labels(id_pages, whole.id_pages);
-    const auto tracks = add_tracks(lists);
     const ByteView payload = strips_.finish();
     const std::vector<fb::Strip> described = describe(strips_.entries(), payload);
     return writer.put(finish(builder_, fb::CreateBranchDirect(builder_, &stored, pages, &columns,
@@ -81,13 +81,18 @@ class BranchEncoder {
       if (own.decimals && !decimals.empty()) decimals[child] = *own.decimals + 1;
       if (own.labels) labels[child] = &*own.labels;
     }
-    return fb::CreateColumnKeysDirect(builder_, present, &corners,
-                                      whole.labels ? add_labels(labels, *whole.labels) : 0,
-                                      &decimals);
+    return fb::CreateColumnKeysDirect(
+        builder_, present, &corners,
+        whole.labels
+            ? add_labels(labels, *whole.labels,
+                         listed_by_tracks_ == column ? std::optional{track_pages_} : std::nullopt)
+            : 0,
+        &decimals);
   }
 
   flatbuffers::Offset<fb::LabelKeys> add_labels(std::span<const LabelKey* const> keys,
-                                                const LabelKey& whole) {
+                                                const LabelKey& whole,
+                                                std::optional<fb::Pages> pages = {}) {
     std::map<std::uint32_t, ChildMask> by_shared;
     std::vector<std::uint32_t> lowest;
     std::vector<std::uint32_t> highest;
@@ -108,12 +113,11 @@ class BranchEncoder {
       for_each_bit(whole.buckets[word], [&](std::size_t i) { buckets.push_back(word * 64 + i); });
     const bool few = buckets.empty() || (buckets.size() <= max_exact_buckets &&
                                          whole.highest - whole.lowest < LabelKey::bucket_count);
-    std::optional<fb::Pages> pages;
+    if (few) pages.reset();
     if (const auto postings =
-            few || children_[0].tree.height != 0 ? std::nullopt : postings_of(keys)) {
+            few || pages || children_[0].tree.height != 0 ? std::nullopt : postings_of(keys))
       pages = add_postings(*postings).first;
-      buckets.clear();
-    }
+    if (pages) buckets.clear();
     std::vector<ChildMask> holders(buckets.size());
     for (std::size_t child = 0; child < keys.size(); ++child) {
       for (std::size_t i = 0; i < buckets.size(); ++i)
@@ -151,6 +155,9 @@ class BranchEncoder {
         std::copy_n(&all->marks[order[first + i] * each], each, &marks[i * each]);
       strips_.add_bytes(bytes_of(marks));
     }
+    if (listed == first_bits(children_.size()) && children_[0].tree.height == 0)
+      listed_by_tracks_ = all->column;
+    track_pages_ = pages;
     std::vector<fb::KeyPart> parts;
     for (const KeyPart part : all->parts) parts.emplace_back(part.column, part.axis);
     return fb::CreateTracksDirect(builder_, all->column, listed, &parts, &pages);
@@ -159,6 +166,9 @@ class BranchEncoder {
   std::span<const KeyedSubtree> children_;
   flatbuffers::FlatBufferBuilder builder_;
   StripWriter strips_;
+  std::optional<std::size_t>
+      listed_by_tracks_;  // A column whose postings those of the tracks can serve as.
+  fb::Pages track_pages_;
 };
 
 }  // namespace

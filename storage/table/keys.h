@@ -18,9 +18,11 @@ using ChildMask = std::uint64_t;
 class Boxes {
  public:
   /// `decimals` is empty, or has for each child 1 more than its ColumnKey's, or 0.
-  Boxes(std::span<const double> corners, ByteView decimals, std::size_t children)
+  Boxes(std::span<const double> corners, ByteView decimals, std::size_t children,
+        std::span<const Mark> cuts = {})
       : corners_(corners),
         decimals_(decimals),
+        cuts_(cuts),
         children_(children),
         axes_(corners.size() / (2 * children)) {}
 
@@ -35,6 +37,8 @@ class Boxes {
     if (child >= decimals_.size() || decimals_[child] - 1U > max_exponent) return std::nullopt;
     return decimals_[child] - 1;
   }
+  /// The mark of its Plane.
+  [[nodiscard]] Mark cuts(std::size_t child) const { return cuts_.empty() ? 0 : cuts_[child]; }
   /// From the point to the child's box, over the axes that both have.
   [[nodiscard]] double squared_distance(std::span<const double> point, std::size_t child) const {
     double sum = 0;
@@ -49,6 +53,7 @@ class Boxes {
  private:
   std::span<const double> corners_;
   ByteView decimals_;
+  std::span<const Mark> cuts_;
   std::size_t children_;
   std::size_t axes_;
 };

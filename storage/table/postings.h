@@ -45,6 +45,9 @@ class Postings {
     for (std::size_t strip = strip_for(least); strip < count_ && header(strip).base < limit;
          ++strip) {
       const std::size_t size = header(strip).count;
+      // Its lines come from memory together, and not one for each step of the search.
+      const ByteView bytes = strips_.unverified(first_ + strip);
+      for (std::size_t at = 0; at < bytes.size(); at += 64) __builtin_prefetch(&bytes[at]);
       const Integers all = values(strip);
       const std::size_t end = all.lower_bound(size, limit);
       for (std::size_t first = all.lower_bound(size, least); first < end; first += max_children) {

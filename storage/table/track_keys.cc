@@ -50,11 +50,13 @@ Boxes TrackKeys::boxes(std::size_t column) const {
       corners_[(2 * axis + 1) * size() + track] = -own.high;
     }
   }
+  const auto plane = axes >= 2 ? place_of(column, KeyPart::plane) : std::nullopt;
   for (std::size_t track = 0; track < size(); ++track) {
     const auto decimals = outer.decimals(child_of(track));
     decimals_[track] = decimals ? *decimals + 1 : 0;
+    cuts_[track] = plane ? marks_[track * parts_.size() + *plane] : 0;
   }
-  return {std::span{corners_}.first(2 * axes * size()), decimals_, size()};
+  return {std::span{corners_}.first(2 * axes * size()), decimals_, size(), cuts_};
 }
 
 }  // namespace stemdb::storage

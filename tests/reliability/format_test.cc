@@ -1,5 +1,9 @@
-// format1.stem holds every kind of record of 0.1.0. It is never made again: each later release
-// must go on reading it.
+// Stores that earlier code wrote. They are never made again: each later release must read them.
+//
+//   format1.stem        every kind of record of 0.1.0
+//   format1-boats.stem  what else format 1 can hold: samples of scales, a tally of dropped events,
+//                       sketches of places, and more labels than a key has buckets
+//   format2.stem        every kind of record of format 2, in every packing
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +12,7 @@
 #include "stemdb/nodes.h"
 #include "tests/reliability/soundness.h"
 #include "tests/support/reference.h"
+#include "tests/support/visits.h"
 
 namespace stemdb::testing {
 namespace {
@@ -21,6 +26,40 @@ Event large_event() {
   for (int i = 0; i < 300; ++i) things.push_back("thing " + std::to_string(i));
   for (int i = 0; i < 12; ++i) spectrum.push_back(i / 7.0);
   return Event{household_day(8)}.set("objects", things).set("spectrum", spectrum);
+}
+
+// Tracks and their list, postings, a volume of labels and a compressed column, in channels of their
+// own.
+void add_visits(Store& store) {
+  Writer writer = store.write();
+  Schema added = Visits::schema().add(Channel::symbol("ticket")).add(Channel::number("shift"));
+  for (Channel& channel : added.channels) {
+    channel.name.insert(0, "visit_");
+    writer.add_channel(channel);
+  }
+  std::size_t count = 0;
+  for (const Event& event : Visits{4}.events(4400)) {
+    ++count;
+    Event own{household_day(-30) + event.time.time_since_epoch()};
+    for (const auto& [name, value] : event.values) own.values["visit_" + name] = value;
+    writer.append(own.set("visit_ticket", std::to_string(count))
+                      .set("visit_shift", count % 97 * 7919 % 1000));
+  }
+  writer.commit();
+}
+
+void check_recall_of_some(const Store& store) {
+  const std::vector<Event> events = drain(store.select());
+  const AutoScales scales = reference_scales(store.schema(), events);
+  for (std::size_t i = 0; i < events.size(); i += events.size() / 12) {
+    const Cue whole = Cue::like(events[i], store.schema());
+    Cue part;
+    for (const Term& term : whole.terms) {
+      if ((i + term.channel.size()) % 3 != 0) part.add(term);
+    }
+    for (const Cue& cue : {whole, part.terms.empty() ? whole : part})
+      CHECK(scores_of(store.recall(cue)) == reference_recall(store.schema(), events, cue, scales));
+  }
 }
 
 // A line for each episode and each of its steps. format1.episodes.txt is what 0.1.0 gives for it.
@@ -49,6 +88,10 @@ TEST_CASE("write a fixture of the present format to the working folder" * doctes
   make_household(path, fixture_ticks);
   Store::open(path).add_channel(Channel::vector("spectrum", 12, {2}));
   Store::open(path).append(large_event());
+  {
+    Store store = Store::open(path);
+    add_visits(store);
+  }
   compact(path);
   Store::open(path).append(household_events(10, 1));
   require_sound(path);
@@ -81,6 +124,40 @@ TEST_CASE("a store of format 1 opens whole, answers, and takes further writes") 
   CHECK(episodes.consolidate().added == 6);
   CHECK(delete_events(store, {.ids = {events[0].id}}).events == 1);
   require_sound(path);
+  CHECK(store.info().format_version == 2);
+}
+
+TEST_CASE("every fixture keeps its contents through writes and through compaction") {
+  for (const auto& [name, checksum] : {std::pair{"format1", "e830b636e18e4225"},
+                                       {"format1-boats", "02b1d7d23716870d"},
+                                       {"format2", "01e1853890440e75"}}) {
+    const Scratch scratch;
+    const auto path = scratch / "s.stem";
+    const auto copy = scratch / "compacted.stem";
+    INFO(std::string{name});
+    for (const auto& each : {path, copy})
+      write_file(each, read_file(fmt::format(STEMDB_FIXTURES "/{}.stem", name)));
+    require_sound(path);
+    CHECK(archive_of(path).ends_with(fmt::format("{{\"checksum\":\"{}\"}}}}\n", checksum)));
+    check_recall_of_some(Store::open(path));
+    compact(copy);
+    CHECK(Store::open(copy).info().format_version == 2);
+    CHECK(picture_of(copy) == picture_of(path));
+
+    for (const auto& each : {path, copy}) {
+      Store store = Store::open(each);
+      std::vector<Event> again = drain(store.select());
+      again.resize(2000);
+      for (Event& event : again) {
+        if (event.has("tag")) event.set("tag", event.label("tag") + " again");
+      }
+      store.append(again);
+      delete_events(store, {.ids = {again[5].id, again[1900].id}});
+      require_sound(each);
+    }
+    CHECK(picture_of(copy) == picture_of(path));
+    check_recall_of_some(Store::open(path));
+  }
 }
 
 }  // namespace

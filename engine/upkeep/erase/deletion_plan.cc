@@ -39,9 +39,8 @@ CodeSets DeletionPlan::orphans() const {
 
 void DeletionPlan::decide_labels(CodeSets needed) {
   view->catalog().for_each_label_channel([&](const Channel& channel, std::uint32_t column) {
-    const storage::Dictionary dictionary = view->source().dictionary(column);
-    storage::LabelReader texts = dictionary.texts();
-    for (const storage::LabelCode code : dictionary.codes()) {
+    storage::LabelReader texts = view->source().dictionary(column).texts();
+    for (const storage::LabelCode code : texts.codes()) {
       if (survivors.has(column, code)) continue;
       if (!stays({column, code}) && !needed[column].contains(code)) {
         erased_labels[column].push_back(code);
