@@ -26,7 +26,7 @@ constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 11> sections
 constexpr const char* usage = R"(usage: stemdb_events_bench [OPTION]... [SECTION]...
   --quick          a twelfth of the data
   --python PYTHON  one that has duckdb and numpy, to measure DuckDB too
-  --data FOLDER    holds the real logs, as CONTRIBUTING.md lists them, to measure those too
+  --data FOLDER    holds caviar/, aras/ or locomo/, to measure those real logs too
   --keep FOLDER    keep the large stores there, and use them again
 Sections: processes cues kernels scans vectors storage indexed logs window arrivals hard.
 The default is all.

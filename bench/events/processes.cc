@@ -97,11 +97,15 @@ void run_as_child(std::span<const std::string> arguments) {
           static_cast<void>(store.recall(cue));
       }
     });
+  } else if (task == "column") {
+    report_heap([&] {
+      Cursor cursor = Store::open(path).select({.channels = {{"activity"}}});
+      for (Batch batch; cursor.next(batch);) {
+      }
+    });
   } else {
     report_heap([&] {
-      Selection some;
-      if (task == "column") some.channels = {"activity"};
-      Cursor cursor = Store::open(path).select(some);
+      Cursor cursor = Store::open(path).select();
       while (!cursor.next_batch().times.empty()) {
       }
     });
@@ -115,7 +119,7 @@ void measure_processes(Setup& setup) {
   for (const auto& [task, name] : {std::pair{"import", "Simulate and append, in one write"},
                                    {"recall", "Recall 40 cues"},
                                    {"dump", "Read every event as columns"},
-                                   {"column", "The same, with one channel"}}) {
+                                   {"column", "One channel of them, into one `Batch`"}}) {
     const auto reply = in_child({task, decade, std::to_string(10 * setup.days())});
     print_row({name, duration(reply.at(0)), fmt::format("{:.0f} MB", reply.at(1))});
   }

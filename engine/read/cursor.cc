@@ -41,8 +41,8 @@ bool Cursor::Impl::next(Event& event) {
   return true;
 }
 
-Batch Cursor::Impl::next_batch(std::size_t max_rows) {
-  engine::BatchDecoder batch{view_->source(), wanted_};
+Batch Cursor::Impl::next_batch(std::size_t max_rows, Batch spent) {
+  engine::BatchDecoder batch{view_->source(), wanted_, std::move(spent)};
   if (const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_); waiting != 0) {
     storage::Rows rows{wanted_.size()};
     rows.append(rows_, storage::RowRange{next_row_, next_row_ + waiting});
@@ -78,7 +78,13 @@ std::optional<Event> Cursor::next() {
 }
 
 Batch Cursor::next_batch(std::size_t max_rows) {
-  return while_sound(impl_, [&](Impl& impl) { return impl.next_batch(max_rows); });
+  return while_sound(impl_, [&](Impl& impl) { return impl.next_batch(max_rows, {}); });
+}
+
+bool Cursor::next(Batch& batch, std::size_t max_rows) {
+  batch =
+      while_sound(impl_, [&](Impl& impl) { return impl.next_batch(max_rows, std::move(batch)); });
+  return !batch.ids.empty();
 }
 
 }  // namespace stemdb

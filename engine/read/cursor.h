@@ -15,7 +15,7 @@ class [[gnu::visibility("hidden")]] Cursor::Impl {
        std::optional<storage::Position> after = {});
 
   bool next(Event & event);
-  Batch next_batch(std::size_t max_rows);
+  Batch next_batch(std::size_t max_rows, Batch spent);
 
  private:
   std::shared_ptr<const engine::View> view_;

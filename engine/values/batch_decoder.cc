@@ -13,6 +13,12 @@ T* grow(std::vector<T>& values, std::size_t count) {
   return values.data() + values.size() - count;
 }
 
+template <class T>
+std::vector<T> emptied(std::vector<T>& values) {
+  values.clear();
+  return std::move(values);
+}
+
 // The flags stay empty while every row has a value.
 void add_presence(const storage::Column& column, std::size_t before, BatchColumn& out) {
   if (out.present.empty() && column.count_present({0, column.size()}) == column.size()) return;
@@ -96,13 +102,17 @@ std::uint32_t BatchDecoder::Numbering::add(LabelCode code) {
   return codes_.size() - 1;
 }
 
-BatchDecoder::BatchDecoder(const query::Source& source, const std::vector<bool>& wanted)
-    : source_(source) {
+BatchDecoder::BatchDecoder(const query::Source& source, const std::vector<bool>& wanted,
+                           Batch spent)
+    : source_(source), batch_{emptied(spent.ids), emptied(spent.times), emptied(spent.ends)} {
   const storage::Catalog& catalog = source.catalog;
   const auto add_column = [&](const std::string& name, std::size_t column, const Channel* channel) {
     if (!wanted[column]) return;
     origins_.push_back({column, channel});
-    batch_.columns.push_back({name});
+    BatchColumn& out = batch_.columns.emplace_back(BatchColumn{name});
+    if (origins_.size() > spent.columns.size()) return;
+    out.codes = emptied(spent.columns[origins_.size() - 1].codes);
+    out.numbers = emptied(spent.columns[origins_.size() - 1].numbers);
   };
   for (const Channel& channel : catalog.schema.channels)
     add_column(channel.name, catalog.column_of(channel), &channel);

@@ -12,8 +12,8 @@ namespace stemdb::engine {
 /// The source must outlive it.
 class BatchDecoder {
  public:
-  /// With the columns that are `wanted`, by their numbers.
-  BatchDecoder(const query::Source& source, const std::vector<bool>& wanted);
+  /// With the columns that are `wanted`, by their numbers. It reuses the memory of `spent`.
+  BatchDecoder(const query::Source& source, const std::vector<bool>& wanted, Batch spent);
 
   [[nodiscard]] std::size_t size() const { return batch_.ids.size(); }
   void add(const storage::Rows& rows);

@@ -54,6 +54,8 @@ class STEMDB_API Cursor {
   /// Up to `max_rows` further events, with a column for every selected channel and field. No rows
   /// at the end.
   Batch next_batch(std::size_t max_rows = 65536);
+  /// Quicker, since it reuses the memory of `batch`. False at the end.
+  bool next(Batch& batch, std::size_t max_rows = 65536);
 
   class Iterator {
    public:

@@ -49,7 +49,7 @@ ChunkMask ColumnMatcher::scan(const storage::Block& block, Pass pass, Workspace&
     return charge_base(pass, space);
   }
   if (space.next != nullptr && std::popcount(pass.chunks) > 1)
-    look_ahead(space.next->column(column_));
+    storage::unless_damaged([&] { look_ahead(space.next->column(column_)); });
   pass.present = values.presence().words();
   return scan_present(values, pass, space);
 }

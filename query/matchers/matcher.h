@@ -36,7 +36,7 @@ struct Workspace {
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> losses;
   alignas(64) std::array<std::uint16_t, storage::max_block_rows> shortfalls;
 
-  /// For the chunks in `timed`, the ranges that ChunkTimes gave for at least those rows.
+  /// For the chunks in `timed`, what covers the times of those rows.
   std::array<TimeRanges, 64> chunk_times;
   ChunkMask timed = 0;
 

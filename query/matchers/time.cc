@@ -16,14 +16,22 @@ class ExtentMatcher : public Matcher {
 
   ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const final {
     const RowTimes times{block};
+    const bool bounded =
+        times.all_instants() && std::popcount(pass.chunks) > 2 &&
+        times.starts().bound_chunks(block.size(), pass.chunks, space.buffer(0),
+                                    [&](std::size_t chunk, std::int64_t first, std::int64_t last) {
+                                      space.chunk_times[chunk] = {{first, last}, {first, last}};
+                                    });
     storage::for_each_bit(pass.chunks, [&](std::size_t chunk) {
-      const std::size_t first = chunk * chunk_rows;
-      const ChunkTimes own{times, chunk, pass.rows[chunk]};
-      space.chunk_times[chunk] = own.ranges();
-      const std::optional<double> shared = bound_rows(own, space);
-      std::fill_n(&space.shortfalls[first], chunk_rows, shortfall_of(shared.value_or(0)));
-      storage::for_each_bit(shared ? 0 : pass.rows[chunk], [&](std::size_t i) {
-        space.shortfalls[first + i] = shortfall_of(of_span(own.span(i), space));
+      std::optional<ChunkTimes> own;
+      if (!bounded) space.chunk_times[chunk] = own.emplace(times, chunk, pass.rows[chunk]).ranges();
+      const auto shared = bound_rows(space.chunk_times[chunk], space);
+      std::uint16_t* shortfalls = &space.shortfalls[chunk * chunk_rows];
+      std::fill_n(shortfalls, chunk_rows, shortfall_of(shared.value_or(0)));
+      if (shared) return;
+      if (!own) own.emplace(times, chunk, pass.rows[chunk]);
+      storage::for_each_bit(pass.rows[chunk], [&](std::size_t i) {
+        shortfalls[i] = shortfall_of(of_span(own->span(i), space));
       });
     });
     space.timed = pass.chunks;
@@ -45,7 +53,7 @@ class ExtentMatcher : public Matcher {
  protected:
   virtual double of_span(Span event, Workspace& space) const = 0;
   /// Empty if one bound would be too loose for these rows.
-  virtual std::optional<double> bound_rows(const ChunkTimes& times, Workspace& space) const = 0;
+  virtual std::optional<double> bound_rows(const TimeRanges& times, Workspace& space) const = 0;
 };
 
 class TimeMatcher final : public ExtentMatcher {
@@ -61,9 +69,10 @@ class TimeMatcher final : public ExtentMatcher {
     return 1 / (1 + static_cast<double>(cued_.gap(event)) / scale_);
   }
 
-  std::optional<double> bound_rows(const ChunkTimes& times, Workspace& space) const override {
-    if (!times.all_instants()) return std::nullopt;
-    return of_span(times.ranges().starts, space);
+  std::optional<double> bound_rows(const TimeRanges& times, Workspace& space) const override {
+    // One long event would hide how far off the others are.
+    if (times.spans.to != times.starts.to) return std::nullopt;
+    return of_span(times.starts, space);
   }
 
   Span cued_;
@@ -102,9 +111,9 @@ class ClockMatcher final : public ExtentMatcher {
     return of_arc(space.clock.time_of_day(first), last - first);
   }
 
-  std::optional<double> bound_rows(const ChunkTimes& times, Workspace& space) const override {
+  std::optional<double> bound_rows(const TimeRanges& times, Workspace& space) const override {
     constexpr std::int64_t tight = Duration{std::chrono::minutes{10}}.count();
-    const auto [first, last] = times.ranges().starts;
+    const auto [first, last] = times.starts;
     return last - first <= tight ? bound_starts(first, last, space) : std::nullopt;
   }
 

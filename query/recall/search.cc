@@ -49,7 +49,10 @@ class BestSearch {
         if (!frontier_.may_beat(entry.upper_bound, best.threshold())) break;
         prefetch_bytes(address_at(i + 2), usual_head_size);
         space.lead = address_at(i + 1) - address_at(i);
-        space.next = searched != 0 && i + 1 < blocks.size() ? &block_at(i + 1) : nullptr;
+        space.next = nullptr;
+        // Damage to the next block matters only if the search comes to it.
+        if (searched != 0 && i + 1 < blocks.size())
+          storage::unless_damaged([&] { space.next = &block_at(i + 1); });
         search_block(plan_, block_at(i), entry, exclusions_, best, space);
       }
       space.next = nullptr;

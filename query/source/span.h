@@ -85,7 +85,6 @@ class ChunkTimes {
     }
   }
 
-  [[nodiscard]] bool all_instants() const { return instants_; }
   [[nodiscard]] Span span(std::size_t row) const {
     return {starts_[row], instants_ ? starts_[row] : ends_[row]};
   }

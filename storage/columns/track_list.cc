@@ -76,15 +76,17 @@ std::optional<TrackList> TrackList::of(const Rows& rows, const Layout& layout, R
                                        std::vector<KeyPart> parts) {
   TrackList list{column, std::move(parts)};
   const Column& names = rows.columns[column];
+  const bool one_each = names.all_of_size(range, sizeof(std::uint32_t));
+  const auto codes = names.values<std::uint32_t>(range);
   ColumnKey box;
   for (RowRange track{range.begin, range.begin}; track.end < range.end; track.begin = track.end) {
     const auto own = names.values<std::uint32_t>(track.end++);
     if (own.size() > 1) return std::nullopt;
     if (own.empty()) continue;
-    for (; track.end < range.end; ++track.end) {
-      const auto next = names.values<std::uint32_t>(track.end);
-      if (next.size() != 1 || next[0] != own[0]) break;
-    }
+    while (track.end < range.end &&
+           (one_each ? codes[track.end - range.begin] == own[0]
+                     : std::ranges::equal(names.values<std::uint32_t>(track.end), own)))
+      ++track.end;
     list.labels.push_back(own[0]);
     list.marks.resize(list.size() * list.parts.size());
     const auto marks = std::span{list.marks}.last(list.parts.size());

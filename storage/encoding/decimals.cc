@@ -23,15 +23,22 @@ bool to_decimal(double value, unsigned exponent, std::int64_t& digits) {
   const double scaled = value * powers_of_ten[exponent];
   if (!(std::abs(scaled) < max_decimal)) return false;
   digits = static_cast<std::int64_t>(scaled + std::copysign(0.5, scaled));
-  const auto whole = static_cast<double>(digits);
-  return same_bits(exponent == 0 ? whole : whole / powers_of_ten[exponent], value);
+  return same_bits(static_cast<double>(digits) / powers_of_ten[exponent], value);
 }
 
 // Calls keep(i, digits) for each value, at the lowest exponent at which all are exact, and perhaps
 // at lower ones before.
 template <class Keep>
 std::optional<std::uint8_t> find_digits(std::span<const double> values, Keep keep) {
-  for (std::uint8_t exponent = 0; exponent <= max_exponent; ++exponent) {
+  // Whole numbers are the commonest, and need no rounding.
+  std::size_t wholes = 0;
+  for (; wholes < values.size() && std::abs(values[wholes]) < max_decimal; ++wholes) {
+    const auto digits = static_cast<std::int64_t>(values[wholes]);
+    if (!same_bits(static_cast<double>(digits), values[wholes])) break;
+    keep(wholes, digits);
+  }
+  if (wholes == values.size()) return 0;
+  for (std::uint8_t exponent = 1; exponent <= max_exponent; ++exponent) {
     std::size_t i = 0;
     for (std::int64_t digits = 0; i < values.size() && to_decimal(values[i], exponent, digits); ++i)
       keep(i, digits);

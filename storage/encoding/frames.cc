@@ -223,7 +223,7 @@ std::uint64_t fetch(const Encoded& strip, std::size_t index) {
 void unpack(const Encoded& strip, std::size_t first, std::size_t count, std::uint64_t* out) {
   if (count == 0) return;
   const Frames all{strip};
-  if (count >= 2 * max_packed && all.is_small(strip.header)) {
+  if (count >= 8 * max_packed && all.is_small(strip.header)) {
     std::array<std::uint16_t, max_block_rows + 64> codes;
     all.unpack_small({first, first + count}, codes.data());
     std::copy_n(&codes[first], count, out);

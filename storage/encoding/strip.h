@@ -34,6 +34,31 @@ class Integers {
   [[nodiscard]] std::size_t find(std::size_t count, std::int64_t value) const;
   /// If all `count` values ascend: the first that is `value` or more, or else `count`.
   [[nodiscard]] std::size_t lower_bound(std::size_t count, std::int64_t value) const;
+  /// Of a block's `count` rows: calls visit(chunk, low, high) with a range that covers each of
+  /// `chunks`. It does nothing, and returns false, if it cannot do so without decoding the values.
+  template <class Visit>
+  bool bound_chunks(std::size_t count, std::uint64_t chunks, CodeBuffer& buffer,
+                    Visit visit) const {
+    if (encoded_.header.packing != PackingId::frames) return false;
+    RowMask rows;
+    rows.set_first(count);
+    rows.chunks &= chunks;
+    packing_->unpack_rows(encoded_, rows, buffer.codes.data());
+    std::fill_n(&buffer.codes[count], 64, buffer.codes[count - 1]);
+    const unsigned shift = encoded_.header.shift();
+    for_each_bit(rows.chunks, [&](std::size_t chunk) {
+      // As signed numbers, whose least and greatest SSE2 can find.
+      std::int16_t least = INT16_MAX;
+      std::int16_t greatest = INT16_MIN;
+      for (const std::uint16_t code : std::span{buffer.codes}.subspan(chunk * 64, 64)) {
+        least = std::min(least, static_cast<std::int16_t>(code ^ 0x8000));
+        greatest = std::max(greatest, static_cast<std::int16_t>(code ^ 0x8000));
+      }
+      visit(chunk, value_of(static_cast<std::uint64_t>(least + 0x8000) << shift),
+            value_of(static_cast<std::uint64_t>(greatest + 0x8000) << shift | first_bits(shift)));
+    });
+    return true;
+  }
   /// Removes rows whose value is not from `low` to `high`, as far as that is quicker than decoding.
   void narrow(std::int64_t low, std::int64_t high, RowMask& rows) const;
 

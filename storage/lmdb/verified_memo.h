@@ -13,7 +13,13 @@ namespace stemdb::storage {
 /// Lock-free and of fixed size. It may forget, which only costs another verification.
 class VerifiedMemo {
  public:
-  VerifiedMemo() : slots_(static_cast<std::uint64_t*>(std::calloc(slot_count, 8)), &std::free) {
+  static constexpr std::size_t for_process = std::size_t{1} << 17;
+  static constexpr std::size_t for_one_task = 256;
+
+  /// The number of slots is a power of two.
+  explicit VerifiedMemo(std::size_t slots = for_process)
+      : last_slot_(slots - 1),
+        slots_(static_cast<std::uint64_t*>(std::calloc(slots, 8)), &std::free) {
     if (!slots_) throw std::bad_alloc();
   }
 
@@ -30,13 +36,12 @@ class VerifiedMemo {
   }
 
  private:
-  static constexpr std::size_t slot_count = std::size_t{1} << 17;
-
   // A slot holds a tag and 32 flags. The stride is odd, so one record's slots never coincide.
   [[nodiscard]] std::atomic_ref<std::uint64_t> slot(std::uint64_t key, std::size_t part) const {
-    return std::atomic_ref{slots_.get()[(key + part / 32 * 40503) % slot_count]};
+    return std::atomic_ref{slots_.get()[(key + part / 32 * 40503) & last_slot_]};
   }
 
+  std::size_t last_slot_;
   std::unique_ptr<std::uint64_t, decltype(&std::free)> slots_;  // calloc touches no page.
 };
 

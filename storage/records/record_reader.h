@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "storage/lmdb/environment.h"
 #include "storage/lmdb/seal.h"
@@ -23,7 +24,7 @@ class RecordReader final : public SealedRecords {
  public:
   enum class Verify {
     once,    ///< Trusts what this process has verified before.
-    always,  ///< For whatever is written anew, which would otherwise gain a valid checksum.
+    always,  ///< Trusts only itself: what is written anew would otherwise gain a valid checksum.
   };
 
   explicit RecordReader(std::shared_ptr<Environment> environment, Verify verify = Verify::once);
@@ -40,6 +41,7 @@ class RecordReader final : public SealedRecords {
   Environment::Pin pin_;
   mutable std::mutex mutex_;  // Guards the records last found, which spare a search.
   mutable std::array<std::pair<std::uint64_t, ByteView>, 32> recent_{};
+  std::optional<VerifiedMemo> own_memo_;
   VerifiedMemo* memo_;
   Seal seal_;
 };

@@ -125,6 +125,11 @@ TEST_CASE("a selection reads only the channels that it names, but a deletion tak
   CHECK(some.ids == all.ids);
   CHECK(some.columns[0].codes == all.columns[0].codes);
   CHECK(some.columns[1].numbers == all.columns[4].numbers);
+  Batch reused = all;
+  Cursor cursor = store.select(selection);
+  CHECK((cursor.next(reused) && reused.ids == all.ids &&
+         reused.columns[1].numbers == some.columns[1].numbers));
+  CHECK_FALSE(cursor.next(reused));
   CHECK(drain(store.select(selection)).at(0).values.size() == 2);
   CHECK_THROWS_AS(static_cast<void>(store.select({.channels = {{"nothing"}}})), Error);
   delete_events(store, {.selection = selection});
