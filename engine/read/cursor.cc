@@ -26,9 +26,8 @@ Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& se
                    std::optional<storage::Position> after)
     : view_(std::move(view)),
       cursor_(view_->source(), selection, after),
-      wanted_(query::wanted_columns(view_->catalog(), selection)),
       decoder_(view_->source()),
-      rows_(wanted_.size()) {}
+      rows_(view_->catalog().layout.size()) {}
 
 bool Cursor::Impl::next(Event& event) {
   if (next_row_ == rows_.size()) {
@@ -42,9 +41,9 @@ bool Cursor::Impl::next(Event& event) {
 }
 
 Batch Cursor::Impl::next_batch(std::size_t max_rows, Batch spent) {
-  engine::BatchDecoder batch{view_->source(), wanted_, std::move(spent)};
+  engine::BatchDecoder batch{view_->source(), cursor_.wanted(), std::move(spent)};
   if (const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_); waiting != 0) {
-    storage::Rows rows{wanted_.size()};
+    storage::Rows rows{view_->catalog().layout.size()};
     rows.append(rows_, storage::RowRange{next_row_, next_row_ + waiting});
     next_row_ += waiting;
     batch.add(rows);
@@ -58,7 +57,8 @@ Batch Cursor::Impl::next_batch(std::size_t max_rows, Batch spent) {
     weight += rows_.weight(rows_.all());
     // A batch that has grown this far is likely to be full.
     if (batch.size() > storage::max_block_rows && !std::exchange(reserved, true))
-      batch.reserve(std::min(max_rows, batch.size() * query::max_batch_weight / weight));
+      batch.reserve(std::min<std::size_t>(max_rows, view_->source().table.extent().rows),
+                    query::max_batch_weight);
   }
   return batch.finish();
 }

@@ -20,7 +20,6 @@ class [[gnu::visibility("hidden")]] Cursor::Impl {
  private:
   std::shared_ptr<const engine::View> view_;
   query::RowCursor cursor_;
-  std::vector<bool> wanted_;  // By column.
   engine::Decoder decoder_;
   storage::Rows rows_;  // Read ahead by next().
   std::size_t next_row_ = 0;

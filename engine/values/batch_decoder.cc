@@ -159,17 +159,20 @@ void BatchDecoder::add(const storage::Rows& rows) {
   }
 }
 
-void BatchDecoder::reserve(std::size_t rows) {
-  const auto make_room = [&, so_far = size()](auto& values) {
-    values.reserve(values.size() * rows / so_far);
+void BatchDecoder::reserve(std::size_t rows, std::size_t most_bytes) {
+  const auto for_each_array = [&](const auto& visit) {
+    visit(batch_.ids);
+    visit(batch_.times);
+    visit(batch_.ends);
+    for (BatchColumn& column : batch_.columns) {
+      visit(column.codes);
+      visit(column.numbers);
+    }
   };
-  make_room(batch_.ids);
-  make_room(batch_.times);
-  make_room(batch_.ends);
-  for (BatchColumn& column : batch_.columns) {
-    make_room(column.codes);
-    make_room(column.numbers);
-  }
+  std::size_t bytes = 0;
+  for_each_array([&](const auto& values) { bytes += std::span{values}.size_bytes(); });
+  rows = std::min(rows, size() * most_bytes / bytes);
+  for_each_array([&](auto& values) { values.reserve(values.size() * rows / size()); });
 }
 
 Batch BatchDecoder::finish() {

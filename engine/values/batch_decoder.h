@@ -17,8 +17,8 @@ class BatchDecoder {
 
   [[nodiscard]] std::size_t size() const { return batch_.ids.size(); }
   void add(const storage::Rows& rows);
-  /// Makes room for as many rows as that, if they are like those so far.
-  void reserve(std::size_t rows);
+  /// Makes room for as many rows as that, or as take `most_bytes`, if they are like those so far.
+  void reserve(std::size_t rows, std::size_t most_bytes);
   Batch finish();
 
  private:

@@ -70,13 +70,15 @@ struct WordTest {
   std::uint16_t per_bit;
 };
 
-/// In radians, a row lies offset + step * code north (axis 0) and east (axis 1) of a centre. With
-/// x = (the chord between them - slack) * steepness, the shortfall is x / (1 + x). No row lies more
-/// than a turn and a half east or west.
+/// On each axis a row lies offset + step * code from a centre on the unit sphere. The axes are
+/// those of space if there are three. If two, they are north and east, in radians, and no row lies
+/// more than a turn and a half away. With x = (the chord - slack) * steepness, the shortfall is x /
+/// (1 + x).
 struct SphereTest {
-  Codes codes[2];
-  float offset[2];
-  float step[2];
+  std::size_t axes;
+  Codes codes[3];
+  float offset[3];
+  float step[3];
   float latitude;  ///< The centre's,
   float ring;      ///< and its cosine.
   float slack;

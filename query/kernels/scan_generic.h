@@ -196,20 +196,22 @@ struct Scan {
 
   static ChunkMask sphere(const Pass& pass, const SphereTest& test) {
     return run(pass, [&](std::size_t first, Chunk& shortfalls) {
-      float angles[2][chunk_rows];
-      for (std::size_t axis = 0; axis < 2; ++axis) {
+      float away[3][chunk_rows];
+      for (std::size_t axis = 0; axis < test.axes; ++axis) {
         Chunk loaded;
         load(test.codes[axis], first, pass.lead, loaded);
         std::uint16_t codes[chunk_rows];
         STEMDB_UNROLL for (std::size_t r = 0; r < registers; ++r) loaded[r].store_unaligned(
             codes + r * lanes);
         for (std::size_t i = 0; i < chunk_rows; ++i)
-          angles[axis][i] = static_cast<float>(codes[i]) * test.step[axis] + test.offset[axis];
+          away[axis][i] = static_cast<float>(codes[i]) * test.step[axis] + test.offset[axis];
       }
       float exact[chunk_rows];
       for (std::size_t i = 0; i < chunk_rows; i += Floats::size) {
-        const Floats chord = least_chord(test, Floats::load_unaligned(angles[0] + i),
-                                         Floats::load_unaligned(angles[1] + i));
+        const auto on = [&](std::size_t axis) { return Floats::load_unaligned(away[axis] + i); };
+        const Floats chord = test.axes == 2
+                                 ? least_chord(test, on(0), on(1))
+                                 : xsimd::sqrt(on(0) * on(0) + on(1) * on(1) + on(2) * on(2));
         const Floats x =
             xsimd::max(chord - Floats(test.slack), Floats(0.0F)) * Floats(test.steepness);
         // One short of 65535, for rounding.

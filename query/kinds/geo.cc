@@ -54,20 +54,25 @@ class PlaceMatcher final : public ColumnMatcher {
                          Workspace& space) const override {
     SphereTest test{};
     double slack = term_.radius / earth_radius + 1e-13;
-    const std::array centre{term_.centre.latitude, term_.centre.longitude};
-    for (std::size_t axis = 0; axis < centre.size(); ++axis) {
-      auto [codes, grid] = storage::scannable_axis(values, centre.size(), axis, space.buffer(axis));
+    const std::array angles{term_.centre.latitude, term_.centre.longitude};
+    const bool in_space = storage::has_sphere_sketches(values);
+    const double unit = in_space ? 1 : radians;
+    test.axes = in_space ? centre_.size() : angles.size();
+    for (std::size_t axis = 0; axis < test.axes; ++axis) {
+      auto [codes, grid] = in_space ? storage::sphere_sketch(values, axis)
+                                    : storage::scannable_axis(values, angles.size(), axis);
       if (std::isinf(grid.step)) grid.step = 0;  // Only a step too small for a double.
       const double span = grid.step * codes.max();
-      double offset = grid.origin + grid.step * grid.slack / 2 - centre[axis];
-      if (axis == 1) offset = std::remainder(offset + span / 2, 360) - span / 2;
+      double offset =
+          grid.origin + grid.step * grid.slack / 2 - (in_space ? centre_[axis] : angles[axis]);
+      if (!in_space && axis == 1) offset = std::remainder(offset + span / 2, 360) - span / 2;
       test.codes[axis] = read_codes(codes, axis, space);
-      test.offset[axis] = static_cast<float>(offset * radians);
-      test.step[axis] = static_cast<float>(grid.step * radians);
-      slack += (grid.step * grid.slack / 2 + 1e-6 * (std::abs(offset) + span)) * radians;
+      test.offset[axis] = static_cast<float>(offset * unit);
+      test.step[axis] = static_cast<float>(grid.step * unit);
+      slack += (grid.step * grid.slack / 2 + 1e-6 * (std::abs(offset) + span)) * unit;
     }
-    test.latitude = static_cast<float>(centre[0] * radians);
-    test.ring = static_cast<float>(std::cos(centre[0] * radians));
+    test.latitude = static_cast<float>(angles[0] * radians);
+    test.ring = static_cast<float>(std::cos(angles[0] * radians));
     test.slack = static_cast<float>(std::min(slack, 4.0) * (1 + 1e-6));
     test.steepness = static_cast<float>(std::min(earth_radius / scale_, 1e30));
     return space.kernels.sphere(pass, test);

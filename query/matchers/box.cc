@@ -193,8 +193,7 @@ class BoxMatcher final : public ColumnMatcher {
     double outside = 0;
     double inside = 0;
     for (const Part& part : parts_) {
-      const auto [codes, grid] =
-          storage::scannable_axis(values, dimensions(), part.axis, space.buffer(count));
+      const auto [codes, grid] = storage::scannable_axis(values, dimensions(), part.axis);
       const Projection on = project(part, grid, codes.max());
       outside += on.outside;
       inside += on.inside;

@@ -5,6 +5,18 @@
 namespace stemdb::query {
 namespace {
 
+std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selection& selection) {
+  std::vector<bool> wanted(catalog.layout.size(), !selection.channels);
+  if (!selection.channels) return wanted;
+  for (const std::string& name : *selection.channels) {
+    if (name == "time" || name == "time_of_day" || name == "end" || name == "_id") continue;
+    const Field* field = catalog.schema.find_field(name);
+    wanted[field != nullptr ? catalog.column_of(*field)
+                            : catalog.column_of(catalog.schema.channel(name))] = true;
+  }
+  return wanted;
+}
+
 Traversal course_of(const Source& source, const Selection& selection,
                     std::optional<storage::Position> after) {
   if (selection.interval.to < selection.interval.from) {
@@ -19,18 +31,6 @@ Traversal course_of(const Source& source, const Selection& selection,
 }
 
 }  // namespace
-
-std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selection& selection) {
-  std::vector<bool> wanted(catalog.layout.size(), !selection.channels);
-  if (!selection.channels) return wanted;
-  for (const std::string& name : *selection.channels) {
-    if (name == "time" || name == "end" || name == "_id") continue;
-    const Field* field = catalog.schema.find_field(name);
-    wanted[field != nullptr ? catalog.column_of(*field)
-                            : catalog.column_of(catalog.schema.channel(name))] = true;
-  }
-  return wanted;
-}
 
 class RowCursor::Merge {
  public:
@@ -65,6 +65,8 @@ class RowCursor::Merge {
     return count;
   }
 
+  [[nodiscard]] const std::vector<bool>& wanted() const { return traversal_.wanted; }
+
  private:
   Source source_;
   Traversal traversal_;
@@ -77,6 +79,8 @@ RowCursor::RowCursor(const Source& source, const Selection& selection,
     : merge_(std::make_unique<Merge>(source, selection, after)) {}
 
 RowCursor::~RowCursor() = default;
+
+const std::vector<bool>& RowCursor::wanted() const { return merge_->wanted(); }
 
 std::size_t RowCursor::next(storage::Rows& out, std::size_t max_rows) {
   return merge_->next(out, max_rows, max_rows);

@@ -13,9 +13,6 @@ namespace stemdb::query {
 /// Rows are large once they take this many bytes.
 inline constexpr std::size_t max_batch_weight = std::size_t{32} << 20;
 
-/// By column, whether the selection asks for its values. Throws not_found.
-std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selection& selection);
-
 /// The source's records must outlive it. For one thread at a time.
 class RowCursor {
  public:
@@ -29,6 +26,9 @@ class RowCursor {
   std::size_t next(storage::Rows& out, std::size_t max_rows);
   /// The same, but it may also stop where a block ends, which is quicker.
   std::size_t next_few(storage::Rows& out, std::size_t max_rows);
+
+  /// By column, whether the selection asks for its values. The others come as missing.
+  [[nodiscard]] const std::vector<bool>& wanted() const;
 
  private:
   class Merge;

@@ -72,7 +72,7 @@ void NewBlock::add_part(std::size_t part, Add add) {
   add();
   survey_.incompressible[part] = std::none_of(
       strips_.entries().begin() + first, strips_.entries().end(),
-      [](const StripWriter::Entry& strip) { return strip.header.packing == PackingId::zstd; });
+      [](const StripWriter::Entry& strip) { return strip.header.packing >= PackingId::zstd; });
 }
 
 void NewBlock::encode(bool in_tracks) {
@@ -109,7 +109,8 @@ void NewBlock::encode(bool in_tracks) {
 ListedKey NewBlock::key() const {
   ListedKey key{Key::of(*rows_, layout_, range_)};
   if (const auto column = survey_.track_column)
-    key.tracks = TrackList::if_useful(*rows_, layout_, range_, key, *column);
+    key.tracks =
+        TrackList::if_useful(*rows_, layout_, range_, key, *column, head_.size() + payload_.size());
   return key;
 }
 

@@ -13,7 +13,8 @@ double fullness(const Rows& rows, const Layout& layout, RowRange range);
 /// What trying every choice found in one block. It is a fair guess for the next few.
 struct Survey {
   std::optional<std::size_t> track_column{};
-  std::vector<bool> incompressible{};  ///< The ids and times, and then each column.
+  std::vector<bool> incompressible{};  ///< Whether Effort::quick did as well: the ids and times,
+                                       ///< and then each column.
 };
 
 /// A block's record, before it is stored. The rows and the layout must outlive it.

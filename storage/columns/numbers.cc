@@ -9,7 +9,7 @@ namespace stemdb::storage {
 namespace {
 
 // Strips: the exact axes. Then, if any is not quantised, a sketch or an empty strip for each. In
-// format 1, `geo` has three other sketches instead, which go unread.
+// format 1, `geo` has instead a sketch of each axis of its sphere points.
 
 constexpr std::size_t sphere_axes = std::tuple_size_v<SpherePoint>;
 
@@ -82,20 +82,21 @@ void summarise_geo(const Column& column, const ColumnType& /*type*/, RowRange ra
 const Codec numbers_codec{encode_numbers, decode_numbers, summarise_numbers, 1 << 20};
 const Codec geo_codec{encode_numbers, decode_numbers, summarise_geo, 1 << 20};
 
-Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis,
-                         CodeBuffer& spare) {
+Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis) {
   // The sketch is looked at first, so that a scan neither reads nor verifies wide values.
-  if (column.strip_count() == 2 * dimensions) {
-    if (const auto sketch = column.sketch(dimensions + axis)) return *sketch;
-  }
-  const Reals exact = column.reals(axis, column.rows());
-  if (const auto own = exact.quantised()) return *own;
-  std::vector<double> values(column.rows());
-  exact.decode(0, values.size(), values.data());
-  expect(std::ranges::all_of(values, [](double value) { return std::isfinite(value); }),
-         "a number is not finite");
-  const Grid grid = sketch_of(values, spare.codes.data());
-  return {Codes{{{.width = 2, .max_code = 0xFFFF}, bytes_of(spare.codes)}}, grid};
+  auto codes = column.strip_count() > dimensions ? column.sketch(dimensions + axis) : std::nullopt;
+  if (!codes) codes = column.reals(axis, column.rows()).quantised();
+  if (!codes) throw_damaged("a sketch is missing");
+  return *codes;
+}
+
+bool has_sphere_sketches(const BlockColumn& column) {
+  return column.strip_count() == 2 + sphere_axes;
+}
+
+Quantised sphere_sketch(const BlockColumn& column, std::size_t axis) {
+  if (const auto sketch = column.sketch(2 + axis)) return *sketch;
+  throw_damaged("a sketch is missing");
 }
 
 SpherePoint sphere_point(double latitude, double longitude) {

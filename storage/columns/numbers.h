@@ -8,10 +8,8 @@
 
 namespace stemdb::storage {
 
-/// An axis of a `numbers` or `geo` column: its own strip, or its sketch, or else one that is made
-/// in `spare`.
-Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis,
-                         CodeBuffer& spare);
+/// An axis of a `numbers` or `geo` column: its own strip, or else its sketch.
+Quantised scannable_axis(const BlockColumn& column, std::size_t dimensions, std::size_t axis);
 
 inline bool is_on_globe(double latitude, double longitude) {
   return latitude >= -90 && latitude <= 90 && longitude >= -180 && longitude <= 360;
@@ -21,5 +19,9 @@ inline bool is_on_globe(double latitude, double longitude) {
 /// seam at the date line and no singularity at the poles.
 using SpherePoint = std::array<double, 3>;
 SpherePoint sphere_point(double latitude, double longitude);
+
+/// In format 1 a `geo` column is scanned by these, and not by its own axes.
+bool has_sphere_sketches(const BlockColumn& column);
+Quantised sphere_sketch(const BlockColumn& column, std::size_t axis);
 
 }  // namespace stemdb::storage

@@ -106,11 +106,16 @@ std::optional<TrackList> TrackList::of(const Rows& rows, const Layout& layout, R
 }
 
 std::optional<TrackList> TrackList::if_useful(const Rows& rows, const Layout& layout,
-                                              RowRange range, const Key& key, std::size_t column) {
-  auto list = of(rows, layout, range, key, column, varying_parts(layout, key, column));
-  if (!list || list->parts.empty()) return std::nullopt;
-  const std::size_t bytes_each = std::max<std::size_t>(sizeof(Mark) * (list->parts.size() + 1), 8);
-  return list->size() * bytes_each <= range.size() ? list : std::nullopt;
+                                              RowRange range, const Key& key, std::size_t column,
+                                              std::size_t block_bytes) {
+  constexpr std::size_t min_mean_rows = 8;
+  std::vector<KeyPart> varying = varying_parts(layout, key, column);
+  const auto& labels = key.columns[column].labels;
+  const std::size_t count = labels && labels->listed ? labels->listed->size() : 0;
+  if (varying.empty() || count * min_mean_rows > range.size() ||
+      4 * count * sizeof(Mark) * (varying.size() + 1) > block_bytes)
+    return std::nullopt;
+  return of(rows, layout, range, key, column, std::move(varying));
 }
 
 void TrackList::append(const TrackList& other) {

@@ -30,9 +30,11 @@ struct TrackList {
   static std::optional<TrackList> of(const Rows& rows, const Layout& layout, RowRange range,
                                      const Key& key, std::size_t column,
                                      std::vector<KeyPart> parts);
-  /// The same, for the parts in which the rows differ. Empty too if it would be large beside them.
+  /// The same, for the parts in which the rows differ. Empty too if it would be large beside their
+  /// block.
   static std::optional<TrackList> if_useful(const Rows& rows, const Layout& layout, RowRange range,
-                                            const Key& key, std::size_t column);
+                                            const Key& key, std::size_t column,
+                                            std::size_t block_bytes);
 
   [[nodiscard]] std::size_t size() const { return labels.size(); }
   /// Adds the tracks of `other`, with the marks that it has for these parts.

@@ -129,7 +129,7 @@ class Weigher {
       }
     }
     for (std::size_t i = 0; i < gaps_.size(); ++i) {
-      const double units = std::fmin(gaps_[i] / unit, 0x1p62);
+      const double units = std::fmin(gaps_[i] / unit, 0x1p61);
       candidates_[i / sampled_rows].bits += bits_in(2 * static_cast<std::int64_t>(units));
     }
   }

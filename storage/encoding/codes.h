@@ -78,13 +78,4 @@ inline std::uint16_t cell_of(const Grid& grid, double value, std::uint16_t last_
   return static_cast<std::uint16_t>(std::min<double>((value - grid.origin) / grid.step, last_cell));
 }
 
-/// Places each of some values in one of 65,536 cells over their range, and returns that grid.
-template <class Code>
-Grid sketch_of(std::span<const double> values, Code* cells) {
-  const auto [low, high] = std::ranges::minmax(values);
-  const Grid grid = grid_over(low, high, 65536);
-  for (const double value : values) *cells++ = cell_of(grid, value, 0xFFFF);
-  return grid;
-}
-
 }  // namespace stemdb::storage

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <mutex>
+#include <random>
 #include <unordered_map>
 #include <utility>
 
@@ -12,7 +13,7 @@
 namespace stemdb::storage {
 namespace {
 
-// What is not used again while the younger half fills is forgotten.
+// When it is full it forgets at random, so that a scan of somewhat more still finds most of it.
 class InflatedCache {
  public:
   // With the address, one file cannot answer for another by forging a checksum.
@@ -31,37 +32,33 @@ class InflatedCache {
 
   Value find(const Key& key) {
     const std::lock_guard lock{mutex_};
-    if (const auto found = young_.find(key); found != young_.end()) return found->second;
-    const auto old = old_.extract(key);
-    if (!old) return nullptr;
-    keep(key, old.mapped());
-    return old.mapped();
+    const auto found = values_.find(key);
+    return found == values_.end() ? nullptr : found->second;
   }
 
   void add(const Key& key, const Value& value) {
     const std::lock_guard lock{mutex_};
-    keep(key, value);
+    keys_.reserve(std::bit_ceil(keys_.size() + 1));
+    if (!values_.emplace(key, value).second) return;
+    keys_.push_back(key);
+    for (bytes_ += value->size(); bytes_ > max_bytes; keys_.pop_back()) {
+      std::swap(keys_[random_() % keys_.size()], keys_.back());
+      bytes_ -= values_.extract(keys_.back()).mapped()->size();
+    }
   }
 
  private:
-  static constexpr std::size_t half_bytes = std::size_t{16} << 20;
+  static constexpr std::size_t max_bytes = std::size_t{64} << 20;
 
   struct Hash {
     std::size_t operator()(const Key& key) const { return key.second; }
   };
 
-  void keep(const Key& key, const Value& value) {
-    if (young_bytes_ + value->size() > half_bytes) {
-      old_ = std::exchange(young_, {});
-      young_bytes_ = 0;
-    }
-    if (young_.emplace(key, value).second) young_bytes_ += value->size();
-  }
-
   std::mutex mutex_;
-  std::unordered_map<Key, Value, Hash> young_;
-  std::unordered_map<Key, Value, Hash> old_;
-  std::size_t young_bytes_ = 0;
+  std::unordered_map<Key, Value, Hash> values_;
+  std::vector<Key> keys_;
+  std::size_t bytes_ = 0;
+  std::minstd_rand random_;
 };
 
 template <auto create, auto destroy>

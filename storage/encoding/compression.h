@@ -20,7 +20,7 @@ enum class Level { for_codes = 3, for_text = 7 };
 std::optional<Bytes> compressed(ByteView bytes, std::size_t most, Level level);
 
 /// The original bytes, followed by strip_overrun zeros. `bytes` have been verified against `sum`.
-/// The process keeps the latest 32 MB of results, for all stores and threads. Throws damaged.
+/// The process keeps up to 64 MB of results, for all stores and threads. Throws damaged.
 std::shared_ptr<const Bytes> decompressed(ByteView bytes, std::uint64_t sum);
 
 }  // namespace stemdb::storage

@@ -23,7 +23,7 @@ enum class EncodingId : std::uint8_t {
 };
 
 /// These numbers are stored. `zstd` is `whole_bytes`, compressed.
-enum class PackingId : std::uint8_t { whole_bytes, bits, frames, zstd };
+enum class PackingId : std::uint8_t { whole_bytes, bits, frames, zstd, table };
 
 /// Stored beside a strip's bytes. Integer i is base + step * code i, modulo 2^64.
 struct StripHeader {

@@ -7,12 +7,12 @@
 
 namespace stemdb::storage {
 
-extern const Packing whole_bytes_packing, bits_packing, frames_packing;
+extern const Packing whole_bytes_packing, bits_packing, frames_packing, table_packing;
 
 namespace {
 
 constexpr std::array packings{&whole_bytes_packing, &bits_packing, &frames_packing,
-                              &whole_bytes_packing};
+                              &whole_bytes_packing, &table_packing};
 
 // Fewer codes are rewritten too soon for packing to pay.
 constexpr std::size_t min_packed = 32;
@@ -107,15 +107,26 @@ void pack_codes(CodeSpan codes, Effort effort, StripHeader& header, Bytes& out) 
   if (!framed && !(by_bits && try_packing(PackingId::bits, codes, SIZE_MAX, header, out)))
     whole_bytes_packing.pack(codes, header, SIZE_MAX, out);
 
-  // Compression must save a third, and a bit a code.
-  const std::size_t size = out.size() - offset;
-  if (effort == Effort::quick || 8 * size < 3 * codes.size() / 2 || size < min_compressed) return;
-  Bytes whole;
-  whole_bytes_packing.pack(codes, plain, SIZE_MAX, whole);
-  if (const auto small =
-          compressed(whole, std::min(size * 2 / 3, size - codes.size() / 8), Level::for_codes)) {
+  if (effort == Effort::quick) return;
+
+  // The rest must save a third, and a bit a code.
+  const auto worthwhile = [&] {
+    const std::size_t size = out.size() - offset;
+    return size < std::max(min_compressed, codes.size() * 3 / 16)
+               ? 0
+               : std::min(size * 2 / 3, size - codes.size() / 8);
+  };
+  const auto replace_with = [&](ByteView smaller) {
     out.resize(offset);
-    append(out, *small);
+    append(out, smaller);
+  };
+  Bytes other;
+  if (try_packing(PackingId::table, codes, worthwhile(), header, other)) replace_with(other);
+  if (worthwhile() == 0) return;
+  other.clear();
+  whole_bytes_packing.pack(codes, plain, SIZE_MAX, other);
+  if (const auto small = compressed(other, worthwhile(), Level::for_codes)) {
+    replace_with(*small);
     header = plain;
     header.packing = PackingId::zstd;
   }

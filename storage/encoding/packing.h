@@ -36,7 +36,7 @@ StripHeader to_codes(std::span<const std::int64_t> integers, std::vector<std::ui
 
 enum class Effort {
   whole_bytes,  ///< For what is long, and seldom repays more.
-  quick,        ///< Anything that needs no decompressing.
+  quick,        ///< What is quick to find and to read.
   small,
 };
 

@@ -9,7 +9,7 @@ namespace {
 bool is_well_formed(const StripHeader& header) {
   const bool in_bytes =
       header.packing == PackingId::whole_bytes || header.packing == PackingId::zstd;
-  return header.packing <= PackingId::zstd && header.width <= (in_bytes ? 8 : 0) &&
+  return header.packing <= PackingId::table && header.width <= (in_bytes ? 8 : 0) &&
          (header.width & (header.width - 1)) == 0 && header.exponent <= max_exponent &&
          header.bits <= 64;
 }

@@ -174,7 +174,9 @@ void StripWriter::add_codes(std::span<const std::uint16_t> codes, std::int64_t b
 
 void StripWriter::add_sketch(std::span<const double> values, Effort effort) {
   codes_.resize(values.size());
-  const Grid grid = sketch_of(values, codes_.data());
+  const auto [low, high] = std::ranges::minmax(values);
+  const Grid grid = grid_over(low, high, 65536);
+  for (std::size_t i = 0; i < values.size(); ++i) codes_[i] = cell_of(grid, values[i], 0xFFFF);
   StripHeader header{.base = std::bit_cast<std::int64_t>(grid.origin),
                      .step = std::bit_cast<std::uint64_t>(grid.step),
                      .encoding = EncodingId::sketch};

@@ -91,6 +91,8 @@ Boxes Branch::boxes(std::size_t column) const {
   return {span_of(keys.corners()), span_of(keys.decimals()), size_};
 }
 
+bool Branch::lists_tracks() const { return head_->tracks() != nullptr; }
+
 ChildMask Branch::listed(std::size_t column) const {
   const fb::Tracks* tracks = head_->tracks();
   return tracks != nullptr && tracks->column() == column ? tracks->children() & first_bits(size_)
@@ -195,12 +197,12 @@ std::vector<KeyedSubtree> Branch::decode_keys() const {
 
 std::vector<KeyedSubtree> Branch::decode() const {
   std::vector<KeyedSubtree> children = decode_keys();
-  if (head_->tracks() != nullptr) decode_tracks(children);
+  if (lists_tracks()) decode_tracks(children);
   return children;
 }
 
 std::optional<TrackList> Branch::tracks_within(const Key& own) const {
-  if (head_->tracks() == nullptr || listed(head_->tracks()->column()) != first_bits(size_))
+  if (!lists_tracks() || listed(head_->tracks()->column()) != first_bits(size_))
     return std::nullopt;
   TrackList all{head_->tracks()->column(), {track_parts().begin(), track_parts().end()}};
   for (auto& [tree, key] : decode()) {

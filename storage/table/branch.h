@@ -35,6 +35,7 @@ class Branch final : public Keys {
   [[nodiscard]] Boxes boxes(std::size_t column) const override;
   [[nodiscard]] ChildMask may_hold_id(std::uint64_t id) const;
 
+  [[nodiscard]] bool lists_tracks() const;
   /// The children whose tracks it lists by their labels in this column.
   [[nodiscard]] ChildMask listed(std::size_t column) const;
   /// If it lists any: passes all tracks with that label to `visit`, some at a time.

@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint64_t merge_ratio = 4;
 constexpr std::uint64_t free_merge = 1536;
 constexpr std::uint64_t branch_cost = 64 << 10;
+// Listing a subtree's tracks costs about as much as rewriting one in this many of its rows.
+constexpr std::uint64_t rows_per_listing = 32;
 
 /// What is left of a run that is being taken apart: some rows, then some subtrees.
 class Remainder {
@@ -158,6 +160,7 @@ std::uint64_t rewrite_cost(const RecordSource& records, const Subtree& tree, con
   }
   const Branch branch{records, tree};
   std::uint64_t cost = branch_cost;
+  if (tree.height > 1 && branch.lists_tracks()) cost += extent.weight / rows_per_listing;
   for (std::size_t i = 0; i < branch.size(); ++i) {
     const Subtree child = branch.child(i);
     if (i != 0 && child.extent.min_time > added.max_time) break;

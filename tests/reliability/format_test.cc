@@ -32,18 +32,23 @@ Event large_event() {
 // own.
 void add_visits(Store& store) {
   Writer writer = store.write();
-  Schema added = Visits::schema().add(Channel::symbol("ticket")).add(Channel::number("shift"));
+  Schema added = Visits::schema()
+                     .add(Channel::symbol("ticket"))
+                     .add(Channel::number("shift"))
+                     .add(Channel::number("level"));
   for (Channel& channel : added.channels) {
     channel.name.insert(0, "visit_");
     writer.add_channel(channel);
   }
+  std::mt19937_64 random{1};
   std::size_t count = 0;
   for (const Event& event : Visits{4}.events(4400)) {
     ++count;
     Event own{household_day(-30) + event.time.time_since_epoch()};
     for (const auto& [name, value] : event.values) own.values["visit_" + name] = value;
     writer.append(own.set("visit_ticket", std::to_string(count))
-                      .set("visit_shift", count % 97 * 7919 % 1000));
+                      .set("visit_shift", count % 97 * 7919 % 1000)
+                      .set("visit_level", std::array{1, 70, 5000, 300'001}[random() % 4]));
   }
   writer.commit();
 }
@@ -128,17 +133,18 @@ TEST_CASE("a store of format 1 opens whole, answers, and takes further writes") 
 }
 
 TEST_CASE("every fixture keeps its contents through writes and through compaction") {
-  for (const auto& [name, checksum] : {std::pair{"format1", "e830b636e18e4225"},
-                                       {"format1-boats", "02b1d7d23716870d"},
-                                       {"format2", "01e1853890440e75"}}) {
+  for (const auto& fixture : {std::pair{"format1", "e830b636e18e4225"},
+                              {"format1-boats", "02b1d7d23716870d"},
+                              {"format2", "60acb10420421092"}}) {
+    const std::string name = fixture.first;
     const Scratch scratch;
     const auto path = scratch / "s.stem";
     const auto copy = scratch / "compacted.stem";
-    INFO(std::string{name});
+    CAPTURE(name);
     for (const auto& each : {path, copy})
       write_file(each, read_file(fmt::format(STEMDB_FIXTURES "/{}.stem", name)));
     require_sound(path);
-    CHECK(archive_of(path).ends_with(fmt::format("{{\"checksum\":\"{}\"}}}}\n", checksum)));
+    CHECK(archive_of(path).ends_with(fmt::format("{{\"checksum\":\"{}\"}}}}\n", fixture.second)));
     check_recall_of_some(Store::open(path));
     compact(copy);
     CHECK(Store::open(copy).info().format_version == 2);

@@ -59,12 +59,13 @@ std::vector<std::int64_t> random_integers(std::mt19937_64& random) {
   const std::uint64_t slope = random() % 2 == 0 ? 0 : of_bits(4) - 8;
   const std::uint64_t unit = random() % 4 == 0 ? 1000 : 1;
   const std::uint64_t base = random() % 2 == 0 ? 0 : random();
+  const bool few = random() % 8 == 0;
   std::uint64_t at = 0;
   return values_from<std::int64_t>(random() % 3 == 0 ? 4096 : 1 + of_bits(12), [&](std::size_t) {
     at = random() % stretch == 0
              ? of_bits(jump_bits)
              : at + slope + of_bits(step_bits) - storage::first_bits(step_bits) / 2;
-    return base + unit * at;
+    return base + unit * (few ? at % 11 * 7919 % 1009 : at);
   });
 }
 
@@ -149,7 +150,7 @@ TEST_CASE("any integers come back from any packing") {
                     random)
             .packing);
   }
-  CHECK(seen.size() == 4);
+  CHECK(seen.size() == 5);
 }
 
 TEST_CASE("every encoding and packing is chosen for the values that suit it") {
@@ -165,6 +166,9 @@ TEST_CASE("every encoding and packing is chosen for the values that suit it") {
   check(EncodingId::decimals, PackingId::frames,
         [&](std::size_t i) { return 5 * i + random() % 3; });
   check(EncodingId::decimals, PackingId::zstd, [&](std::size_t i) { return i % 97 * 7919 % 1000; });
+  check(EncodingId::decimals, PackingId::table, [&](std::size_t) {
+    return std::array{0.1, 7.0, 350.5, 9e5}[random() % 4];
+  });
   check(EncodingId::single_bits, PackingId::bits,
         [&](std::size_t) { return static_cast<float>(real(random)); });
   check(EncodingId::double_bits, PackingId::bits,

@@ -113,6 +113,21 @@ TEST_CASE("a rolling window stays the same size while its labels and nodes turn 
   CHECK_FALSE(Nodes{store, "kind"}.get(7));
 }
 
+TEST_CASE("a batch takes no more room than it needs, whatever it was allowed") {
+  const Scratch scratch;
+  Store store = Store::open(scratch / "s.stem", Schema{}
+                                                    .add(Channel::vector("look", 256, {1}))
+                                                    .add(Channel::symbol("who"))
+                                                    .add(Channel::number("x")));
+  std::vector<Event> events(9000, Event{Time{}});
+  events[5].set("look", Vector(256, 1));
+  // Gaps of very different sizes, for the weighing of tracks.
+  for (std::size_t i = 0; i < events.size(); ++i)
+    events[i].set("who", std::to_string(i % 2)).set("x", std::array{0.3, 0.1 + 0.2, 1000.0}[i % 3]);
+  store.append(events);
+  CHECK(store.select().next_batch(SIZE_MAX).columns[0].numbers.capacity() < 2 * 9000 * 256);
+}
+
 TEST_CASE("a selection reads only the channels that it names, but a deletion takes whole events") {
   const Scratch scratch;
   Store store = Store::open(scratch / "s.stem", Visits::schema());
