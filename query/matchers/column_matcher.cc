@@ -35,6 +35,25 @@ std::optional<double> ColumnMatcher::similarity(const storage::Block& block, std
   return of_cell(space.cell.bytes({0, 1}));
 }
 
+// Rows that lie together are decoded together, which is far quicker.
+void ColumnMatcher::keep_reaching(const storage::Block& block, double least,
+                                  Workspace& space) const {
+  constexpr std::size_t max_gap = 8;
+  const storage::BlockColumn values = block.column(column_);
+  std::vector<storage::RowRange> ranges;
+  space.rows.for_each_range(max_gap, [&](storage::RowRange range) { ranges.push_back(range); });
+  storage::RowRange decoded;
+  space.rows.keep_if([&, next = ranges.begin()](std::size_t row) mutable {
+    if (row >= decoded.end) {
+      decoded = *next++;
+      space.cell.truncate(0);
+      storage::decode_column(values, type_, decoded, space.cell);
+    }
+    const storage::Cell cell = space.cell.cell(row - decoded.begin);
+    return (cell ? of_cell(*cell) : 0) >= least;
+  });
+}
+
 void ColumnMatcher::bound_children(const storage::Keys& keys, storage::ChildMask children,
                                    Workspace& /*space*/, ChildBounds& bounds) const {
   bounds.fill(0);

@@ -17,6 +17,7 @@ class ColumnMatcher : public Matcher {
     const storage::Cell cell = rows.columns[column_].cell(row);
     return cell ? std::optional{of_cell(*cell)} : std::nullopt;
   }
+  void keep_reaching(const storage::Block& block, double least, Workspace& space) const final;
   void bound_children(const storage::Keys& keys, storage::ChildMask children, Workspace& space,
                       ChildBounds& bounds) const final;
   ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const final;

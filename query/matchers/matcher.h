@@ -65,6 +65,12 @@ class Matcher {
   virtual std::optional<double> similarity(const storage::Rows& rows, std::size_t row,
                                            Workspace& space) const = 0;
 
+  /// Keeps of the workspace's rows those whose similarity is `least` or more.
+  virtual void keep_reaching(const storage::Block& block, double least, Workspace& space) const {
+    space.rows.keep_if(
+        [&](std::size_t row) { return similarity(block, row, space).value_or(0) >= least; });
+  }
+
   /// For a subtree whose key is not at hand.
   virtual double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const { return 1; }
   /// Sets the bound of each of `children`.

@@ -247,6 +247,14 @@ bool Plan::keep_side(const storage::Block& block, Side side, std::uint16_t limit
   return others.chunks != 0;
 }
 
+void Plan::keep_passing(const storage::Block& block, Workspace& space) const {
+  if (!scan(block, {}, 0, space)) return;
+  for (const Criterion& criterion : criteria_) {
+    if (criterion.vigilance > 0 && criterion.certain_below != rejected)
+      criterion.matcher->keep_reaching(block, criterion.vigilance, space);
+  }
+}
+
 bool Plan::scan(const storage::Block& block, Side side, std::uint16_t limit,
                 Workspace& space) const {
   space.losses.fill(0);

@@ -98,6 +98,9 @@ class Plan {
   /// Charges every term to the workspace's rows, and leaves those on `side` whose loss is within
   /// `limit`. False if there are none.
   bool scan(const storage::Block& block, Side side, std::uint16_t limit, Workspace& space) const;
+  /// For a plan without weights: leaves of the workspace's rows exactly those that pass every
+  /// vigilance and filter.
+  void keep_passing(const storage::Block& block, Workspace& space) const;
 
  private:
   struct Step {

@@ -82,16 +82,7 @@ void RunCursor::mark_candidates(const storage::Block& block) {
     rows.add({times.lower_bound(block.size(), from),
               times.lower_bound(block.size(), traversal_->span.to + 1)});
   }
-  if (traversal_->filter.empty() || !traversal_->filter.scan(block, {}, 0, *space_)) return;
-  rows.keep([&](std::size_t chunk) {
-    std::uint64_t passing = 0;
-    storage::for_each_bit(rows.words[chunk], [&](std::size_t i) {
-      const bool passes =
-          traversal_->filter.score(block, chunk * chunk_rows + i, 0, *space_).has_value();
-      passing |= std::uint64_t{passes} << i;
-    });
-    return passing;
-  });
+  if (!traversal_->filter.empty()) traversal_->filter.keep_passing(block, *space_);
 }
 
 void RunCursor::select(const storage::Block& block, const storage::Extent& extent) {

@@ -53,6 +53,17 @@ struct RowMask {
     chunks = left;
   }
 
+  /// Asks `passes` of each row, in order.
+  template <class Passes>
+  void keep_if(Passes passes) {
+    keep([&](std::size_t chunk) {
+      std::uint64_t kept = 0;
+      for_each_bit(words[chunk],
+                   [&](std::size_t i) { kept |= std::uint64_t{passes(chunk * 64 + i)} << i; });
+      return kept;
+    });
+  }
+
   [[nodiscard]] bool has(std::size_t row) const {
     return (chunks >> row / 64 & words[row / 64] >> row % 64 & 1) != 0;
   }

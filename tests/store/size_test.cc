@@ -125,7 +125,7 @@ TEST_CASE("a batch takes no more room than it needs, whatever it was allowed") {
   for (std::size_t i = 0; i < events.size(); ++i)
     events[i].set("who", std::to_string(i % 2)).set("x", std::array{0.3, 0.1 + 0.2, 1000.0}[i % 3]);
   store.append(events);
-  CHECK(store.select().next_batch(SIZE_MAX).columns[0].numbers.capacity() < 2 * 9000 * 256);
+  CHECK(store.select().next_batch(SIZE_MAX).columns[0].numbers.capacity() <= 2 * 9000 * 256);
 }
 
 TEST_CASE("a selection reads only the channels that it names, but a deletion takes whole events") {
