@@ -55,7 +55,7 @@ def test_batches_and_empty_selections(store):
     assert_array_equal(store.columns(where={"speed": "5..6"})["_id"], [6, 7])
     assert list(store.columns(channels="speed")) == ["_id", "time", "end", "speed"]
     assert list(next(store.batches(channels=[]))) == ["_id", "time", "end"]
-    assert not next(store.events(channels=[])).values
+    assert list(next(store.events(channels=[]))) == ["_id", "time"]
     assert store.recall_ids(speed=5, k=2) == [hit.event.id for hit in store.recall(speed=5, k=2)]
 
 
