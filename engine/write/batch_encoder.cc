@@ -196,8 +196,8 @@ void BatchEncoder::encode_labels(const Channel& channel, Input& input, RowRange 
   const BatchColumn& column = *input.column;
   input.stored_codes.resize(column.labels.size(), unused);
   // Only labels that some row has are stored.
-  const auto stored = [&](std::uint32_t code) {
-    storage::LabelCode& known = input.stored_codes[code];
+  const auto stored = [&, codes = input.stored_codes.data()](std::uint32_t code) {
+    storage::LabelCode& known = codes[code];
     if (known == unused) known = labels.intern(column.labels[code]);
     return known;
   };
@@ -205,8 +205,8 @@ void BatchEncoder::encode_labels(const Channel& channel, Input& input, RowRange 
     return for_each_stretch(column, range, [&](RowRange rows, bool present) {
       if (!present) return out.push_missing(rows.size());
       auto* cells = out.push_blank<storage::LabelCode>(rows.size(), 1);
-      for (std::size_t row = rows.begin; row < rows.end; ++row)
-        *cells++ = stored(column.codes[row]);
+      for (const std::uint32_t code : std::span{column.codes}.subspan(rows.begin, rows.size()))
+        *cells++ = stored(code);
     });
   }
   std::vector<storage::LabelCode> codes;

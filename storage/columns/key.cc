@@ -57,15 +57,21 @@ void LabelKey::keep_shared(std::span<const std::uint32_t> codes) {
 void ColumnKey::include_points(std::span<const double> points, std::size_t dimensions) {
   const std::size_t axes = std::min(dimensions, max_key_axes);
   corners.resize(2 * axes, std::numeric_limits<double>::infinity());
-  for (std::size_t axis = 0; axis < axes; ++axis) {
-    double low = corners[2 * axis];
-    double high = -corners[2 * axis + 1];
-    for (std::size_t i = axis; i < points.size(); i += dimensions) {
-      low = std::min(low, points[i]);
-      high = std::max(high, points[i]);
+  // Two axes at a time. The last of an odd number pairs with itself.
+  using Pair = double __attribute__((vector_size(16)));
+  for (std::size_t axis = 0; axis < axes; axis += 2) {
+    const std::size_t other = std::min(axis + 1, axes - 1);
+    Pair low{corners[2 * axis], corners[2 * other]};
+    Pair high{-corners[2 * axis + 1], -corners[2 * other + 1]};
+    for (std::size_t i = 0; i < points.size(); i += dimensions) {
+      const Pair point{points[i + axis], points[i + other]};
+      low = point < low ? point : low;
+      high = point > high ? point : high;
     }
-    corners[2 * axis] = low;
-    corners[2 * axis + 1] = -high;
+    corners[2 * axis] = low[0];
+    corners[2 * axis + 1] = -high[0];
+    corners[2 * other] = low[1];
+    corners[2 * other + 1] = -high[1];
   }
 }
 

@@ -25,16 +25,18 @@ Mark Plane::mark_of(std::span<const double> points, std::size_t dimensions) cons
   const double across = 1 / axes[0].width();
   const double along = 1 / axes[1].width();
   if (!std::isnormal(across) || !std::isnormal(along)) return 0;
-  Reach sums{2, 0};
-  Reach differences{1, -1};
+  using SumAndDifference = double __attribute__((vector_size(16)));
+  SumAndDifference low{2, 1};
+  SumAndDifference high{0, -1};
   for (std::size_t i = 0; i < points.size(); i += dimensions) {
     const double x = (points[i] - axes[0].low) * across;
     const double y = (points[i + 1] - axes[1].low) * along;
-    sums = {std::min(sums.low, x + y), std::max(sums.high, x + y)};
-    differences = {std::min(differences.low, x - y), std::max(differences.high, x - y)};
+    const SumAndDifference own{x + y, x - y};
+    low = own < low ? own : low;
+    high = own > high ? own : high;
   }
-  return mark_of_cut(sums.low, 0) | mark_of_cut(1 - differences.high, 1) |
-         mark_of_cut(1 + differences.low, 2) | mark_of_cut(2 - sums.high, 3);
+  return mark_of_cut(low[0], 0) | mark_of_cut(1 - high[1], 1) | mark_of_cut(1 + low[1], 2) |
+         mark_of_cut(2 - high[0], 3);
 }
 
 Mark Plane::mark_of(const Plane& inner, Mark mark) const {

@@ -26,18 +26,29 @@ bool to_decimal(double value, unsigned exponent, std::int64_t& digits) {
   return same_bits(static_cast<double>(digits) / powers_of_ten[exponent], value);
 }
 
+// Without a branch or a conversion, so that SSE2 can do it. Adding the offset rounds a number to a
+// whole one, and leaves that in the low bits.
+template <class Keep>
+bool are_whole(std::span<const double> values, Keep keep) {
+  constexpr double offset = 0x1.8p52;
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  std::uint64_t changed = 0;
+  std::uint64_t magnitudes = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double raised = values[i] + offset;
+    changed |= bits(raised - offset) ^ bits(values[i]);
+    magnitudes |= bits(std::abs(values[i]) + offset) ^ bits(offset);
+    keep(i, static_cast<std::int64_t>(bits(raised) - bits(offset)));
+  }
+  return changed == 0 && magnitudes < static_cast<std::uint64_t>(max_decimal);
+}
+
 // Calls keep(i, digits) for each value, at the lowest exponent at which all are exact, and perhaps
 // at lower ones before.
 template <class Keep>
 std::optional<std::uint8_t> find_digits(std::span<const double> values, Keep keep) {
-  // Whole numbers are the commonest, and need no rounding.
-  std::size_t wholes = 0;
-  for (; wholes < values.size() && std::abs(values[wholes]) < max_decimal; ++wholes) {
-    const auto digits = static_cast<std::int64_t>(values[wholes]);
-    if (!same_bits(static_cast<double>(digits), values[wholes])) break;
-    keep(wholes, digits);
-  }
-  if (wholes == values.size()) return 0;
+  std::int64_t first = 0;
+  if (values.empty() || (to_decimal(values[0], 0, first) && are_whole(values, keep))) return 0;
   for (std::uint8_t exponent = 1; exponent <= max_exponent; ++exponent) {
     std::size_t i = 0;
     for (std::int64_t digits = 0; i < values.size() && to_decimal(values[i], exponent, digits); ++i)

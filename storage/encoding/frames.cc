@@ -191,16 +191,24 @@ class Frames {
         std::ranges::max(widths) > 64) {
       return false;
     }
-    for (std::size_t i = 0; i < size(); ++i) {
-      const RowRange own = rows(i);
-      const std::uint64_t bits = (*this)[width][i];
-      if (own.begin >= own.end || bits > 64 || (bits != 0 && own.size() > max_packed) ||
-          starts_[field_count] + (*this)[offset][i] + BitArray::bytes_for(own.size() - 1, bits) >
-              bytes) {
-        return false;
+    constexpr std::size_t batch = 64;
+    const std::size_t room = bytes - starts_[field_count];
+    std::size_t row = 0;
+    for (std::size_t first = 0; first < size(); first += batch) {
+      const std::size_t count = std::min(batch, size() - first);
+      std::array<std::array<std::uint64_t, batch>, field_count> fields;
+      for (const Field field : {last, width, offset})
+        (*this)[field].unpack(first, count, fields[field].data());
+      for (std::size_t i = 0; i < count; row = fields[last][i++] + 1) {
+        const std::uint64_t bits = fields[width][i];
+        const std::uint64_t packed = bits == 0 ? 0 : fields[last][i] - row;
+        if (fields[last][i] < row || bits > 64 || packed >= max_packed ||
+            fields[offset][i] + BitArray::bytes_for(packed, bits) > room) {
+          return false;
+        }
       }
     }
-    return rows(size() - 1).end == codes_;
+    return row == codes_;
   }
 
  private:

@@ -1,5 +1,6 @@
 // Cuts codes into frames, where a difference is too large to be worth widening its frame for.
 #include <algorithm>
+#include <limits>
 
 #include "storage/encoding/frames.h"
 
@@ -58,57 +59,88 @@ Cutting choose_cutting(CodeSpan codes, unsigned bits) {
   return best;
 }
 
-Draft draft_of(CodeSpan codes, RowRange rows, std::uint64_t usual) {
-  Draft frame{rows, codes[rows.begin], codes[rows.begin], usual, 0};
-  if (rows.size() == 1) return frame;
-  std::int64_t least = INT64_MAX;
-  std::int64_t greatest = INT64_MIN;
-  for (std::size_t i = rows.begin + 1; i < rows.end; ++i) {
-    const auto difference = static_cast<std::int64_t>(codes[i] - codes[i - 1]);
-    least = std::min(least, difference);
-    greatest = std::max(greatest, difference);
-    frame.least = std::min(frame.least, codes[i]);
-    frame.greatest = std::max(frame.greatest, codes[i]);
-  }
-  frame.slope = least;
-  frame.width = bits_in(greatest - frame.slope);
-  return frame;
-}
+/// `Code` is a signed type. If it is narrower than 64 bits, for more to fit a SIMD register, it has
+/// two bits to spare.
+template <class Code>
+class Cutter {
+ public:
+  Cutter(CodeSpan codes, const Cutting& cutting)
+      : codes_(codes.begin(), codes.end()), cutting_(cutting) {}
 
-// The rows are between two cuts.
-void add_drafts(CodeSpan codes, RowRange rows, const Cutting& cutting, std::vector<Draft>& drafts) {
-  if (cutting.tolerated == 0 && cutting.usual == 0)
-    return drafts.push_back({rows, codes[rows.begin], codes[rows.begin], 0, 0});
-  if (cutting.tolerated == 0) return drafts.push_back(draft_of(codes, rows, cutting.usual));
-  for (std::size_t left = divide_up(rows.size(), max_packed); left != 0; --left) {
-    const std::size_t end = rows.begin + divide_up(rows.size(), left);
-    const Draft next = draft_of(codes, {rows.begin, end}, cutting.usual);
-    if (!drafts.empty() && drafts.back().width == 0 && next.width == 0 &&
-        drafts.back().slope == next.slope &&
-        codes[rows.begin] - codes[rows.begin - 1] == next.slope) {
-      Draft& before = drafts.back();
-      before.rows.end = end;
-      before.least = std::min(before.least, next.least);
-      before.greatest = std::max(before.greatest, next.greatest);
-    } else {
-      drafts.push_back(next);
+  std::vector<Draft> cut() && {
+    const auto limit = static_cast<Unsigned>(first_bits(cutting_.tolerated));
+    const auto below = static_cast<Unsigned>(limit - limit / 2 - cutting_.usual);
+    const std::size_t size = codes_.size();
+    const Unsigned* codes = codes_.data();
+    Bytes cuts(size + 1, 1);
+    std::uint8_t* __restrict is_cut = cuts.data();
+    for (std::size_t i = 1; i < size; ++i)
+      is_cut[i] = static_cast<Unsigned>(codes[i] - codes[i - 1] + below) > limit ? 1 : 0;
+    drafts_.reserve(size / 16);
+    for (std::size_t begin = 0, end = 0; begin < size; begin = end) {
+      end = static_cast<std::uint8_t*>(std::memchr(is_cut + begin + 1, 1, size - begin)) - is_cut;
+      add_drafts({begin, end});
     }
-    rows.begin = end;
+    return std::move(drafts_);
   }
-}
 
-std::vector<Draft> cut(CodeSpan codes, const Cutting& cutting) {
-  std::vector<Draft> drafts;
-  const std::uint64_t limit = first_bits(cutting.tolerated);
-  const std::uint64_t below = limit - limit / 2 - cutting.usual;
-  std::size_t begin = 0;
-  for (std::size_t i = 1; i < codes.size(); ++i) {
-    if (codes[i] - codes[i - 1] + below <= limit) continue;
-    add_drafts(codes, {begin, i}, cutting, drafts);
-    begin = i;
+ private:
+  using Unsigned = std::make_unsigned_t<Code>;
+  /// Orders codes. SSE2 has more for signed numbers.
+  using Ordered = std::conditional_t<sizeof(Code) == 8, Unsigned, Code>;
+
+  [[nodiscard]] Draft draft_of(RowRange rows) const {
+    const Unsigned* codes = &codes_[rows.begin];
+    if (rows.size() == 1) return {rows, codes[0], codes[0], cutting_.usual, 0};
+    Ordered least = codes[0];
+    Ordered greatest = least;
+    Code slope = std::numeric_limits<Code>::max();
+    Code steepest = std::numeric_limits<Code>::min();
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      const auto difference = static_cast<Code>(codes[i] - codes[i - 1]);
+      slope = std::min(slope, difference);
+      steepest = std::max(steepest, difference);
+      least = std::min<Ordered>(least, codes[i]);
+      greatest = std::max<Ordered>(greatest, codes[i]);
+    }
+    const auto wide = [](auto number) { return static_cast<std::uint64_t>(number); };
+    return {rows, wide(least), wide(greatest), wide(slope), bits_in(wide(steepest) - wide(slope))};
   }
-  add_drafts(codes, {begin, codes.size()}, cutting, drafts);
-  return drafts;
+
+  // The rows are between two cuts.
+  void add_drafts(RowRange rows) {
+    // Even steps lie between their ends, unless they can wrap around.
+    if (cutting_.tolerated == 0 && (sizeof(Code) < 8 || cutting_.usual == 0)) {
+      const auto [least, greatest] = std::minmax(codes_[rows.begin], codes_[rows.end - 1]);
+      return drafts_.push_back({rows, least, greatest, cutting_.usual, 0});
+    }
+    if (cutting_.tolerated == 0) return drafts_.push_back(draft_of(rows));
+    for (std::size_t left = divide_up(rows.size(), max_packed); left != 0; --left) {
+      const std::size_t end = rows.begin + divide_up(rows.size(), left);
+      const Draft next = draft_of({rows.begin, end});
+      if (!drafts_.empty() && drafts_.back().width == 0 && next.width == 0 &&
+          drafts_.back().slope == next.slope &&
+          std::uint64_t{codes_[rows.begin]} - codes_[rows.begin - 1] == next.slope) {
+        Draft& before = drafts_.back();
+        before.rows.end = end;
+        before.least = std::min(before.least, next.least);
+        before.greatest = std::max(before.greatest, next.greatest);
+      } else {
+        drafts_.push_back(next);
+      }
+      rows.begin = end;
+    }
+  }
+
+  std::vector<Unsigned> codes_;
+  Cutting cutting_;
+  std::vector<Draft> drafts_;
+};
+
+std::vector<Draft> cut(CodeSpan codes, unsigned bits, const Cutting& cutting) {
+  if (bits <= 14) return Cutter<std::int16_t>{codes, cutting}.cut();
+  if (bits <= 30) return Cutter<std::int32_t>{codes, cutting}.cut();
+  return Cutter<std::int64_t>{codes, cutting}.cut();
 }
 
 Preamble preamble_for(std::span<const Draft> drafts, const StripHeader& header) {
@@ -131,7 +163,7 @@ Preamble preamble_for(std::span<const Draft> drafts, const StripHeader& header) 
 bool pack(CodeSpan codes, const StripHeader& header, std::size_t most, Bytes& out) {
   const Cutting cutting = choose_cutting(codes, header.bits);
   if (cutting.bytes > most + most / 2) return false;
-  const std::vector<Draft> drafts = cut(codes, cutting);
+  const std::vector<Draft> drafts = cut(codes, header.bits, cutting);
   Preamble preamble = preamble_for(drafts, header);
 
   std::vector<std::array<std::uint64_t, field_count>> fields(drafts.size());
@@ -147,7 +179,8 @@ bool pack(CodeSpan codes, const StripHeader& header, std::size_t most, Bytes& ou
                  frame.slope - preamble.least_slope,
                  frame.width,
                  frame.width == 0 ? 0 : size};
-    for (std::size_t field = 0; field < field_count; ++field) any[field] |= fields[i][field];
+    _Pragma("GCC unroll 7") for (std::size_t field = 0; field < field_count; ++field) any[field] |=
+        fields[i][field];
     size += frame.bytes();
   }
   for (std::size_t field = 0; field < field_count; ++field) {
