@@ -17,9 +17,9 @@ storage::RowAddress View::address_of(EventId id) const {
 
 std::shared_ptr<const View> view_of(std::shared_ptr<const storage::SealedRecords> records) {
   auto commit = std::make_shared<View::Commit>();
-  commit->root = storage::decode_root(records->seal().root);
+  commit->root = std::make_shared<storage::Root>(storage::decode_root(records->seal().root));
   commit->definition =
-      std::make_shared<Definition>(storage::decode_catalog(records->get(commit->root.catalog)));
+      std::make_shared<Definition>(storage::decode_catalog(records->get(commit->root->catalog)));
   commit->records = std::move(records);
   return std::make_shared<View>(std::move(commit), query::Settings{&query::choose_kernels({})});
 }

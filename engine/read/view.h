@@ -25,15 +25,15 @@ class View {
  public:
   struct Commit {
     std::shared_ptr<const storage::SealedRecords> records;
-    storage::Root root;
+    std::shared_ptr<const storage::Root> root;
     std::shared_ptr<const Definition> definition;
   };
 
   View(std::shared_ptr<const Commit> commit, const query::Settings& settings,
        storage::TableId table = storage::TableId::events)
       : commit_(std::move(commit)), source_{*commit_->records,
-                                            commit_->root,
-                                            commit_->root.table(table),
+                                            *commit_->root,
+                                            commit_->root->table(table),
                                             commit_->definition->catalog,
                                             commit_->definition->zone,
                                             settings} {}

@@ -55,9 +55,19 @@ void Database::initialise(const storage::PartialFile& file, const storage::Catal
 std::shared_ptr<const View> Database::view(storage::RecordReader::Verify verify) const {
   auto commit = std::make_shared<View::Commit>();
   commit->records = std::make_shared<storage::RecordReader>(environment_, verify);
-  commit->root = storage::decode_root(commit->records->seal().root);
-  commit->definition = definition(*commit->records, commit->root.catalog);
+  commit->root = root(commit->records->seal().root);
+  commit->definition = definition(*commit->records, commit->root->catalog);
   return std::make_shared<View>(std::move(commit), settings_);
+}
+
+std::shared_ptr<const storage::Root> Database::root(storage::ByteView stored) const {
+  const std::lock_guard lock{mutex_};
+  if (!root_ || storage::text_of(stored_root_) != storage::text_of(stored)) {
+    storage::Bytes copy{stored.begin(), stored.end()};
+    root_ = std::make_shared<storage::Root>(storage::decode_root(stored));
+    stored_root_ = std::move(copy);
+  }
+  return root_;
 }
 
 std::shared_ptr<const Definition> Database::definition(const storage::RecordSource& records,

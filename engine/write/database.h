@@ -36,12 +36,16 @@ class Database {
   [[nodiscard]] const query::Settings& settings() const { return settings_; }
 
  private:
+  [[nodiscard]] std::shared_ptr<const storage::Root> root(storage::ByteView stored) const;
+
   query::Settings settings_;
   bool read_only_;
   storage::Patience patience_;
   std::shared_ptr<storage::Environment> environment_;
 
-  mutable std::mutex mutex_;  // Guards the definition last read.
+  mutable std::mutex mutex_;  // Guards the root and the definition last read.
+  mutable storage::Bytes stored_root_;
+  mutable std::shared_ptr<const storage::Root> root_;
   mutable storage::Ref catalog_;
   mutable std::shared_ptr<const Definition> definition_;
 };

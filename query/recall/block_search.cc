@@ -7,6 +7,7 @@ namespace stemdb::query {
 namespace {
 
 constexpr std::size_t few_chunks = 4;
+constexpr std::size_t few_rows = 2;
 
 /// What a row must beat, and the losses that this allows.
 class Threshold {
@@ -21,6 +22,8 @@ class Threshold {
     to_exceed_ = plan_.limit_to_exceed(rank_ ? rank_->score : 0);
     limit_ = rank_ && block_.wins_tie(*rank_) ? plan_.limit_to_reach(rank_->score) : to_exceed_;
   }
+
+  [[nodiscard]] bool is_set() const { return rank_.has_value(); }
 
   /// For any row of the block.
   [[nodiscard]] std::uint16_t limit() const { return limit_; }
@@ -143,11 +146,18 @@ class Candidates {
       if (threshold.admits(rank, loss))
         shortlist.add({loss, static_cast<std::uint16_t>(first + i), rank.gap, rank.time});
     }
+    // Until there is a threshold every row gets in, and decoding their ids together is quicker.
+    std::array<std::int64_t, chunk_rows> ids;
+    const bool has_ids = !threshold.is_set() && shortlist.size() > few_rows;
+    if (has_ids) {
+      const std::size_t from = std::countr_zero(rows);
+      ids_.decode(first + from, storage::bits_in(rows) - from, &ids[from]);
+    }
     for (const auto& [loss, row, gap, time] : shortlist.sorted()) {
       if (loss > threshold.limit()) return;
       Rank rank = bound_of(times.span(row - first));
       if (!threshold.admits(rank, loss)) continue;
-      rank.id = ids_[row];
+      rank.id = has_ids ? ids[row - first] : ids_[row];
       if (!threshold.admits(rank, loss)) continue;
       if (exclusions.any() && exclusions.excludes(block_, row, space_)) continue;
       rank.score = plan_.score(block_, row, loss, space_).value_or(0);

@@ -3,6 +3,24 @@
 #include <algorithm>
 
 namespace stemdb::query {
+namespace {
+
+/// If many of the children share the best bound: those, but for the latest few.
+storage::ChildMask earlier_ties(storage::ChildMask children, const ChildBounds& bounds) {
+  constexpr int few = 6;
+  if (std::popcount(children) <= 2 * few) return 0;
+  double best = 0;
+  storage::ChildMask ties = 0;
+  storage::for_each_bit(children, [&](std::size_t child) { best = std::max(best, bounds[child]); });
+  storage::for_each_bit(children, [&](std::size_t child) {
+    ties |= storage::ChildMask{bounds[child] == best} << child;
+  });
+  if (std::popcount(ties) <= 2 * few) return 0;
+  for (int i = 0; i < few; ++i) ties &= ~std::bit_floor(ties);
+  return ties;
+}
+
+}  // namespace
 
 Frontier::Frontier(const Source& source, const Plan& plan, Workspace& space)
     : source_(source), plan_(plan) {
@@ -51,7 +69,8 @@ void Frontier::open(const Entry& entry, const std::optional<Rank>& threshold, Wo
     }
   };
   storage::ChildMask rest = entry.children & storage::first_bits(branch.size());
-  if (const auto holding = plan_.listed_side(branch, entry.side)) {
+  const auto holding = plan_.listed_side(branch, entry.side);
+  if (holding) {
     const storage::ChildMask listed = plan_.listed_children(branch, *holding);
     push_children(plan_.bound_tracks(branch, *holding, floor, space, bounds) & listed, *holding);
     rest &= ~listed;
@@ -64,8 +83,18 @@ void Frontier::open(const Entry& entry, const std::optional<Rank>& threshold, Wo
       push({plan_.rank(least, entry.tree.extent), least, entry.tree, lacking, listed});
     }
   }
-  if (rest != 0)
-    push_children(plan_.bound_children(branch, rest, entry.side, floor, space, bounds), entry.side);
+  if (rest == 0) return;
+  rest = plan_.bound_children(branch, rest, entry.side, floor, space, bounds);
+  // A search among ties seldom gets past the latest, so the others wait as one entry.
+  const bool is_whole = !holding && entry.children == ~storage::ChildMask{0};
+  if (const auto earlier = is_whole && !plan_.cued_time() ? earlier_ties(rest, bounds) : 0) {
+    const std::size_t last = storage::bits_in(earlier) - 1;
+    Rank upper_bound = plan_.rank(bounds[last], entry.tree.extent);
+    upper_bound.time = branch.extent(last).max_time;
+    push({upper_bound, bounds[last], entry.tree, entry.side, earlier});
+    rest &= ~earlier;
+  }
+  push_children(rest, entry.side);
 }
 
 std::optional<Frontier::Entry> Frontier::ready_block(const std::optional<Rank>& threshold) {
