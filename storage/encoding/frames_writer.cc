@@ -179,8 +179,8 @@ bool pack(CodeSpan codes, const StripHeader& header, std::size_t most, Bytes& ou
                  frame.slope - preamble.least_slope,
                  frame.width,
                  frame.width == 0 ? 0 : size};
-    _Pragma("GCC unroll 7") for (std::size_t field = 0; field < field_count; ++field) any[field] |=
-        fields[i][field];
+#pragma GCC unroll 7
+    for (std::size_t field = 0; field < field_count; ++field) any[field] |= fields[i][field];
     size += frame.bytes();
   }
   for (std::size_t field = 0; field < field_count; ++field) {

@@ -15,9 +15,7 @@ namespace stemdb::testing {
 namespace {
 
 // Full blocks would need millions of events to reach the second level of branches.
-void rebuild_with_small_blocks(Store& store) {
-  constexpr std::size_t block_rows = 700;
-  constexpr std::size_t fanout = 4;
+void rebuild_with_small_blocks(Store& store, std::size_t block_rows, std::size_t fanout) {
   Writer writer = store.write();
   engine::Access::transaction(writer).change([&](engine::Draft& draft) {
     const storage::Layout& layout = draft.catalog().layout;
@@ -97,7 +95,7 @@ TEST_CASE("events in tracks are recalled exactly, through appends and deletions"
       for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
     };
     append(12'000);
-    rebuild_with_small_blocks(store);
+    rebuild_with_small_blocks(store, 700, 4);
     const auto view = engine::Access::view(store);
     find_lists(view->source(), view->source().table.runs.at(0), heights);
     check_answers(path, events, visits);
@@ -111,6 +109,27 @@ TEST_CASE("events in tracks are recalled exactly, through appends and deletions"
     check_answers(path, events, visits);
   }
   CHECK(heights == std::set{1, 2});
+}
+
+TEST_CASE("ties come latest first from a wide branch and a run that overlaps it") {
+  const Scratch scratch;
+  Store store = Store::open(scratch / "s.stem", Visits::schema());
+  std::vector<Event> events;
+  const auto append = [&](int count, int step, int delay) {
+    std::vector<Event> added;
+    for (int i = 0; i < count; ++i)
+      added.push_back(Event{Time{std::chrono::seconds{i * step + delay}}}.set("activity", "idle"));
+    EventId id = store.append(added);
+    for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
+  };
+  append(600, 10, 0);
+  rebuild_with_small_blocks(store, 10, 64);
+  append(60, 100, 45);
+  REQUIRE(engine::Access::view(store)->source().table.runs.size() == 2);
+  for (std::size_t k = 1; k < 200; ++k) {
+    const Cue cue = Cue{}.is("activity", "idle").top(k);
+    REQUIRE(scores_of(store.recall(cue)) == reference_recall(Visits::schema(), events, cue, {}));
+  }
 }
 
 TEST_CASE("check finds a list that hides a track") {

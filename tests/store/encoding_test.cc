@@ -153,6 +153,34 @@ TEST_CASE("any integers come back from any packing") {
   CHECK(seen.size() == 5);
 }
 
+TEST_CASE("frames hold the widest jumps and steps that their codes allow") {
+  std::mt19937_64 random{1};
+  for (unsigned bits = 12; bits <= 64; ++bits) {
+    CAPTURE(bits);
+    const std::uint64_t most = storage::first_bits(bits);
+    for (const std::uint64_t step : {std::uint64_t{1}, most / 41, most / 3}) {
+      check_integers(values_from<std::int64_t>(
+                         1000,
+                         [&](std::size_t i) {
+                           return (i / 40 % 2 == 0 ? i % 40 * step : most - i % 40 * step) & most;
+                         }),
+                     random);
+    }
+  }
+}
+
+TEST_CASE("one number that is nearly whole comes back among whole ones") {
+  std::mt19937_64 random{1};
+  for (const double odd : {-0.0, 0.5, 5e-324, 1 + 0x1p-52, 0x1p40 - 1, -0x1p40, 0x1p51 + 0.5,
+                           -0x1.8p52, 0x1p53 + 2, 1e308}) {
+    CAPTURE(odd);
+    check_reals(
+        values_from<double>(
+            100, [&](std::size_t i) { return i == 61 ? odd : static_cast<double>(i) - 50; }),
+        random);
+  }
+}
+
 TEST_CASE("every encoding and packing is chosen for the values that suit it") {
   std::mt19937_64 random{12};
   std::uniform_real_distribution<double> real{-1, 1};
