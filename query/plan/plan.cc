@@ -29,6 +29,8 @@ Plan::Plan(const Source& source, const Cue& cue)
   for (const Term& term : cue.terms) {
     if (const auto* interval = std::get_if<Interval>(&term.pattern))
       cued_time_ = Span::of(*interval);
+    if (prune_ && total_weight_ != 0 && (term.channel == "time" || term.channel == "time_of_day"))
+      ++timed_;
   }
   order_steps();
   list_scores();
@@ -192,14 +194,16 @@ storage::ChildMask Plan::bound_tracks(const storage::Branch& branch, Side holdin
   return children;
 }
 
-// Far from the cued time, rows differ by less than a loss can tell.
+// Far from the cued time, rows differ by less than a loss can tell. And a scan charges a chunk as
+// one, though in a block of tracks it may span all the block's time.
 double Plan::bound_row(double block_bound, const storage::Extent& extent, Span event,
                        Workspace& space) const {
-  if (!cued_time_ || !prune_ || total_weight_ == 0) return block_bound;
-  const Criterion& time = criteria_.front();
-  const double fall = time.matcher->bound(extent, space) -
-                      time.matcher->bound({.min_time = event.from, .max_end = event.to}, space);
-  return std::min(block_bound, block_bound - time.weight / total_weight_ * fall + 1e-12);
+  if (timed_ == 0) return block_bound;
+  const storage::Extent own{.min_time = event.from, .max_time = event.to, .max_end = event.to};
+  double fall = 0;
+  for (const Criterion& time : std::span{criteria_}.first(timed_))
+    fall += time.weight * (time.matcher->bound(extent, space) - time.matcher->bound(own, space));
+  return std::min(block_bound, block_bound - fall / total_weight_ + 1e-12);
 }
 
 std::uint16_t Plan::limit_for(double score, double margin) const {

@@ -90,6 +90,9 @@ class Plan {
   /// A tighter bound for one row of a block that has this extent and bound.
   double bound_row(double block_bound, const storage::Extent& extent, Span event,
                    Workspace& space) const;
+  /// Whether that can be tighter, and whether it then depends only on the gap to the cued time.
+  [[nodiscard]] bool bounds_rows() const { return timed_ != 0; }
+  [[nodiscard]] bool bounds_rows_by_gap() const { return timed_ == 1 && cued_time_; }
 
   /// The greatest loss of a hit that scores at least, or more than, `score`.
   [[nodiscard]] std::uint16_t limit_to_reach(double score) const;
@@ -128,6 +131,7 @@ class Plan {
   double min_score_;
   bool prune_;
   std::optional<Span> cued_time_;
+  std::size_t timed_ = 0;  // The first so many criteria narrow a row's bound by its time.
   std::vector<Step> steps_;
   std::uint16_t max_loss_ = 0;  // Of a row that scores above 0.
   std::uint16_t raised_shares_ = 0;

@@ -119,6 +119,15 @@ class Candidates {
     return upper_bound;
   }
 
+  bool may_beat(Span span, std::int64_t gap, const Threshold& threshold) {
+    if (gap >= hopeless_gap_) return false;
+    Rank upper_bound = bound_of(span);
+    if (threshold.admits(upper_bound, 0)) return true;
+    upper_bound.time = INT64_MAX;
+    if (plan_.bounds_rows_by_gap() && !threshold.admits(upper_bound, 0)) hopeless_gap_ = gap;
+    return false;
+  }
+
   [[nodiscard]] bool is_timed(std::size_t chunk) const { return (space_.timed >> chunk & 1) != 0; }
   TimeRanges ranges_of(std::size_t chunk) {
     if (is_timed(chunk)) return space_.chunk_times[chunk];
@@ -138,12 +147,14 @@ class Candidates {
     if (!threshold.admits(upper_bound, chunk.loss)) return;
 
     Shortlist shortlist;
+    // A track's chunk spans much of the block's time, so most of its rows lie far from the cue's.
+    const bool sifts = threshold.is_set() && block_.in_tracks() && plan_.bounds_rows();
     // From the last, which usually leaves little to sort.
     for (std::uint64_t rest = rows; rest != 0; rest &= ~std::bit_floor(rest)) {
       const std::size_t i = storage::bits_in(rest) - 1;
       const Rank rank = plan_.rank(upper_bound.score, times.span(i), upper_bound.id);
       const std::uint16_t loss = space_.losses[first + i];
-      if (threshold.admits(rank, loss))
+      if (threshold.admits(rank, loss) && (!sifts || may_beat(times.span(i), rank.gap, threshold)))
         shortlist.add({loss, static_cast<std::uint16_t>(first + i), rank.gap, rank.time});
     }
     // Until there is a threshold every row gets in, and decoding their ids together is quicker.
@@ -174,6 +185,7 @@ class Candidates {
   Workspace& space_;
   RowTimes times_;
   storage::Integers ids_;
+  std::int64_t hopeless_gap_ = INT64_MAX;  // No row this far from the cued time gets in.
 };
 
 }  // namespace

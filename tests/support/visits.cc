@@ -70,6 +70,14 @@ Cue Visits::cue(const std::vector<Event>& known) {
     return event.has(channel) && below(5) != 0 ? event : some_with(channel);
   };
   Cue made = Cue{}.top(std::array<std::size_t, 3>{1, 10, 150}[below(3)]);
+  if (below(4) == 0) {
+    const Duration from = (event.time.time_since_epoch()) % std::chrono::days{1};
+    made.time_of_day(from, (from + std::chrono::seconds{below(30)}) % std::chrono::days{1});
+  }
+  if (below(5) == 0)
+    return made.terms.empty() || below(2) == 0
+               ? made.at(event.time + std::chrono::milliseconds{below(9000)})
+               : made;
   Labels people{event.label("person")};
   if (below(4) == 0) people.push_back(some_with("person").label("person"));
   const Term person{"person", LabelTerm{people, {}}};
