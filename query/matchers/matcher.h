@@ -71,7 +71,8 @@ class Matcher {
         [&](std::size_t row) { return similarity(block, row, space).value_or(0) >= least; });
   }
 
-  /// For a subtree whose key is not at hand.
+  /// For a subtree whose key is not at hand. It depends on the extent alone, since
+  /// Plan::bound_row() takes it out of a sum again.
   virtual double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const { return 1; }
   /// Sets the bound of each of `children`.
   virtual void bound_children(const storage::Keys& keys, storage::ChildMask children,

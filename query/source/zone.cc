@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
+#include <numeric>
 
 #include "stemdb/error.h"
 
@@ -86,16 +88,25 @@ bool LocalClock::is_steady(std::int64_t from, std::int64_t to) {
 }
 
 // Abseil does not list the transitions of far years, so this compares the offsets at the ends of a
-// UTC day. No zone has changed its offset and changed it back within a day.
+// UTC day, and bisects where they differ. No zone has changed its offset and changed it back within
+// a day.
 void LocalClock::seek(std::int64_t time) {
   if (from_ <= time && time < until_) return;
-  const auto offset_at = [&](Time instant) { return Duration{zone_.offset_at(instant)}.count(); };
-  const Time instant{Duration{time}};
-  const Time day = std::chrono::floor<std::chrono::days>(instant);
-  offset_ = offset_at(instant);
-  from_ = offset_at(day) == offset_ ? day.time_since_epoch().count() : time;
-  const Time horizon = day + std::chrono::days{1};
-  until_ = offset_at(horizon) == offset_ ? horizon.time_since_epoch().count() : time + 1;
+  const auto offset_at = [&](std::int64_t micros) {
+    return Duration{zone_.offset_at(Time{Duration{micros}})}.count();
+  };
+  offset_ = offset_at(time);
+  const auto furthest_alike = [&](std::int64_t limit) {
+    std::int64_t alike = offset_at(limit) == offset_ ? limit : time;
+    while (std::abs(limit - alike) > 1) {
+      const std::int64_t middle = std::midpoint(alike, limit);
+      (offset_at(middle) == offset_ ? alike : limit) = middle;
+    }
+    return alike;
+  };
+  const std::int64_t day = Duration{std::chrono::floor<std::chrono::days>(Duration{time})}.count();
+  from_ = furthest_alike(day);
+  until_ = furthest_alike(day + micros_per_day - 1) + 1;
 }
 
 }  // namespace stemdb::query

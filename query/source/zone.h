@@ -50,7 +50,7 @@ class LocalClock {
   /// Microseconds since local midnight.
   std::int64_t time_of_day(std::int64_t time);
 
-  /// Whether the zone's offset is known to be the same throughout [from, to].
+  /// Whether the zone's offset is the same throughout [from, to], and that lies in one UTC day.
   bool is_steady(std::int64_t from, std::int64_t to);
 
  private:
