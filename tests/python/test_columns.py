@@ -56,7 +56,8 @@ def test_batches_and_empty_selections(store):
     assert list(store.columns(channels="speed")) == ["_id", "time", "end", "speed"]
     assert list(next(store.batches(channels=[]))) == ["_id", "time", "end"]
     assert list(next(store.events(channels=[]))) == ["_id", "time"]
-    assert store.recall_ids(speed=5, k=2) == [hit.event["_id"] for hit in store.recall(speed=5, k=2)]
+    hits = store.recall(speed=5, k=2)
+    assert store.recall_ids(speed=5, k=2) == [hit.event["_id"] for hit in hits]
 
 
 @pytest.mark.parametrize(
