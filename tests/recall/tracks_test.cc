@@ -117,6 +117,7 @@ TEST_CASE("ties come latest first from a wide branch and a run that overlaps it"
   std::vector<Event> events;
   const auto append = [&](int count, int step, int delay) {
     std::vector<Event> added;
+    added.reserve(count);
     for (int i = 0; i < count; ++i)
       added.push_back(Event{Time{std::chrono::seconds{i * step + delay}}}.set("activity", "idle"));
     EventId id = store.append(added);
