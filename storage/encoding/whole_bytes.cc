@@ -1,4 +1,5 @@
 // Codes of 0, 1, 2, 4 or 8 bytes each. Those of the `sequence` encoding count up from 0, in none.
+#include <algorithm>
 #include <numeric>
 
 #include "storage/encoding/packing.h"

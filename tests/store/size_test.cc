@@ -3,6 +3,7 @@
 
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
