@@ -2,6 +2,7 @@
 
 #include "records_generated.h"
 #include "storage/records/flat.h"
+#include "storage/system/bisect.h"
 
 namespace stemdb::storage {
 namespace {
@@ -56,9 +57,7 @@ std::vector<LabelCode> Bucket::groups_for(std::uint32_t hash) const {
     if (hash_in(whole) == hash) groups.push_back(static_cast<LabelCode>(whole));
   }
   if (!whole_.empty()) return groups;
-  std::size_t at = 0;
-  for (std::size_t length = size_; length > 1; length -= length / 2)
-    at += entry(at + length / 2).hash < hash ? length / 2 : 0;
+  std::size_t at = last_where(size_, [&](std::size_t i) { return entry(i).hash < hash; });
   for (; at < size_ && entry(at).hash <= hash; ++at) {
     if (entry(at).hash == hash) groups.push_back(entry(at).code);
   }

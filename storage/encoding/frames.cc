@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "storage/system/bisect.h"
+
 namespace stemdb::storage {
 namespace frames {
 namespace {
@@ -316,10 +318,8 @@ void narrow(const Encoded& strip, std::uint64_t least, std::uint64_t greatest, R
 
 std::size_t lower_bound(const Encoded& strip, std::uint64_t code) {
   const Frames all{strip};
-  std::size_t index = 0;  // The last frame that starts below the code, or else the first.
-  for (std::size_t length = all.size(); length > 1; length -= length / 2)
-    index += all.first(index + length / 2) < code ? length / 2 : 0;
-  const Frame frame = all.frame(index);
+  const Frame frame =
+      all.frame(last_where(all.size(), [&](std::size_t i) { return all.first(i) < code; }));
   std::uint64_t at = frame.first;
   if (at >= code) return frame.rows.begin;
   if (frame.differences.width() == 0) {

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "storage/encoding/compression.h"
+#include "storage/system/bisect.h"
 
 namespace stemdb::storage {
 
@@ -73,11 +74,9 @@ std::size_t Integers::lower_bound(std::size_t count, std::int64_t value) const {
   if (encoded_.header.encoding == EncodingId::sequence) return std::min(code, count);
   if (packing_->lower_bound != nullptr)
     return std::min(packing_->lower_bound(encoded_, code), count);
-  // Without branches, since which way each step goes cannot be predicted.
-  std::size_t at = 0;
-  for (std::size_t length = count; length > 1; length -= length / 2)
-    at += packing_->fetch(encoded_, at + length / 2) < code ? length / 2 : 0;
-  return at + (packing_->fetch(encoded_, at) < code ? 1 : 0);
+  const auto is_below = [&](std::size_t i) { return packing_->fetch(encoded_, i) < code; };
+  const std::size_t at = last_where(count, is_below);
+  return at + (is_below(at) ? 1 : 0);
 }
 
 Reals::Reals(const Encoded& encoded) {

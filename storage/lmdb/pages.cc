@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "storage/system/bisect.h"
+
 namespace stemdb::storage {
 namespace {
 
@@ -160,11 +162,7 @@ std::size_t TreePage::search(std::uint64_t wanted) const {
     if (own == wanted) return guess;
     guess += wanted - own;
   }
-  std::size_t found = 0;
-  for (std::size_t count = size_; count > 1; count -= count / 2) {
-    if (key_at(found + count / 2) <= wanted) found += count / 2;
-  }
-  return found;
+  return last_where(size_, [&](std::size_t index) { return key_at(index) <= wanted; });
 }
 
 ByteView find_value(ByteView file, const FileHeader& header, std::uint64_t key) {

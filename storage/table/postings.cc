@@ -1,5 +1,7 @@
 #include "storage/table/postings.h"
 
+#include "storage/system/bisect.h"
+
 namespace stemdb::storage {
 
 Order NewPostings::write(StripWriter& out) const {
@@ -24,10 +26,7 @@ Postings::Postings(const StoredStrips& strips, std::size_t first, std::size_t co
 }
 
 std::size_t Postings::strip_for(std::int64_t value) const {
-  std::size_t strip = 0;
-  for (std::size_t length = count_; length > 1; length -= length / 2)
-    strip += header(strip + length / 2).base < value ? length / 2 : 0;
-  return strip;
+  return last_where(count_, [&](std::size_t strip) { return header(strip).base < value; });
 }
 
 }  // namespace stemdb::storage
