@@ -45,7 +45,7 @@ class ExtentMatcher : public Matcher {
 
   std::optional<double> similarity(const storage::Rows& rows, std::size_t row,
                                    Workspace& space) const final {
-    return of_span({rows.times[row], std::max(rows.times[row], rows.ends[row])}, space);
+    return of_span({rows.times[row], rows.last_moment(row)}, space);
   }
 
   [[nodiscard]] std::size_t cost() const final { return 2; }

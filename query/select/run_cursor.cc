@@ -106,10 +106,9 @@ void RunCursor::select(const storage::Block& block, const storage::Extent& exten
     selected_.resize(count + range.size());
     if (takes_all) return std::iota(selected_.begin() + count, selected_.end(), first);
     for (std::size_t i = first, row = range.begin; row < range.end; ++i, ++row) {
-      const std::int64_t time = found_.times[i];
       selected_[count] = i;
       count +=
-          candidates.has(row) && time <= span.to && std::max(time, found_.ends[i]) >= span.from;
+          candidates.has(row) && found_.times[i] <= span.to && found_.last_moment(i) >= span.from;
     }
     selected_.resize(count);
   });

@@ -37,7 +37,7 @@ std::size_t Rows::weight(RowRange range) const {
 Extent Rows::extent(RowRange range) const {
   Extent extent{.rows = range.size(), .weight = weight(range)};
   for (std::size_t row = range.begin; row < range.end; ++row) {
-    extent.include({times[row], times[row], std::max(times[row], ends[row]), ids[row], ids[row]});
+    extent.include({times[row], times[row], last_moment(row), ids[row], ids[row]});
   }
   return extent;
 }

@@ -1,6 +1,7 @@
 // Events in memory, column by column, with labels as codes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -28,6 +29,10 @@ struct Rows {
   [[nodiscard]] bool empty() const { return ids.empty(); }
   [[nodiscard]] RowRange all() const { return {0, size()}; }
   [[nodiscard]] Position position(std::size_t row) const { return {times[row], ids[row]}; }
+  /// Its end, or its time if it has none.
+  [[nodiscard]] std::int64_t last_moment(std::size_t row) const {
+    return std::max(times[row], ends[row]);
+  }
   /// Bytes in memory, roughly.
   [[nodiscard]] std::size_t weight(RowRange range) const;
   /// Whether they take so much memory that they should go to their table now.

@@ -118,7 +118,7 @@ void DroppedTally::add(DroppedGroup group) {
 void DroppedTally::add(const storage::Rows& rows, std::size_t row, EpisodeId episode,
                        const TalliedColumns& columns) {
   const Time start = storage::time_at(rows.times[row]);
-  const Time end = storage::time_at(std::max(rows.times[row], rows.ends[row]));
+  const Time end = storage::time_at(rows.last_moment(row));
   DroppedGroup event{{}, no_label, 1, {start, start}, {end, end}, {}, true};
   std::vector<ColumnCode> subjects;
   for (const std::uint32_t column : columns.labels) {

@@ -93,9 +93,7 @@ class EventSalvage {
         kept.append(column, storage::RowRange{row, row + 1});
       } else {
         kept.push_missing();
-        lost.include({.min_time = rows.times[row],
-                      .max_end = std::max(rows.times[row], rows.ends[row]),
-                      .rows = 1});
+        lost.include({.min_time = rows.times[row], .max_end = rows.last_moment(row), .rows = 1});
       }
     }
     losses_.add(fault_in(fmt::format("'{}' in events that are kept", names_[number]), lost));

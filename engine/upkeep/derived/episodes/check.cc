@@ -41,8 +41,7 @@ void check_rows(const View& view, ExpectedRows expected) {
       expect(!mem.empty(), "a row belongs to no episode");
       const auto& [span, column, code] = mem.mapped();
       expect(storage::micros(span.from) == rows.times[i] &&
-                 storage::micros(span.to) == std::max(rows.times[i], rows.ends[i]) &&
-                 rows.columns[column].has(i) &&
+                 storage::micros(span.to) == rows.last_moment(i) && rows.columns[column].has(i) &&
                  rows.columns[column].values<LabelCode>(i).front() == code,
              "a row differs from its mem");
     }
