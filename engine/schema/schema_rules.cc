@@ -12,8 +12,7 @@ namespace stemdb {
 namespace {
 
 using engine::refuse;
-
-bool is_built_in(std::string_view name) { return name == "time" || name == "time_of_day"; }
+using query::is_built_in;
 
 bool has_control(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -32,7 +32,7 @@ Term parse_term(std::string_view text, const Schema& schema, Time present) {
   const std::string name{text.substr(0, equals - (unwanted ? 1 : 0))};
   const auto value = text.substr(equals + 1);
 
-  const bool built_in = name == "time" || name == "time_of_day";
+  const bool built_in = query::is_built_in(name);
   const bool field = schema.find_field(name) != nullptr;
   const Channel* channel = built_in || field ? nullptr : &schema.channel(name);
   const bool labelled = field || (!built_in && channel->has_labels());

@@ -29,8 +29,7 @@ Plan::Plan(const Source& source, const Cue& cue)
   for (const Term& term : cue.terms) {
     if (const auto* interval = std::get_if<Interval>(&term.pattern))
       cued_time_ = Span::of(*interval);
-    if (prune_ && total_weight_ != 0 && (term.channel == "time" || term.channel == "time_of_day"))
-      ++timed_;
+    if (prune_ && total_weight_ != 0 && is_built_in(term.channel)) ++timed_;
   }
   order_steps();
   list_scores();

@@ -23,7 +23,7 @@ Exclusions::Exclusions(const Source& source, const Cue& cue) {
     const std::string& name = *cue.distinct_channel;
     const Schema& schema = source.catalog.schema;
     if (schema.find_field(name) == nullptr) {
-      if (name == "time" || name == "time_of_day" || !schema.channel(name).has_labels())
+      if (is_built_in(name) || !schema.channel(name).has_labels())
         refuse("hits can be distinct in a symbol, a set or a field, which '{}' is not", name);
     }
     column_ = source.catalog.column_of(name);

@@ -9,6 +9,9 @@
 
 namespace stemdb::query {
 
+/// The channels that every event has, and no schema declares.
+inline bool is_built_in(std::string_view name) { return name == "time" || name == "time_of_day"; }
+
 struct Settings {
   const Kernels* kernels = nullptr;
   unsigned threads = 1;
