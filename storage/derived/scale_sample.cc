@@ -88,7 +88,7 @@ ScaleSample::ScaleSample(std::size_t parts, const Record& record) : ScaleSample(
     for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_of_sampled(times[i], value_at(i));
     Order order = order_as_given(count);
     sort_by_keys(hashes, order);
-    for (const std::size_t i : order) offer(times[i], value_at(i));
+    for (const std::size_t i : order) insert(hashes[i], times[i], value_at(i));
   } else {
     hashes_ = copy_of(stored.hashes());
     values_ = copy_of(stored.values());
@@ -100,7 +100,10 @@ ScaleSample::ScaleSample(std::size_t parts, const Record& record) : ScaleSample(
 }
 
 bool ScaleSample::offer(std::int64_t time, std::span<const double> value) {
-  const std::uint64_t hash = hash_of_sampled(time, value);
+  return insert(hash_of_sampled(time, value), time, value);
+}
+
+bool ScaleSample::insert(std::uint64_t hash, std::int64_t time, std::span<const double> value) {
   if (hashes_.size() == capacity_ && hash > hashes_.back()) return false;
   const auto place = std::ranges::lower_bound(hashes_, hash);
   if (place != hashes_.end() && *place == hash) return false;

@@ -26,6 +26,7 @@ class ScaleSample {
   void put(ShelfWriter& samples, std::size_t column) const;
 
  private:
+  bool insert(std::uint64_t hash, std::int64_t time, std::span<const double> value);
   [[nodiscard]] std::vector<double> sorted_part(std::size_t part,
                                                 const std::vector<bool>& left_out) const;
   [[nodiscard]] std::vector<bool> strays() const;
