@@ -37,16 +37,14 @@ TEST_CASE("a time of day finds the best events on both sides of a clock change")
     const Schema schema = Schema{.zone = zone}.add(Channel::symbol("kept"));
     Store store = Store::open(scratch / "s.stem", schema);
     std::vector<Event> events;
-    const auto append = [&](std::vector<Event> added) {
-      EventId id = store.append(added);
-      for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
-    };
     std::vector<Event> across;
     for (auto after = -180min; after < 420min; ++after)
       across.push_back(Event{change + after}.set("kept", "yes"));
-    append(across);
-    append({Event{change - 350min}.set("kept", "yes"), Event{change - 349min}.set("kept", "yes"),
-            Event{change - 348min}.set("kept", "no")});
+    append_to_both(store, events, across);
+    append_to_both(
+        store, events,
+        {Event{change - 350min}.set("kept", "yes"), Event{change - 349min}.set("kept", "yes"),
+         Event{change - 348min}.set("kept", "no")});
     for (Duration clock{}; clock < 24h; clock += 30min) {
       for (const std::size_t k : {1, 10, 100}) {
         const Cue cue = Cue{}.time_of_day(clock, clock).where(Cue{}.is("kept", "yes")).top(k);

@@ -21,8 +21,7 @@ struct World {
         std::vector<Event> added(
             1 + random.below(random.chance(0.5) ? left : std::min<std::size_t>(left, 30)));
         for (Event& event : added) event = random.event();
-        EventId id = store.append(added);
-        for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
+        append_to_both(store, events, std::move(added));
       }
     }
     for (const std::string& kernel : supported_kernels())

@@ -89,12 +89,7 @@ TEST_CASE("events in tracks are recalled exactly, through appends and deletions"
     Store store = Store::open(path, Visits::schema());
     Visits visits{seed};
     std::vector<Event> events;
-    const auto append = [&](std::size_t count) {
-      std::vector<Event> added = visits.events(count);
-      EventId id = store.append(added);
-      for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
-    };
-    append(12'000);
+    append_to_both(store, events, visits.events(12'000));
     rebuild_with_small_blocks(store, 700, 4);
     const auto view = engine::Access::view(store);
     find_lists(view->source(), view->source().table.runs.at(0), heights);
@@ -105,7 +100,7 @@ TEST_CASE("events in tracks are recalled exactly, through appends and deletions"
     std::iota(going.begin(), going.end(), first);
     delete_events(store, {.ids = going});
     std::erase_if(events, [&](const Event& event) { return event.id - first < going.size(); });
-    append(5000);
+    append_to_both(store, events, visits.events(5000));
     check_answers(path, events, visits);
   }
   CHECK(heights == std::set{1, 2});
@@ -120,8 +115,7 @@ TEST_CASE("ties come latest first from a wide branch and a run that overlaps it"
     added.reserve(count);
     for (int i = 0; i < count; ++i)
       added.push_back(Event{Time{std::chrono::seconds{i * step + delay}}}.set("activity", "idle"));
-    EventId id = store.append(added);
-    for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
+    append_to_both(store, events, std::move(added));
   };
   append(600, 10, 0);
   rebuild_with_small_blocks(store, 10, 64);

@@ -313,4 +313,9 @@ std::vector<Event> drain(Cursor cursor) {
   return events;
 }
 
+void append_to_both(Store& store, std::vector<Event>& events, std::vector<Event> added) {
+  EventId id = store.append(added);
+  for (Event& event : added) events.emplace_back(std::move(event)).id = id++;
+}
+
 }  // namespace stemdb::testing

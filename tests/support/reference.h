@@ -7,6 +7,7 @@
 #include "stemdb/cue.h"
 #include "stemdb/cursor.h"
 #include "stemdb/schema.h"
+#include "stemdb/store.h"
 
 namespace stemdb::testing {
 
@@ -34,5 +35,7 @@ std::vector<Event> reference_select(const Schema& schema, const std::vector<Even
                                     const Selection& selection);
 
 std::vector<Event> drain(Cursor cursor);
+/// Appends `added` to the store, and with their ids to `events`.
+void append_to_both(Store& store, std::vector<Event>& events, std::vector<Event> added);
 
 }  // namespace stemdb::testing
