@@ -1,4 +1,6 @@
 // Reconciles the schema that a caller brings with the one that a store has.
+#include <algorithm>
+
 #include "engine/schema/schema_rules.h"
 #include "engine/values/refusal.h"
 #include "query/source/zone.h"
@@ -11,12 +13,25 @@ std::string describe(const Channel& channel) {
   if (!channel.has_dimensions()) return fmt::format("a {} channel", kind);
   if (channel.value_type() == ValueType::bits)
     return fmt::format("{} {}", channel.dimensions, kind);
-  return fmt::format("a {}{} of {} {}", channel.metric == Metric::cosine ? "cosine " : "", kind,
-                     channel.dimensions,
+  return fmt::format("a {}{} of {} {}",
+                     channel.metric == Metric::cosine     ? "cosine "
+                     : channel.metric == Metric::rotation ? "rotation "
+                                                          : "",
+                     kind, channel.dimensions,
                      channel.precision == Precision::float32 ? "float32" : "float64");
 }
 
 }  // namespace
+
+void set_period(Schema& schema, std::string_view name, std::vector<double> period) {
+  Channel& channel = schema.channels[&schema.channel(name) - schema.channels.data()];
+  if (channel.period == period) return;
+  for (const Field& field : schema.fields) {
+    if (std::ranges::count(field.channels, name) != 0)
+      refuse("the period of '{}' cannot change, since field '{}' learns from it", name, field.name);
+  }
+  channel.period = std::move(period);
+}
 
 Extension extension_of(const storage::Catalog& stored, EventId last_id, const Schema& wanted) {
   Extension extension{stored, {}};
@@ -35,9 +50,11 @@ Extension extension_of(const storage::Catalog& stored, EventId last_id, const Sc
     } else if (describe(*known) != describe(channel)) {
       refuse("the store has '{}' as {}, but the schema has it as {}", channel.name,
              describe(*known), describe(channel));
-    } else if (known->scale.empty()) {
-      extension.catalog.schema.channels[known - stored.schema.channels.data()].scale =
-          channel.scale;
+    } else {
+      Schema& schema = extension.catalog.schema;
+      if (known->scale.empty())
+        schema.channels[known - stored.schema.channels.data()].scale = channel.scale;
+      if (known->period.empty()) set_period(schema, channel.name, channel.period);
     }
   }
   Schema whole = extension.catalog.schema;

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <span>
 
+#include "query/source/built_in.h"
 #include "stemdb/error.h"
 #include "stemdb/limits.h"
 
@@ -62,6 +63,10 @@ Channel Channel::embedding(std::string name, std::size_t dimensions) {
   return {std::move(name), Kind::vector, dimensions, Precision::float32, Metric::cosine};
 }
 
+Channel Channel::rotation(std::string name) {
+  return {std::move(name), Kind::vector, 4, Precision::float64, Metric::rotation};
+}
+
 const Channel* Schema::find_channel(std::string_view name) const {
   return find_named(channels, name);
 }
@@ -70,7 +75,7 @@ const Field* Schema::find_field(std::string_view name) const { return find_named
 const Channel& Schema::channel(std::string_view name) const {
   if (const Channel* found = find_channel(name)) return *found;
   name = name.substr(0, limits::name_bytes);
-  std::vector<std::string_view> known{"time", "time_of_day"};
+  std::vector<std::string_view> known(query::built_in_names.begin(), query::built_in_names.end());
   for (const Channel& other : channels) known.emplace_back(other.name);
   for (const Field& field : fields) known.emplace_back(field.name);
   const std::string_view nearest = *std::min_element(
@@ -92,6 +97,7 @@ const Channel& Schema::channel(std::string_view name) const {
     throw Error(ErrorCode::not_found, complaint + "; did you mean '" + std::string{nearest} + "'?");
   }
   constexpr std::size_t most_listed = 20;
+  std::erase_if(known, [](std::string_view other) { return other.starts_with('_'); });
   throw Error(
       ErrorCode::not_found,
       fmt::format("{}; the store has {}{}", complaint,

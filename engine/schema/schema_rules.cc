@@ -12,7 +12,6 @@ namespace stemdb {
 namespace {
 
 using engine::refuse;
-using query::is_built_in;
 
 bool has_control(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -32,8 +31,22 @@ void expect_name(const std::string& name, std::set<std::string_view>& taken) {
   if (name.front() == '_' || name.back() == '!' || name.find('=') != std::string::npos) {
     refuse("'{}' cannot be a name, which must not start with _, end with ! or hold =", name);
   }
-  if (is_built_in(name) || name == "end") refuse("the name '{}' is reserved", name);
+  if (query::is_built_in(name) || name == "end") refuse("the name '{}' is reserved", name);
   if (!taken.insert(name).second) refuse("the name '{}' is used twice", name);
+}
+
+void expect_period(const Channel& channel) {
+  if (!channel.has_scale() || channel.value_type() == ValueType::place)
+    refuse("'{}' cannot have a period, which is for numbers and plain vectors", channel.name);
+  if (channel.period.size() != 1 && channel.period.size() != channel.dimensions) {
+    refuse("the period of '{}' has {} values, but takes one, or one for each part", channel.name,
+           channel.period.size());
+  }
+  for (const double period : channel.period) {
+    if (period != 0 && !(period >= 1e-30 && period <= 1e30))
+      refuse("the period of '{}' must be from 1e-30 to 1e30, or 0 for none, not {}", channel.name,
+             period);
+  }
 }
 
 void expect_channel(const Schema& schema, const Channel& channel) {
@@ -50,6 +63,9 @@ void expect_channel(const Schema& schema, const Channel& channel) {
     refuse("'{}' is a {}; only a vector has a precision or a metric", channel.name,
            name_of(channel.kind));
   }
+  if (channel.metric == Metric::rotation && channel.dimensions != 4)
+    refuse("'{}' is a rotation, which has 4 parts, not {}", channel.name, channel.dimensions);
+  if (!channel.period.empty()) expect_period(channel);
   if (!channel.scale.empty()) query::expect_scale(schema, channel.name, channel.scale);
 }
 
@@ -72,17 +88,26 @@ void expect_field(const Schema& schema, const Field& field) {
     refuse("a field cannot be named 'mems', which stands for the episodes' mems");
   if (field.channels.empty()) refuse("field '{}' has no channels", field.name);
   std::set<std::string_view> inputs;
+  bool has_place = false;
   for (const std::string& name : field.channels) {
     if (!inputs.insert(name).second) refuse("field '{}' names '{}' twice", field.name, name);
     if (const Field* other = schema.find_field(name)) {
       if (other >= &field)
         refuse("field '{}' takes '{}', which must come before it", field.name, name);
-    } else if (!is_built_in(name)) {
-      const query::KindRules& kind = query::rules_of(schema.channel(name));
+    } else if (!query::is_timed(name)) {
+      const Channel& channel = schema.channel(name);
+      const query::KindRules& kind = query::rules_of(channel);
+      has_place = has_place || channel.value_type() == ValueType::place;
+      if (channel.metric == Metric::rotation)
+        refuse("field '{}' cannot learn from '{}', a rotation", field.name, name);
       if (!kind.learnable)
         refuse("field '{}' cannot learn from '{}', a {} channel", field.name, name, kind.name);
     }
   }
+  if (field.size != 0 && !has_place)
+    refuse("field '{}' has a size, which is for geo channels, but takes none", field.name);
+  expect_parameter(field, {field.size}, "size", "from 0.001 to 1e8 metres",
+                   [](double v) { return v == 0 || (v >= 1e-3 && v <= 1e8); });
   expect_parameter(field, field.vigilance, "vigilance", "from 0 to 1",
                    [](double v) { return v >= 0 && v <= 1; });
   expect_parameter(field, field.weight, "weight", "0 or more", [](double v) { return v >= 0; });

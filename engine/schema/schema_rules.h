@@ -16,6 +16,9 @@ void expect_valid(const Schema& schema);
 /// field keeps the scale that it begins with, and values that do not vary give none.
 void require_scales(const Schema& schema, const Field& field);
 
+/// Throws invalid_argument if that would change what a field has learned from.
+void set_period(Schema& schema, std::string_view name, std::vector<double> period);
+
 struct Extension {
   storage::Catalog catalog;  ///< With the new channels, but not the new fields.
   std::vector<Field> fields;

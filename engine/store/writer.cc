@@ -59,6 +59,12 @@ void Writer::set_scale(std::string_view channel, std::vector<double> scale) {
   transaction().redefine(std::move(catalog));
 }
 
+void Writer::set_period(std::string_view channel, std::vector<double> period) {
+  storage::Catalog catalog = transaction().draft().catalog();
+  engine::set_period(catalog.schema, channel, std::move(period));
+  transaction().redefine(std::move(catalog));
+}
+
 void Writer::set_property(const std::string& key, std::optional<std::string> value) {
   engine::expect_text(key, limits::label_bytes, "the key of a", "property");
   if (value) engine::expect_text(*value, limits::property_bytes, "property", key);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "query/source/built_in.h"
+#include "query/source/refusal.h"
+
 namespace stemdb {
 
 Cue Cue::like(const Event& event, const Schema& schema) {
@@ -18,7 +21,7 @@ Cue Cue::like(const Event& event, const Schema& schema) {
     } else if (const auto* point = std::get_if<Vector>(&value)) {
       const bool zero =
           std::all_of(point->begin(), point->end(), [](double part) { return part == 0; });
-      if (channel.metric != Metric::cosine || !zero) cue.near(name, *point);
+      if (channel.metric == Metric::distance || !zero) cue.near(name, *point);
     } else if (const auto* known = std::get_if<Bits>(&value)) {
       cue.bits(name, *known);
     } else {
@@ -81,6 +84,22 @@ Cue& Cue::time_of_day(Duration from, Duration to) {
   return add({"time_of_day", ClockTerm{from, to}});
 }
 
+Cue& Cue::weekday(std::chrono::weekday from, std::chrono::weekday to) {
+  if (!from.ok() || !to.ok()) query::refuse("a weekday is from 0 to 7");
+  for (std::chrono::days after{0}; after <= to - from; ++after)
+    is("_weekday", std::string{query::weekday_names[(from + after).iso_encoding() - 1]});
+  return *this;
+}
+
+Cue& Cue::duration(Duration least, Duration most) {
+  using Seconds = std::chrono::duration<double>;
+  return within("_duration", Seconds{least}.count(), Seconds{most}.count());
+}
+
+Cue& Cue::id(EventId first, EventId last) {
+  return within("_id", static_cast<double>(first), static_cast<double>(last));
+}
+
 Cue& Cue::without(std::string_view channel) {
   const std::string name{channel};  // `channel` may be a view of what is erased.
   std::erase_if(terms, [&](const Term& term) { return term.channel == name; });
@@ -94,6 +113,13 @@ Cue& Cue::where(const Cue& filter) {
   std::vector<Term> added = filter.terms;
   added.insert(added.end(), filter.filters.begin(), filter.filters.end());
   std::move(added.begin(), added.end(), std::back_inserter(filters));
+  return *this;
+}
+
+Cue& Cue::unless(const Cue& filter) {
+  const std::size_t first = filters.size();
+  where(filter);
+  for (Term& term : std::span{filters}.subspan(first)) term.negated = !term.negated;
   return *this;
 }
 

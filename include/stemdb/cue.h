@@ -16,13 +16,15 @@
 
 namespace stemdb {
 
-/// For a symbol, a set, or a field, whose labels are its node ids in decimal.
+/// For a symbol, a set, a field, whose labels are its node ids in decimal, or `_weekday`, whose
+/// labels are "mon" to "sun".
 struct LabelTerm {
   Labels wanted{};
   Labels unwanted{};
 };
 
-/// Both ends are included, and either may be infinite.
+/// Both ends are included, and either may be infinite. Where there is a period, both are finite,
+/// and the range runs upwards from `low` until it comes round to `high`.
 struct Range {
   double low = 0;
   double high = 0;
@@ -30,7 +32,8 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// For a number (one part) or a vector. A cosine vector takes a point with every part given.
+/// For a vector, or with one part for a number, `_id`, or `_duration` in seconds. A cosine vector
+/// or a rotation takes a point with every part given.
 struct BoxTerm {
   std::vector<std::optional<Range>> parts{};
 };
@@ -63,6 +66,7 @@ struct Term {
 
   std::string channel{};
   Pattern pattern{};
+  bool negated = false;  ///< For a filter: it passes the events that it otherwise would not.
 };
 
 /// Plain data with a fluent builder. A store checks it against its schema on use.
@@ -87,12 +91,20 @@ struct STEMDB_API Cue {
   Cue& at(Time time);
   Cue& during(Time from, Time to);
   Cue& time_of_day(Duration from, Duration to);
+  /// `to` before `from` runs through Sunday.
+  Cue& weekday(std::chrono::weekday from, std::chrono::weekday to);
+  /// An event without an end has none.
+  Cue& duration(Duration least, Duration most = Duration::max());
+  Cue& id(EventId first, EventId last);
   /// Removes the scored term for a channel, if there is one.
   Cue& without(std::string_view channel);
 
   /// Only events that match every term of `filter` in full qualify. Filters add nothing to the
   /// score; with nothing else cued, every event that passes scores 1.
   Cue& where(const Cue& filter);
+  /// Each term of `filter` leaves out the events that match it in full, and keeps those that lack
+  /// its channel.
+  Cue& unless(const Cue& filter);
 
   Cue& weight(std::string_view channel, double value);
   /// Only events with at least this similarity in the channel qualify.
@@ -131,6 +143,7 @@ struct Match {
   /// The scale in force: one value or one per part, and none for a filter or a kind without one.
   std::vector<double> scale{};
   bool auto_scale = false;  ///< Nobody stated it.
+  bool negated = false;     ///< It is a term of `unless`, so a similarity of 1 means no match.
 };
 
 struct Hit {

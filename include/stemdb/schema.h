@@ -16,7 +16,8 @@ namespace stemdb {
 /// Stores keep these by number, so a new one goes last.
 enum class Kind { symbol, set, number, vector, bits, text, geo };
 enum class Precision { float64, float32 };
-enum class Metric { distance, cosine };
+/// A rotation is a quaternion: a vector of 4 parts, of any length, that equals its negative.
+enum class Metric { distance, cosine, rotation };
 
 /// "symbol", "set" and so on.
 STEMDB_API std::string_view name_of(Kind kind);
@@ -43,6 +44,9 @@ struct STEMDB_API Channel {
   /// For importers: the file columns that hold the value, and what separates a set's labels.
   std::vector<std::string> columns{};
   std::string separator{};
+  /// For angles: the values of a number or vector repeat after this much, such as 360. One value,
+  /// or one per part, where 0 is none.
+  std::vector<double> period{};
 
   static Channel symbol(std::string name);
   static Channel set(std::string name);
@@ -50,6 +54,7 @@ struct STEMDB_API Channel {
   static Channel vector(std::string name, std::size_t dimensions, std::vector<double> scale = {});
   /// A float32 vector matched by cosine.
   static Channel embedding(std::string name, std::size_t dimensions);
+  static Channel rotation(std::string name);
   static Channel bits(std::string name, std::size_t count);
   static Channel text(std::string name);
   static Channel geo(std::string name);
@@ -62,6 +67,8 @@ struct STEMDB_API Channel {
   [[nodiscard]] std::size_t numbers_per_value() const;
   [[nodiscard]] bool has_scale() const;
   [[nodiscard]] bool has_auto_scale() const;
+  /// 0 if that part has none.
+  [[nodiscard]] double period_of(std::size_t part) const;
 
   /// These throw invalid_argument for what append would refuse: in a label or a text, or in any
   /// number of whole values.
@@ -80,6 +87,9 @@ struct Field {
   std::vector<double> weight{1.0};
   std::vector<double> alpha{0.001};
   std::vector<double> beta{1.0};
+  /// In a geo channel, the most metres that a node's two sides may average. 0 leaves that to the
+  /// vigilance and the channel's scale, which by default make it 100.
+  double size = 0;
 
   bool operator==(const Field&) const = default;
 };

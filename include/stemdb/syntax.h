@@ -105,6 +105,10 @@ class STEMDB_API Zone {
 /// an unknown channel.
 STEMDB_API Term parse_term(std::string_view text, const Schema& schema, Time present = now());
 
+/// A value for Channel::period: numbers separated by commas, where "degrees" stands for 360 and
+/// "radians" for 2 pi. "none" gives none.
+STEMDB_API std::vector<double> parse_period(std::string_view text);
+
 /// A value for Cue::scale or Writer::set_scale: a duration for `time`, a distance for a geo
 /// channel, and otherwise numbers separated by commas. "auto" gives none.
 STEMDB_API std::vector<double> parse_scale(std::string_view channel, std::string_view text,

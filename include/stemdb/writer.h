@@ -55,12 +55,14 @@ class STEMDB_API Writer {
   /// as they stand now, and is refused until the values of such a channel differ.
   void add_field(const Field& field);
   /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
-  /// defined differently. Scales that are already stated stay as they are.
+  /// defined differently. Scales and periods that are already stated stay as they are.
   void extend(const Schema& wanted);
   /// One value or one per part. Seconds for `time`. None gives the default again, which
   /// for a number or vector is the automatic scale.
   void set_scale(std::string_view channel, std::vector<double> scale);
 
+  /// See Channel::period. None removes it. Refused once a field takes the channel.
+  void set_period(std::string_view channel, std::vector<double> period);
   /// A small UTF-8 note that commits with the events, such as how far a log has been read. No
   /// value removes it.
   void set_property(const std::string& key, std::optional<std::string> value);

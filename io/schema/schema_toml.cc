@@ -71,12 +71,13 @@ std::vector<T> one_or_more(const toml::node& node) {
   return values;
 }
 
-bool is_second_of(const toml::node& node, std::string_view first, std::string_view second) {
-  const auto text = one<std::string>(node);
-  if (text != first && text != second) {
-    refuse(node.source(), fmt::format(R"(expected "{}" or "{}")", first, second));
-  }
-  return text == second;
+// The names are those of the enum's values, in order.
+template <typename Enum>
+Enum choice(const toml::node& node, std::initializer_list<std::string_view> names) {
+  const auto* found = std::ranges::find(names, one<std::string>(node));
+  if (found == names.end())
+    refuse(node.source(), fmt::format(R"(expected "{}")", fmt::join(names, R"(" or ")")));
+  return static_cast<Enum>(found - names.begin());
 }
 
 std::size_t checked_dimensions(std::optional<double> count) {
@@ -99,16 +100,17 @@ Channel read_channel(const std::string& name, const toml::node& table) {
       channel.scale = {parse_distance(one<std::string>(value))};
     } else if (key == "scale") {
       channel.scale = one_or_more<double>(value);
+    } else if (key == "period") {
+      channel.period =
+          value.is_string() ? parse_period(one<std::string>(value)) : one_or_more<double>(value);
     } else if (key == "separator") {
       channel.separator = one<std::string>(value);
     } else if (key == "metric") {
-      channel.metric =
-          is_second_of(value, "distance", "cosine") ? Metric::cosine : Metric::distance;
+      channel.metric = choice<Metric>(value, {"distance", "cosine", "rotation"});
     } else if (key == "precision") {
-      channel.precision =
-          is_second_of(value, "float64", "float32") ? Precision::float32 : Precision::float64;
+      channel.precision = choice<Precision>(value, {"float64", "float32"});
     } else if (key != "kind") {
-      unknown_key(key, "kind, columns, dimensions, scale, separator, metric and precision");
+      unknown_key(key, "kind, columns, dimensions, scale, period, separator, metric and precision");
     }
   });
   if (channel.dimensions == 0 && channel.columns.size() > 1) {
@@ -134,8 +136,10 @@ Field read_field(const std::string& name, const toml::node& table) {
       field.alpha = one_or_more<double>(value);
     } else if (key == "beta") {
       field.beta = one_or_more<double>(value);
+    } else if (key == "size") {
+      field.size = value.is_string() ? parse_distance(one<std::string>(value)) : one<double>(value);
     } else {
-      unknown_key(key, "channels, vigilance, weight, alpha and beta");
+      unknown_key(key, "channels, vigilance, weight, alpha, beta and size");
     }
   });
   return field;
@@ -185,13 +189,14 @@ Channel channel_of_kind(std::string name, std::string_view kind) {
     if (word == "cosine") channel.precision = Precision::float64;
     return channel;
   }
+  if (kind == "rotation") return Channel::rotation(std::move(name));
   const auto names = kind_names();
   if (const auto found = std::ranges::find(names, word); found != names.end()) {
     Channel channel{std::move(name), static_cast<Kind>(found - names.begin())};
     if (channel.has_dimensions()) channel.dimensions = parts;
     if (channel.has_dimensions() || word == kind) return channel;
   }
-  refuse(fmt::format("unknown kind {}; the kinds are {}, cosine, embedding", quote(kind),
+  refuse(fmt::format("unknown kind {}; the kinds are {}, cosine, embedding, rotation", quote(kind),
                      fmt::join(names, ", ")));
 }
 
@@ -238,9 +243,10 @@ std::string format_channel(const Channel& channel) {
     out += fmt::format("dimensions = {}\n", channel.dimensions);
   }
   if (channel.metric == Metric::cosine) out += "metric = \"cosine\"\n";
+  if (channel.metric == Metric::rotation) out += "metric = \"rotation\"\n";
   if (channel.precision == Precision::float32) out += "precision = \"float32\"\n";
   if (!channel.separator.empty()) out += "separator = " + json_string(channel.separator) + '\n';
-  return out + entry("scale", channel.scale);
+  return out + entry("scale", channel.scale) + entry("period", channel.period);
 }
 
 std::string format_schema(const Schema& schema) {
@@ -252,6 +258,7 @@ std::string format_schema(const Schema& schema) {
     out += heading("fields", field.name) + entry("channels", field.channels, true);
     out += entry("vigilance", field.vigilance) + entry("weight", field.weight);
     out += entry("alpha", field.alpha) + entry("beta", field.beta);
+    if (field.size != 0) out += entry("size", std::vector{field.size});
   }
   return out;
 }

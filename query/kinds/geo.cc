@@ -1,18 +1,15 @@
 // The kind `geo`: places on the globe, by great-circle distance.
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "query/kinds/kind.h"
 #include "query/matchers/column_matcher.h"
+#include "query/source/globe.h"
 #include "stemdb/syntax.h"
 #include "storage/columns/numbers.h"
 
 namespace stemdb::query {
 namespace {
-
-constexpr double earth_radius = 6'371'008.8;  // The mean, in metres.
-constexpr double radians = std::numbers::pi / 180;
 
 class PlaceMatcher final : public ColumnMatcher {
  public:
@@ -25,18 +22,13 @@ class PlaceMatcher final : public ColumnMatcher {
   [[nodiscard]] std::size_t cost() const override { return 12; }
 
  private:
-  [[nodiscard]] double at_half_chord(double half_chord) const {
-    const double metres = 2 * earth_radius * std::asin(std::min(half_chord, 1.0));
+  [[nodiscard]] double at_distance(double metres) const {
     return 1 / (1 + std::max(metres - term_.radius, 0.0) / scale_);
   }
 
   [[nodiscard]] double of_cell(storage::ByteView cell) const override {
     const auto place = storage::view_as<double>(cell);
-    const double north = std::sin((place[0] - term_.centre.latitude) * radians / 2);
-    const double east =
-        std::sin(std::remainder(place[1] - term_.centre.longitude, 360) * radians / 2);
-    const double rings = std::cos(place[0] * radians) * std::cos(term_.centre.latitude * radians);
-    return at_half_chord(std::sqrt(north * north + rings * east * east));
+    return at_distance(metres_between({place[0], place[1]}, term_.centre));
   }
 
   void bound_present(const storage::Keys& keys, storage::ChildMask children,
@@ -45,7 +37,8 @@ class PlaceMatcher final : public ColumnMatcher {
     storage::for_each_bit(children, [&](std::size_t child) {
       const double squared = boxes.squared_distance(centre_, child);
       // The two ways to the chord round differently, by far less than this.
-      bounds[child] = at_half_chord(std::max(std::sqrt(squared) / 2 - 1e-13, 0.0));
+      bounds[child] =
+          at_distance(metres_at_half_chord(std::max(std::sqrt(squared) / 2 - 1e-13, 0.0)));
     });
   }
 
@@ -115,7 +108,6 @@ MatcherPtr match_place(const Target& target, const Term& given) {
 extern const KindRules geo_kind{
     .name = "geo",
     .value_type = ValueType::place,
-    .learnable = false,
     .scaled = true,
     .parse_scale = [](std::string_view text) { return std::vector{parse_distance(text)}; },
     .default_scale = 1000,

@@ -17,6 +17,8 @@ namespace stemdb::query {
 std::vector<std::string_view> parts_of(std::string_view text);
 double number_in(std::string_view text);
 std::vector<double> numbers_in(std::string_view text);
+/// "A", "A..B", "A.." or "..B", where an end that is left out is infinite. It may run backwards.
+Range range_in(std::string_view text, double (*read)(std::string_view) = number_in);
 LabelTerm label_in(std::string_view text);
 
 /// "VALUE~RADIUS", of which the radius is optional.

@@ -59,6 +59,10 @@ bool Channel::has_scale() const {
   return query::rules_of(*this).scaled && metric == Metric::distance;
 }
 
+double Channel::period_of(std::size_t part) const {
+  return period.empty() ? 0 : period[period.size() == 1 ? 0 : part];
+}
+
 bool Channel::has_auto_scale() const {
   return scale.empty() && has_scale() && query::rules_of(*this).default_scale == 0;
 }

@@ -9,25 +9,22 @@ namespace {
 
 void check_lengths(const Channel& channel, std::span<const double> numbers) {
   // The length of any float32 vector is in range.
-  if (channel.metric != Metric::cosine || channel.precision == Precision::float32) return;
+  if (channel.metric == Metric::distance || channel.precision == Precision::float32) return;
   for (std::size_t i = 0; i < numbers.size(); i += channel.dimensions) {
     const auto vector = numbers.subspan(i, channel.dimensions);
     if (!storage::has_usable_length(vector) &&
         std::any_of(vector.begin(), vector.end(), [](double part) { return part != 0; })) {
-      refuse("'{}' is matched by cosine, so its length must be 0 or from 1e-75 to 1e75",
+      refuse("'{}' is matched by its direction, so its length must be 0 or from 1e-75 to 1e75",
              channel.name);
     }
   }
 }
 
-Range range_in(std::string_view text) {
-  const auto dots = text.find("..");
-  if (dots == std::string_view::npos) return {number_in(text), number_in(text)};
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  const Range range{dots == 0 ? -infinity : number_in(text.substr(0, dots)),
-                    dots + 2 == text.size() ? infinity : number_in(text.substr(dots + 2))};
-  if (range.high < range.low) refuse_text(text, "ends before it starts");
-  return range;
+// A radius must not carry the two ends of a range past each other.
+Range widened(Range range, double radius, double period) {
+  if (range.high < range.low && radius != 0)
+    range.high += period * std::ceil((range.low - range.high) / period);
+  return {range.low - radius, range.high + radius};
 }
 
 Term::Pattern parse_box(const Channel& channel, std::string_view text) {
@@ -40,7 +37,9 @@ Term::Pattern parse_box(const Channel& channel, std::string_view text) {
       box.parts.emplace_back();
     } else {
       const Range range = range_in(part);
-      box.parts.emplace_back(Range{range.low - radius, range.high + radius});
+      const double period = channel.period_of(std::min(box.parts.size(), channel.dimensions - 1));
+      if (range.high < range.low && period == 0) refuse_text(part, "ends before it starts");
+      box.parts.emplace_back(widened(range, radius, period));
     }
   }
   if (box.parts.size() != channel.dimensions) {

@@ -1,4 +1,6 @@
 // The pieces that terms are written in.
+#include <cmath>
+
 #include "query/kinds/kind.h"
 #include "query/source/refusal.h"
 #include "stemdb/syntax.h"
@@ -28,6 +30,13 @@ std::vector<double> numbers_in(std::string_view text) {
   std::vector<double> numbers;
   for (const auto part : parts_of(text)) numbers.push_back(number_in(part));
   return numbers;
+}
+
+Range range_in(std::string_view text, double (*read)(std::string_view)) {
+  const auto dots = text.find("..");
+  if (dots == std::string_view::npos) return {read(text), read(text)};
+  return {dots == 0 ? -HUGE_VAL : read(text.substr(0, dots)),
+          dots + 2 == text.size() ? HUGE_VAL : read(text.substr(dots + 2))};
 }
 
 LabelTerm label_in(std::string_view text) {

@@ -1,4 +1,6 @@
 // Numbers and vectors, by their distance from a point or a box.
+#include "query/matchers/box.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include <utility>
 
 #include "query/matchers/column_matcher.h"
-#include "query/matchers/matchers.h"
 #include "query/matchers/wide_scan.h"
 #include "storage/columns/layout.h"
 #include "storage/columns/numbers.h"
@@ -20,28 +21,17 @@ constexpr double grid_error = 0x1p-10;
 // Keeps what a scan charges below the exact amount, whichever way that was rounded.
 constexpr double discount = 1 - 1e-9;
 
-struct Part {
-  std::size_t axis;
-  Range range;
-  double scale;
-
-  /// In scales, from the nearest of the values from `low` to `high`.
-  [[nodiscard]] double distance(double low, double high) const {
-    return std::max({range.low - high, low - range.high, 0.0}) / scale;
+/// From the nearest number that has at most `exponent` digits after the point.
+double distance_from_decimals(const Part& part, unsigned exponent) {
+  const double below = std::floor(part.range.low / storage::decimal_of(1, exponent));
+  if (!(std::abs(below) < 0x1p48)) return 0;
+  double least = HUGE_VAL;
+  for (int step = -1; step <= 2; ++step) {  // The quotient may be one out.
+    const double value = storage::decimal_of(below + step, exponent);
+    least = std::min(least, part.distance(value, value));
   }
-
-  /// From the nearest number that has at most `exponent` digits after the point.
-  [[nodiscard]] double distance_from_decimals(unsigned exponent) const {
-    const double below = std::floor(range.low / storage::decimal_of(1, exponent));
-    if (!(std::abs(below) < 0x1p48)) return 0;
-    double least = HUGE_VAL;
-    for (int step = -1; step <= 2; ++step) {  // The quotient may be one out.
-      const double value = storage::decimal_of(below + step, exponent);
-      least = std::min(least, distance(value, value));
-    }
-    return least;
-  }
-};
+  return least;
+}
 
 /// From a cue whose first parts are of the first two axes, to a box less the corners that are cut.
 double distance_past_cuts(std::span<const Part> parts, const storage::Boxes& boxes,
@@ -134,11 +124,7 @@ class BoxMatcher final : public ColumnMatcher {
   }
 
  private:
-  [[nodiscard]] double at_distance(double sum) const {
-    if (!fades_ || sum == 0) return std::max(0.0, 1 - sum / count_);
-    // Rounding must neither make a value equal the cue, nor put it out of reach.
-    return 1 / (1 + std::clamp(sum / count_, 0x1p-52, std::numeric_limits<double>::max()));
-  }
+  [[nodiscard]] double at_distance(double sum) const { return similarity_at(sum, count_, fades_); }
 
   // A scan charges in proportion to distance: this is by how much the similarity falls, at least,
   // for each scale of mean distance beyond `outside`. The fading similarity is convex, so its chord
@@ -170,7 +156,7 @@ class BoxMatcher final : public ColumnMatcher {
       double sum = 0;
       for (const Part& part : parts_) {
         if (part.axis >= std::min(boxes.axes(), least.size())) break;
-        if (changed) least[part.axis] = own ? part.distance_from_decimals(*own) : 0;
+        if (changed) least[part.axis] = own ? distance_from_decimals(part, *own) : 0;
         sum += std::max(least[part.axis],
                         part.distance(boxes.low(part.axis, child), boxes.high(part.axis, child)));
       }
@@ -273,7 +259,9 @@ MatcherPtr match_box(const Target& target, const BoxTerm& term) {
                             term.parts.size() == 1 ? "" : "s", channel.dimensions));
   }
   if (channel.metric == Metric::cosine) return match_direction(target, term);
+  if (channel.metric == Metric::rotation) return match_rotation(target, term);
   std::vector<Part> parts;
+  bool has_angle = false;
   for (std::size_t axis = 0; axis < term.parts.size(); ++axis) {
     const std::optional<Range>& given = term.parts[axis];
     if (!given) continue;
@@ -285,13 +273,18 @@ MatcherPtr match_box(const Target& target, const BoxTerm& term) {
         range.high == -HUGE_VAL) {
       refuse_term(channel.name, "is not a finite number");
     }
-    if (range.low > range.high) {
+    const bool is_angle = channel.period_of(axis) != 0;
+    has_angle = has_angle || is_angle;
+    if (is_angle && (std::isinf(range.low) || std::isinf(range.high)))
+      refuse_term(channel.name, "needs both ends of its range, since it has a period");
+    if (range.low > range.high && !is_angle) {
       refuse_term(channel.name,
                   fmt::format("runs backwards, from {} to {}", range.low, range.high));
     }
     parts.push_back({axis, range, target.scale[target.scale.size() == 1 ? 0 : axis]});
   }
   if (parts.empty()) refuse_term(channel.name, "leaves out every part");
+  if (has_angle) return match_angles(target, parts);
   return std::make_unique<BoxMatcher>(target, std::move(parts));
 }
 

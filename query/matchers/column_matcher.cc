@@ -73,6 +73,20 @@ ChunkMask ColumnMatcher::scan(const storage::Block& block, Pass pass, Workspace&
   return scan_present(values, pass, space);
 }
 
+ChunkMask ColumnMatcher::scan_present(const storage::BlockColumn& values, Pass pass,
+                                      Workspace& space) const {
+  constexpr std::size_t max_gap = 8;
+  space.rows.for_each_range(max_gap, [&](storage::RowRange range) {
+    space.cell.truncate(0);
+    storage::decode_column(values, type_, range, space.cell);
+    for (std::size_t i = 0; i < range.size(); ++i) {
+      const storage::Cell cell = space.cell.cell(i);
+      space.shortfalls[range.begin + i] = shortfall_of(cell ? of_cell(*cell) : 0);
+    }
+  });
+  return space.kernels.charge(pass, space.shortfalls.data());
+}
+
 std::uint16_t least_loss(const Pass& pass, const Workspace& space) {
   std::uint16_t least = pass.limit;
   for (ChunkMask rest = pass.chunks; rest != 0 && least != 0; rest &= rest - 1) {

@@ -30,8 +30,9 @@ class ColumnMatcher : public Matcher {
   /// Each of `children`, and some row of `values`, has a value.
   virtual void bound_present(const storage::Keys& keys, storage::ChildMask children,
                              ChildBounds& bounds) const = 0;
+  /// Unless a kernel can do better, it decodes each row that is still in the running.
   virtual ChunkMask scan_present(const storage::BlockColumn& values, Pass pass,
-                                 Workspace& space) const = 0;
+                                 Workspace& space) const;
 
  private:
   std::size_t column_;

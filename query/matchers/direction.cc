@@ -65,14 +65,13 @@ class DirectionMatcher final : public ColumnMatcher {
 
 }  // namespace
 
-MatcherPtr match_direction(const Target& target, const BoxTerm& term) {
-  const Channel& channel = target.channel;
+Vector direction_in(const Channel& channel, const BoxTerm& term) {
   Vector cue;
   cue.reserve(term.parts.size());
   for (const std::optional<Range>& part : term.parts) {
     if (!part || part->low < part->high || part->low > part->high) {
       refuse_term(channel.name,
-                  "must give one number for every part, since it is matched by cosine");
+                  "must give one number for every part, since it is matched by its direction");
     }
     cue.push_back(channel.precision == Precision::float32 ? storage::to_single(part->low)
                                                           : part->low);
@@ -80,7 +79,11 @@ MatcherPtr match_direction(const Target& target, const BoxTerm& term) {
   if (!storage::has_usable_length(cue)) {
     refuse_term(channel.name, "has no direction: its length must be from 1e-75 to 1e75");
   }
-  return std::make_unique<DirectionMatcher>(target, std::move(cue));
+  return cue;
+}
+
+MatcherPtr match_direction(const Target& target, const BoxTerm& term) {
+  return std::make_unique<DirectionMatcher>(target, direction_in(target.channel, term));
 }
 
 }  // namespace stemdb::query

@@ -71,12 +71,15 @@ class Matcher {
         [&](std::size_t row) { return similarity(block, row, space).value_or(0) >= least; });
   }
 
-  /// For a subtree whose key is not at hand. It depends on the extent alone, since
-  /// Plan::bound_row() takes it out of a sum again.
+  /// For a subtree whose key is not at hand. For `time` and `time_of_day` it is also the bound of a
+  /// child, since Plan::bound_row() takes it out of a sum again.
   virtual double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const { return 1; }
   /// Sets the bound of each of `children`.
   virtual void bound_children(const storage::Keys& keys, storage::ChildMask children,
-                              Workspace& space, ChildBounds& bounds) const = 0;
+                              Workspace& space, ChildBounds& bounds) const {
+    storage::for_each_bit(
+        children, [&](std::size_t child) { bounds[child] = bound(keys.extent(child), space); });
+  }
 
   /// Charges the rows for this term, as a kernel does.
   virtual ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const = 0;

@@ -26,10 +26,18 @@ MatcherPtr match_set(const Target& target, const Term& term);
 MatcherPtr match_nodes(const Source& source, std::size_t column, const Term& term);
 MatcherPtr match_box(const Target& target, const BoxTerm& term);
 MatcherPtr match_direction(const Target& target, const BoxTerm& term);
+MatcherPtr match_rotation(const Target& target, const BoxTerm& term);
+/// The point that a cosine vector or a rotation is cued with, rounded as its values are.
+Vector direction_in(const Channel& channel, const BoxTerm& term);
 MatcherPtr match_presence(const Source& source, std::size_t column);
 /// `scale` is in microseconds.
 MatcherPtr match_time(const Interval& interval, double scale);
 MatcherPtr match_clock(const ClockTerm& term);
+MatcherPtr match_weekday(const Term& term);
+MatcherPtr match_duration(const Term& term);
+MatcherPtr match_id(const Term& term);
+/// Its similarity is 0 where that of `filter` is 1, and otherwise 1.
+MatcherPtr match_opposite(MatcherPtr filter);
 
 [[noreturn]] inline void refuse_term(std::string_view channel, const std::string& fault) {
   refuse("the cue for '{}' {}", channel, fault);

@@ -1,5 +1,7 @@
-// The built-in channels `time` and `time_of_day`. A chunk's rows lie close in time, so one bound
-// usually serves all of them.
+// The built-in channels `time`, `time_of_day` and `_weekday`. A chunk's rows lie close in time, so
+// one bound usually serves all of them.
+#include <bitset>
+
 #include "query/matchers/matchers.h"
 #include "query/source/span.h"
 
@@ -8,12 +10,6 @@ namespace {
 
 class ExtentMatcher : public Matcher {
  public:
-  void bound_children(const storage::Keys& keys, storage::ChildMask children, Workspace& space,
-                      ChildBounds& bounds) const final {
-    storage::for_each_bit(
-        children, [&](std::size_t child) { bounds[child] = bound(keys.extent(child), space); });
-  }
-
   ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const final {
     const RowTimes times{block};
     const bool bounded =
@@ -85,7 +81,7 @@ class ClockMatcher final : public ExtentMatcher {
       : from_(term.from.count()), length_(forward(term.from.count(), term.to.count())) {}
 
   double bound(const storage::Extent& extent, Workspace& space) const override {
-    return bound_starts(extent.min_time, extent.max_time, space).value_or(1);
+    return extent.max_end - extent.min_time < micros_per_day ? of_span(Span::of(extent), space) : 1;
   }
 
  private:
@@ -102,26 +98,80 @@ class ClockMatcher final : public ExtentMatcher {
   }
 
   double of_span(Span event, Workspace& space) const override {
-    return of_arc(space.clock.time_of_day(event.from), 0);
-  }
-
-  std::optional<double> bound_starts(std::int64_t first, std::int64_t last,
-                                     Workspace& space) const {
-    if (last - first >= micros_per_day || !space.clock.is_steady(first, last)) return std::nullopt;
-    return of_arc(space.clock.time_of_day(first), last - first);
+    double best = 0;
+    space.clock.for_each_stretch(event.from, event.to, [&](std::int64_t face, std::int64_t length) {
+      best = std::max(best, of_arc(clock_time_of(face), length));
+      return best < 1;
+    });
+    return best;
   }
 
   std::optional<double> bound_rows(const TimeRanges& times, Workspace& space) const override {
     constexpr std::int64_t tight = Duration{std::chrono::minutes{10}}.count();
-    const auto [first, last] = times.starts;
-    return last - first <= tight ? bound_starts(first, last, space) : std::nullopt;
+    if (times.spans.to - times.spans.from > tight) return std::nullopt;
+    return of_span(times.spans, space);
   }
 
   std::int64_t from_;
   std::int64_t length_;
 };
 
+class WeekdayMatcher final : public ExtentMatcher {
+ public:
+  /// From Monday.
+  explicit WeekdayMatcher(std::bitset<7> days) : days_(days) {}
+
+  double bound(const storage::Extent& extent, Workspace& space) const override {
+    const bool is_short = extent.max_end - extent.min_time < 7 * micros_per_day;
+    return is_short ? of_span(Span::of(extent), space) : 1;
+  }
+  [[nodiscard]] std::size_t steps() const override { return 1; }
+
+ private:
+  [[nodiscard]] bool has_day_of(std::int64_t face) const {
+    const std::chrono::weekday day{std::chrono::floor<std::chrono::days>(storage::time_at(face))};
+    return days_[day.iso_encoding() - 1];
+  }
+
+  double of_span(Span event, Workspace& space) const override {
+    if (days_.none()) return 0;
+    bool meets = false;
+    space.clock.for_each_stretch(event.from, event.to, [&](std::int64_t face, std::int64_t length) {
+      meets = has_day_of(face) || has_day_of(face + length);
+      return !meets;
+    });
+    return meets ? 1 : 0;
+  }
+
+  std::optional<double> bound_rows(const TimeRanges& times, Workspace& space) const override {
+    if (times.spans.to - times.spans.from > micros_per_day) return std::nullopt;
+    return of_span(times.spans, space);
+  }
+
+  std::bitset<7> days_;
+};
+
+std::bitset<7> weekdays_in(const Labels& labels) {
+  std::bitset<7> days;
+  for (const std::string& label : labels) {
+    const auto* found = std::ranges::find(weekday_names, label);
+    if (found == weekday_names.end()) refuse_text(label, "is not a weekday from mon to sun");
+    days.set(found - weekday_names.begin());
+  }
+  return days;
+}
+
 }  // namespace
+
+MatcherPtr match_weekday(const Term& term) {
+  std::bitset<7> days{0x7F};
+  if (!std::holds_alternative<PresenceTerm>(term.pattern)) {
+    const auto& [wanted, unwanted] = pattern_of<LabelTerm>(term, "days of the week");
+    if (wanted.empty() && unwanted.empty()) refuse_term(term.channel, "names no day");
+    days = (wanted.empty() ? days : weekdays_in(wanted)) & ~weekdays_in(unwanted);
+  }
+  return std::make_unique<WeekdayMatcher>(days);
+}
 
 MatcherPtr match_time(const Interval& interval, double scale) {
   if (interval.to < interval.from) refuse_term("time", "ends before it starts");

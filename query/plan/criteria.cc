@@ -26,6 +26,9 @@ MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const d
     return match_clock(any ? ClockTerm{{}, Duration{micros_per_day - 1}}
                            : pattern_of<ClockTerm>(term, "a clock time or a span of them"));
   }
+  if (term.channel == "_weekday") return match_weekday(term);
+  if (term.channel == "_duration") return match_duration(term);
+  if (term.channel == "_id") return match_id(term);
   if (const Field* field = schema.find_field(term.channel)) {
     const std::size_t column = source.catalog.column_of(*field);
     return any ? match_presence(source, column) : match_nodes(source, column, term);
@@ -36,12 +39,12 @@ MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const d
 }
 
 std::size_t summing_place(const Schema& schema, std::string_view name) {
-  if (name == "time") return 0;
-  if (name == "time_of_day") return 1;
+  const std::size_t place = std::ranges::find(built_in_names, name) - built_in_names.begin();
+  if (place < built_in_names.size()) return place;
   if (const Field* field = schema.find_field(name)) {
-    return 2 + schema.channels.size() + (field - schema.fields.data());
+    return place + schema.channels.size() + (field - schema.fields.data());
   }
-  return 2 + (&schema.channel(name) - schema.channels.data());
+  return place + (&schema.channel(name) - schema.channels.data());
 }
 
 template <class Settings>
@@ -57,6 +60,7 @@ void expect_cued(const Schema& schema, const Cue& cue, const Settings& settings,
 }
 
 Criterion scored(const Source& source, const Cue& cue, const Term& term) {
+  if (term.negated) refuse_term(term.channel, "is negated, which only a filter can be");
   const auto setting = [&](const auto& settings, double otherwise, const char* what, double most) {
     const auto found = settings.find(term.channel);
     const double value = found == settings.end() ? otherwise : found->second;
@@ -100,7 +104,11 @@ std::vector<Criterion> criteria_of(const Source& source, const Cue& cue) {
     criteria.push_back(scored(source, cue, *term));
   }
   for (const Term& term : cue.filters) {
-    criteria.push_back({term.channel, matcher_for(source, term, filter_scale)});
+    MatcherPtr matcher = matcher_for(source, term, filter_scale);
+    criteria.push_back(
+        {.channel = term.channel,
+         .matcher = term.negated ? match_opposite(std::move(matcher)) : std::move(matcher),
+         .negated = term.negated});
   }
   return criteria;
 }

@@ -29,7 +29,7 @@ Plan::Plan(const Source& source, const Cue& cue)
   for (const Term& term : cue.terms) {
     if (const auto* interval = std::get_if<Interval>(&term.pattern))
       cued_time_ = Span::of(*interval);
-    if (prune_ && total_weight_ != 0 && is_built_in(term.channel)) ++timed_;
+    if (prune_ && total_weight_ != 0 && is_timed(term.channel)) ++timed_;
   }
   order_steps();
   list_scores();
@@ -104,7 +104,7 @@ Hit Plan::explain(const storage::Rows& rows, std::size_t row, Workspace& space) 
     const auto similarity = criterion.matcher->similarity(rows, row, space);
     hit.matches.push_back({criterion.channel, similarity.value_or(0), criterion.weight,
                            criterion.vigilance, similarity.has_value(), criterion.scale.parts,
-                           criterion.scale.automatic});
+                           criterion.scale.automatic, criterion.negated});
     sum += criterion.weight * similarity.value_or(0);
   }
   hit.score = score_of(sum);
@@ -239,12 +239,7 @@ bool Plan::keep_side(const storage::Block& block, Side side, std::uint16_t limit
   const std::uint16_t share = std::ranges::find(steps_, side.criterion, &Step::criterion)->share;
   if (share > limit) return false;
   storage::RowMask others = space.rows;
-  if (take_step(block, as_filter, limit, space)) {
-    const storage::RowMask& held = space.rows;
-    others.keep([&](std::size_t chunk) {
-      return (held.chunks >> chunk & 1) == 0 ? UINT64_MAX : ~held.words[chunk];
-    });
-  }
+  if (take_step(block, as_filter, limit, space)) others.remove(space.rows);
   space.rows = others;
   space.losses.fill(share);
   return others.chunks != 0;

@@ -21,6 +21,7 @@ struct Criterion {
   double weight = 0;
   double vigilance = 1;
   Scale scale{};
+  bool negated = false;
   /// A row that a scan leaves with less loss than this has a similarity of 1.
   std::uint32_t certain_below = 0;
 };

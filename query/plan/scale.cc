@@ -23,7 +23,7 @@ Scale scale_of(const Source& source, std::string_view name) {
 void expect_scale(const Schema& schema, std::string_view channel, std::span<const double> scale) {
   std::size_t parts = 1;
   if (channel != "time") {
-    const bool stored = channel != "time_of_day" && schema.find_field(channel) == nullptr;
+    const bool stored = !is_built_in(channel) && schema.find_field(channel) == nullptr;
     const Channel* known = stored ? &schema.channel(channel) : nullptr;
     if (known == nullptr || !known->has_scale()) refuse("'{}' has no scale", channel);
     parts = known->dimensions;

@@ -9,7 +9,7 @@ std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selectio
   std::vector<bool> wanted(catalog.layout.size(), !selection.channels);
   if (!selection.channels) return wanted;
   for (const std::string& name : *selection.channels) {
-    if (is_built_in(name) || name == "end" || name == "_id") continue;
+    if (is_built_in(name) || name == "end") continue;
     const Field* field = catalog.schema.find_field(name);
     wanted[field != nullptr ? catalog.column_of(*field)
                             : catalog.column_of(catalog.schema.channel(name))] = true;

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "query/kernels/kernels.h"
+#include "query/source/built_in.h"
 #include "query/source/zone.h"
 #include "storage/catalog/catalog.h"
 #include "storage/catalog/dictionary.h"
 #include "storage/catalog/root.h"
 
 namespace stemdb::query {
-
-/// The channels that every event has, and no schema declares.
-inline bool is_built_in(std::string_view name) { return name == "time" || name == "time_of_day"; }
 
 struct Settings {
   const Kernels* kernels = nullptr;

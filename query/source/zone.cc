@@ -78,13 +78,7 @@ ZoneRules::Instants ZoneRules::instants_of(std::chrono::local_seconds local) con
 
 std::int64_t LocalClock::time_of_day(std::int64_t time) {
   seek(time);
-  const std::int64_t remainder = (time + offset_) % micros_per_day;
-  return remainder < 0 ? remainder + micros_per_day : remainder;
-}
-
-bool LocalClock::is_steady(std::int64_t from, std::int64_t to) {
-  seek(from);
-  return to < until_;
+  return clock_time_of(time + offset_);
 }
 
 // Abseil does not list the transitions of far years, so this compares the offsets at the ends of a

@@ -1,6 +1,7 @@
 // Time zones by name, and the local clock time of an instant.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -11,6 +12,12 @@
 namespace stemdb::query {
 
 inline constexpr std::int64_t micros_per_day = 86'400'000'000;
+
+/// Microseconds since midnight.
+constexpr std::int64_t clock_time_of(std::int64_t face) {
+  const std::int64_t remainder = face % micros_per_day;
+  return remainder < 0 ? remainder + micros_per_day : remainder;
+}
 
 /// A store outlives machines, so its zone may be one that this machine lacks. Only the calls that
 /// need local time then fail, with not_found. Cheap to copy, and safe to share between threads.
@@ -50,8 +57,16 @@ class LocalClock {
   /// Microseconds since local midnight.
   std::int64_t time_of_day(std::int64_t time);
 
-  /// Whether the zone's offset is the same throughout [from, to], and that lies in one UTC day.
-  bool is_steady(std::int64_t from, std::int64_t to);
+  /// Cuts [from, to] into stretches of less than a day in which the clock runs evenly, and calls
+  /// visit(face, length) for each until that returns false. A face is what the clock shows at the
+  /// start, as if it were a time in UTC.
+  template <class Visit>
+  void for_each_stretch(std::int64_t from, std::int64_t to, Visit visit) {
+    for (; from <= to; from = until_) {
+      seek(from);
+      if (!visit(from + offset_, std::min(to, until_ - 1) - from)) return;
+    }
+  }
 
  private:
   void seek(std::int64_t time);

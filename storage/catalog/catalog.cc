@@ -66,7 +66,8 @@ Bytes encode_catalog(const Catalog& catalog) {
         static_cast<std::uint8_t>(channel.kind), channel.dimensions,
         channel.precision == Precision::float32, channel.metric == Metric::cosine,
         builder.CreateVector(channel.scale), builder.CreateVectorOfStrings(channel.columns),
-        builder.CreateString(channel.separator)));
+        builder.CreateString(channel.separator), channel.metric == Metric::rotation,
+        channel.period.empty() ? 0 : builder.CreateVector(channel.period)));
   }
   std::vector<flatbuffers::Offset<fb::Field>> fields;
   for (const Field& field : schema.fields) {
@@ -74,7 +75,7 @@ Bytes encode_catalog(const Catalog& catalog) {
         builder, builder.CreateString(field.name), catalog.field_columns[fields.size()],
         builder.CreateVectorOfStrings(field.channels), builder.CreateVector(field.vigilance),
         builder.CreateVector(field.weight), builder.CreateVector(field.alpha),
-        builder.CreateVector(field.beta)));
+        builder.CreateVector(field.beta), field.size));
   }
   return copy_of(finish(
       builder,
@@ -98,18 +99,21 @@ Catalog decode_catalog(const Record& record) {
   while (channel != stored.channels()->end() || field != stored.fields()->end()) {
     if (channel != stored.channels()->end() && channel->column() == catalog.layout.size()) {
       expect(channel->kind() < kind_names().size(), "a channel is of an unknown kind");
-      catalog.add(
-          Channel{channel->name()->str(), static_cast<Kind>(channel->kind()), channel->dimensions(),
-                  channel->single_precision() ? Precision::float32 : Precision::float64,
-                  channel->cosine() ? Metric::cosine : Metric::distance, copy_of(channel->scale()),
-                  copy_of(channel->file_columns()), channel->separator()->str()});
+      catalog.add(Channel{channel->name()->str(), static_cast<Kind>(channel->kind()),
+                          channel->dimensions(),
+                          channel->single_precision() ? Precision::float32 : Precision::float64,
+                          channel->cosine()     ? Metric::cosine
+                          : channel->rotation() ? Metric::rotation
+                                                : Metric::distance,
+                          copy_of(channel->scale()), copy_of(channel->file_columns()),
+                          channel->separator()->str(), copy_of(channel->period())});
       ++channel;
     } else {
       expect(field != stored.fields()->end() && field->column() == catalog.layout.size(),
              "its schema is malformed");
       catalog.add(Field{field->name()->str(), copy_of(field->channels()),
                         copy_of(field->vigilance()), copy_of(field->weight()),
-                        copy_of(field->alpha()), copy_of(field->beta())});
+                        copy_of(field->alpha()), copy_of(field->beta()), field->size()});
       ++field;
     }
   }

@@ -53,6 +53,12 @@ struct RowMask {
     chunks = left;
   }
 
+  void remove(const RowMask& other) {
+    keep([&](std::size_t chunk) {
+      return (other.chunks >> chunk & 1) == 0 ? UINT64_MAX : ~other.words[chunk];
+    });
+  }
+
   /// Asks `passes` of each row, in order.
   template <class Passes>
   void keep_if(Passes passes) {

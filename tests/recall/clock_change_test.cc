@@ -22,9 +22,12 @@ TEST_CASE("a clock finds where its offset changes, whatever it was asked before"
     const std::int64_t hour = Duration{1h}.count();
     for (const std::int64_t asked : {at - 5 * hour, at - 1, at, at + hour, at - 99 * hour}) {
       clock.time_of_day(asked);
-      CHECK(clock.is_steady(at - 4 * hour, at - 1));
-      CHECK_FALSE(clock.is_steady(at - 1, at));
-      CHECK(clock.is_steady(at, at + hour));
+      std::vector<std::int64_t> lengths;
+      clock.for_each_stretch(at - 4 * hour, at + hour, [&](std::int64_t, std::int64_t length) {
+        lengths.push_back(length);
+        return true;
+      });
+      CHECK(lengths == std::vector{4 * hour - 1, hour});
     }
     CHECK(clock.time_of_day(at - 1) == 2 * hour - 1);
     CHECK(clock.time_of_day(at) == (change == spring ? 3 : 1) * hour);

@@ -126,8 +126,19 @@ Parameter where_option() {
   return repeated_option("--where", "TERM", "Only events that match this in full; repeatable");
 }
 
+Parameter unless_option() {
+  return repeated_option("--unless", "TERM", "Leave out what matches this in full; repeatable");
+}
+
+bool has_filters(const Arguments& arguments) {
+  return arguments.has("--where") || arguments.has("--unless");
+}
+
 Cue where_from(const Arguments& arguments, const Reader& reader) {
-  return parse_terms(arguments.all("--where"), reader);
+  Cue filter = parse_terms(arguments.all("--where"), reader);
+  for (const std::string& term : arguments.all("--unless"))
+    filter.unless(parse_terms({term}, reader));
+  return filter;
 }
 
 Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader) {
@@ -160,6 +171,7 @@ Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& 
 std::vector<Parameter> cue_parameters() {
   return {positional("TERM", "What you remember, as CHANNEL=VALUE", Parameter::Count::any),
           where_option(),
+          unless_option(),
           option("-k", "N", "How many hits (10)"),
           option("--skip", "N", "Leave out the best N hits, for paging"),
           option("--like", "ID", "Cue with this event's values and time"),
@@ -216,6 +228,8 @@ std::string term_help() {
   location=30.02,32.58~2km           a place, with a radius
   time=2017-01-02  time=now-1y~1mo   a day, an instant or FROM..TO, with a radius
   time_of_day=22:00..06:00           by the clock, in the store's zone
+  _weekday=sat..sun  _id=..500       by the calendar, or by the order of arrival
+  _duration=10m..                    by how long it lasted
   position=*                         any event that has the channel)";
 }
 

@@ -32,9 +32,11 @@ Format format_from(const Arguments& arguments);
 Interval period_from(const Arguments& arguments, const char* name, const Zone& zone,
                      Time present = now());
 
-/// --where
+/// --where and --unless
 Parameter where_option();
-/// Its terms, as the terms of a cue.
+Parameter unless_option();
+bool has_filters(const Arguments& arguments);
+/// The terms of both, for Cue::where.
 Cue where_from(const Arguments& arguments, const Reader& reader);
 
 /// --channels

@@ -29,7 +29,7 @@ Command around_command() {
           .parameters = {store_parameter(), positional("ID", "The event's id"),
                          option("--before", "N", "Events before it (5)"),
                          option("--after", "N", "Events after it (5)"), where_option(),
-                         format_option()},
+                         unless_option(), format_option()},
           .examples = {"stemdb around lobby.stem 1204 --before 10 --where objects=p1"},
           .run = run_around};
 }

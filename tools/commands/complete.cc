@@ -26,6 +26,7 @@ Command complete_command() {
                                 Parameter::Count::at_least_one),
                      {"--in", "FIELD", "The field to ask", Parameter::Count::required},
                      repeated_option("--where", "TERM", "Only nodes that overlap this; repeatable"),
+                     unless_option(),
                      option("--min-score", "S", "The least score at which a node counts"),
                      format_option()},
       .examples = {"stemdb complete lobby.stem --in place position=200,250",

@@ -13,10 +13,10 @@ namespace {
 
 Deletion deletion_from(const Arguments& arguments, const Store& store) {
   Deletion deletion{.preview = !arguments.has("--yes")};
-  const bool selects = arguments.has("--from") || arguments.has("--to") || arguments.has("--where");
+  const bool selects = arguments.has("--from") || arguments.has("--to") || has_filters(arguments);
   if (selects + arguments.has("--id") + arguments.has("--all") != 1) {
     throw UsageError(
-        "choose the events in one way: by --id, by --from, --to and --where, or --all");
+        "choose the events in one way: by --id, by --from, --to, --where and --unless, or --all");
   }
   for (const std::string& id : arguments.list("--id")) {
     deletion.ids.push_back(Arguments{{{"--id", {id}}}}.count("--id"));
@@ -108,19 +108,20 @@ void run_delete(const Arguments& arguments) {
 }  // namespace
 
 Command delete_command() {
-  return {.name = "delete",
-          .summary = "Delete events, and what was derived from them alone",
-          .parameters = {store_parameter(), repeated_option("--id", "ID,...", "These events"),
-                         option("--from", "TIME", "Events that last until this time or later"),
-                         option("--to", "TIME",
-                                "Events that start by this time; a date is a whole day"),
-                         where_option(), flag("--all", "Every event, episode and mem"),
-                         flag("--yes", "Do delete them"), timeout_option()},
-          .examples = {"stemdb delete lobby.stem --where objects=p7",
-                       "stemdb delete lobby.stem --to now-1y --yes",
-                       "stemdb delete lobby.stem --id 17,18 --yes"},
-          .run = run_delete,
-          .notes = "Without --yes it only shows what would go, and what would still reflect it."};
+  return {
+      .name = "delete",
+      .summary = "Delete events, and what was derived from them alone",
+      .parameters = {store_parameter(), repeated_option("--id", "ID,...", "These events"),
+                     option("--from", "TIME", "Events that last until this time or later"),
+                     option("--to", "TIME",
+                            "Events that start by this time; a date is a whole day"),
+                     where_option(), unless_option(), flag("--all", "Every event, episode and mem"),
+                     flag("--yes", "Do delete them"), timeout_option()},
+      .examples = {"stemdb delete lobby.stem --where objects=p7",
+                   "stemdb delete lobby.stem --to now-1y --yes",
+                   "stemdb delete lobby.stem --id 17,18 --yes"},
+      .run = run_delete,
+      .notes = "Without --yes it only shows what would go, and what would still reflect it."};
 }
 
 }  // namespace stemdb::tools

@@ -12,6 +12,7 @@ void apply_file(const std::string& path, Writer& writer) {
   writer.extend(wanted);
   for (const Channel& channel : wanted.channels) {
     if (!channel.scale.empty()) writer.set_scale(channel.name, channel.scale);
+    if (!channel.period.empty()) writer.set_period(channel.name, channel.period);
   }
   writer.set_scale("time", {std::chrono::duration<double>{wanted.time_scale}.count()});
 }
@@ -28,6 +29,8 @@ void change(const Arguments& arguments) {
       writer.add_channel(channel);
     });
   }
+  for (const auto& pair : arguments.pairs("--period"))
+    as_usage("--period", [&] { writer.set_period(pair.first, parse_period(pair.second)); });
   if (arguments.has("--apply")) apply_file(arguments.text("--apply"), writer);
   for (const auto& pair : arguments.pairs("--scale")) {
     as_usage("--scale", [&] {
@@ -38,7 +41,8 @@ void change(const Arguments& arguments) {
 }
 
 void run_schema(const Arguments& arguments) {
-  if (arguments.has("--add") || arguments.has("--scale") || arguments.has("--apply")) {
+  if (arguments.has("--add") || arguments.has("--scale") || arguments.has("--period") ||
+      arguments.has("--apply")) {
     change(arguments);
   }
   print(format_schema(open_to_read(arguments).schema()));
@@ -49,15 +53,17 @@ void run_schema(const Arguments& arguments) {
 Command schema_command() {
   return {
       .name = "schema",
-      .summary = "Print the schema as TOML, change a scale, or add a channel or field",
+      .summary = "Print the schema as TOML, change a scale or period, or add a channel or field",
       .parameters =
           {store_parameter(),
            repeated_option("--scale", "CH=X", "Change a scale for good; CH=auto frees it"),
+           repeated_option("--period", "CH=X",
+                           "Make a channel an angle: 360, degrees, radians or none"),
            repeated_option(
                "--add", "CH=KIND",
                "Add a channel of a kind that import's --kind takes, such as symbol or vector:3"),
            option("--apply", "FILE",
-                  "Add a TOML schema's channels and fields, and take its scales"),
+                  "Add a TOML schema's channels and fields, and take its scales and periods"),
            timeout_option()},
       .examples = {"stemdb schema lobby.stem > lobby.toml",
                    "stemdb schema lobby.stem --scale position=100 --scale time=1h",

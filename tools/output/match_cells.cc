@@ -8,17 +8,17 @@ namespace stemdb::tools {
 namespace {
 
 std::string match_json(const Match& match) {
-  const JsonMembers members{{"channel", match.channel},
-                            {"similarity", match.similarity},
-                            {"weight", match.weight},
-                            {"vigilance", match.vigilance},
-                            {"present", match.present}};
+  const JsonMembers members{
+      {"channel", match.channel}, {"similarity", match.similarity},
+      {"weight", match.weight},   {"vigilance", match.vigilance},
+      {"present", match.present}, {"negated", match.negated ? Datum{true} : Datum{}}};
   return json_with_scale(members, match.scale, match.auto_scale).text;
 }
 
 std::string match_text(const Match& match) {
   std::string out = match.channel + ' ';
   out += match.present ? three_decimals(match.similarity) : "missing";
+  if (match.negated) return out + " (unless)";
   if (match.weight == 0 && match.vigilance == 1) return out + " (filter)";
   if (match.weight != 1) out += fmt::format(" x{}", match.weight);
   if (!match.scale.empty()) {

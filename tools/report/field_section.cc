@@ -9,8 +9,7 @@ constexpr std::size_t shown_nodes = 200;
 const Channel* position_channel(const Field& field, const Schema& schema) {
   for (const std::string& name : field.channels) {
     const Channel* channel = schema.find_channel(name);
-    if (channel && channel->value_type() == ValueType::vector && channel->has_scale() &&
-        channel->dimensions >= 2) {
+    if (channel && channel->has_scale() && channel->numbers_per_value() >= 2) {
       return channel;
     }
   }

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
+#include "query/source/globe.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::fields {
@@ -18,12 +20,20 @@ struct Norms {
 Norms box_norms(const Slot& slot, const double* bounds, const Reading& reading) {
   double size = 0;
   double grown = 0;
+  std::array<double, 2> unit{1, 1};  // Of the first part, and of the others.
+  std::array<double, 2> grown_unit = unit;
+  if (slot.source == Source::place) {
+    const double latitude = reading.numbers[0];
+    unit = metres_per_degree(bounds[0], bounds[1]);
+    grown_unit = metres_per_degree(std::min(bounds[0], latitude), std::max(bounds[1], latitude));
+  }
   for (std::size_t part = 0; part < slot.parts(); ++part) {
     const double low = bounds[2 * part];
     const double high = bounds[2 * part + 1];
-    const double x = reading.numbers[part];
-    size += (high - low) / slot.scales[part];
-    grown += (std::max(high, x) - std::min(low, x)) / slot.scales[part];
+    const double x = nearest_turn(slot, part, bounds, reading.numbers[part]);
+    size += (high - low) * unit[part == 0 ? 0 : 1] / slot.scales[part];
+    grown +=
+        (std::max(high, x) - std::min(low, x)) * grown_unit[part == 0 ? 0 : 1] / slot.scales[part];
   }
   const auto parts = static_cast<double>(slot.parts());
   const double overlap = std::max(0.0, parts - grown);
@@ -72,7 +82,7 @@ void adopt(const Slot& slot, NodeRecord& node, double* bounds, const Reading& re
 bool grow_box(const Slot& slot, double* bounds, const Reading& reading) {
   bool changed = false;
   for (std::size_t part = 0; part < slot.parts(); ++part) {
-    const double x = reading.numbers[part];
+    const double x = nearest_turn(slot, part, bounds, reading.numbers[part]);
     if (x >= bounds[2 * part] && x <= bounds[2 * part + 1]) continue;
     double& nearer = bounds[2 * part + (x < bounds[2 * part] ? 0 : 1)];
     nearer = std::lerp(nearer, x, slot.beta);
@@ -112,6 +122,19 @@ std::span<const NodeLabel> labels_of(const NodeRecord& node, const Slot& slot) {
   auto last = first;
   while (last != node.labels.end() && last->channel == slot.position) ++last;
   return {first, last};
+}
+
+double nearest_turn(const Slot& slot, std::size_t part, const double* bounds, double value) {
+  const double period = slot.period(part);
+  if (period == 0) return value;
+  const double middle = std::midpoint(bounds[2 * part], bounds[2 * part + 1]);
+  return value + period * std::round((middle - value) / period);
+}
+
+std::array<double, 2> metres_per_degree(double south, double north) {
+  constexpr double along_meridian = query::earth_radius * query::radians;
+  return {along_meridian,
+          along_meridian * std::cos(std::max(south, std::min(north, 0.0)) * query::radians)};
 }
 
 double clockwise(double from, double to) {

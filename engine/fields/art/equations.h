@@ -1,6 +1,7 @@
 // Fusion ART's choice, match and learning rules for one node, in double precision.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <optional>
@@ -28,6 +29,12 @@ inline bool has_seen(const NodeRecord& node, const Slot& slot) {
 }
 
 std::span<const NodeLabel> labels_of(const NodeRecord& node, const Slot& slot);
+
+/// `value`, or for an angle the turn of it that lies nearest the middle of that part's bounds.
+double nearest_turn(const Slot& slot, std::size_t part, const double* bounds, double value);
+
+/// For a place: the metres in a degree of each part, where that is most between these latitudes.
+std::array<double, 2> metres_per_degree(double south, double north);
 
 /// How far clockwise `to` lies from `from`, from 0 up to a day. Both are times of day.
 double clockwise(double from, double to);

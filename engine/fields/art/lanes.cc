@@ -3,7 +3,10 @@
 
 #include <algorithm>
 
+#include "query/source/circle.h"
+#include "query/source/globe.h"
 #include "query/source/zone.h"
+#include "storage/columns/numbers.h"
 
 namespace stemdb::engine::fields {
 namespace {
@@ -15,15 +18,22 @@ constexpr double largest_position = 1e30;
 constexpr double origin_step = 64;
 
 std::uint32_t axes_of(const Slot& slot) {
-  if (slot.shape == Shape::box) return slot.parts();
+  if (slot.shape == Shape::box) return slot.source == Source::place ? 3 : slot.parts();
   return slot.shape == Shape::arc || slot.source == Source::set ? 2 : 1;
 }
 
 double budget_of(const Slot& slot) {
   if (slot.shape == Shape::labels) return 0;
   const double axes = axes_of(slot);
-  const double slack = slot.shape == Shape::arc ? 4 * float_error : 1e-9 * axes;
-  return (1 - slot.vigilance) * axes * (1 + (2 * axes + 2) * float_error) + slack;
+  double slack = slot.shape == Shape::arc ? 4 * float_error : 1e-9 * axes;
+  for (std::size_t part = 0; part < slot.periods.size(); ++part) {
+    const double turn = slot.source == Source::place ? 7 * query::earth_radius : slot.periods[part];
+    slack += std::min(turn / slot.scales[part] * 0x1p-48, largest_position);
+  }
+  // Two points of a place are no further apart than its two sides together, and in space their
+  // distances along the three axes add up to at most sqrt(3) times that.
+  const double reach = slot.source == Source::place ? 2 * std::numbers::sqrt3 : axes;
+  return (1 - slot.vigilance) * reach * (1 + (2 * axes + 2) * float_error) + slack;
 }
 
 void put(float* lanes, double first, double second) {
@@ -42,6 +52,18 @@ void encode_arc(double start, double length, float* lanes) {
     const double from = distance(start);
     const double to = length == 0 ? from : distance(clockwise(day_length - length, start));
     put(lanes, std::min(from, to), std::max(from, to));
+    lanes += 2;
+  }
+}
+
+// A place is one of its points, in space. `outwards` is as for encode_box().
+void encode_place(const Slot& slot, double latitude, double longitude, double outwards,
+                  float* lanes) {
+  for (const double part : storage::sphere_point(latitude, longitude)) {
+    const double scaled = std::clamp(part * query::earth_radius / slot.scales[0], -largest_position,
+                                     largest_position);
+    const double rounding = outwards * std::abs(scaled) * float_error;
+    put(lanes, scaled + rounding, scaled - rounding);
     lanes += 2;
   }
 }
@@ -80,6 +102,13 @@ Lanes::Lanes(const Layout& layout, std::span<double> origins) : origins_(origins
 void Lanes::encode_box(const Slot& slot, std::size_t part, double low, double high, double outwards,
                        float* lanes) {
   if (slot.source == Source::bits && low == high) return put(lanes, low, high);
+  if (const double period = slot.period(part); period != 0) {
+    // An angle is its distance from 0, which changes no faster and never jumps.
+    const double first = std::abs(query::wrapped(low, period));
+    const double second = std::abs(query::wrapped(high, period));
+    low = std::min(first, second);
+    high = std::max(first, second);
+  }
   double& origin = origins_[slot.first_part + part];
   const auto place = [&](double value, double direction) {
     const double scaled =
@@ -103,6 +132,8 @@ void Lanes::encode(const Input& input, Probe& probe) {
     float* lanes = &probe.lanes[band.group.first];
     if (slot.shape == Shape::arc) {
       encode_arc(reading.numbers[0], 0, lanes);
+    } else if (slot.source == Source::place) {
+      encode_place(slot, reading.numbers[0], reading.numbers[1], -1, lanes);
     } else if (slot.shape == Shape::box) {
       for (std::size_t part = 0; part < slot.parts(); ++part) {
         encode_box(slot, part, reading.numbers[part], reading.numbers[part], -1, lanes + 2 * part);
@@ -125,6 +156,8 @@ void Lanes::encode(const NodeRecord& node, std::vector<float>& all_lanes) {
     float* lanes = &all_lanes[band.group.first];
     if (slot.shape == Shape::arc) {
       encode_arc(bounds[0], bounds[1], lanes);
+    } else if (slot.source == Source::place) {
+      encode_place(slot, bounds[0], bounds[2], 1, lanes);
     } else if (slot.shape == Shape::box) {
       for (std::size_t part = 0; part < slot.parts(); ++part) {
         encode_box(slot, part, bounds[2 * part], bounds[2 * part + 1], 1, lanes + 2 * part);
@@ -143,7 +176,8 @@ void Lanes::encode(const NodeRecord& node, std::vector<float>& all_lanes) {
 
 bool Lanes::may_cover(std::span<const float> above, std::span<const float> below) const {
   for (const Band& band : bands_) {
-    if (band.slot->shape == Shape::arc) continue;  // Its lanes may rise as it grows past a pole.
+    // Their lanes may rise as they grow.
+    if (band.slot->shape == Shape::arc || !band.slot->periods.empty()) continue;
     const double rounding = band.slot->source == Source::bits ? 4 * float_error : 0;
     for (std::size_t lane = band.group.first; lane < band.group.first + band.group.count; ++lane) {
       if (above[lane] + rounding < below[lane]) return false;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "query/kinds/kind.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::fields {
@@ -23,10 +24,16 @@ Slot numeric_slot(const Channel& channel) {
     // No two unit vectors are further apart than this in the mean of their parts.
     slot.source = Source::direction;
     slot.scales.assign(parts, 2 / std::sqrt(static_cast<double>(parts)));
+  } else if (channel.value_type() == ValueType::place) {
+    slot.source = Source::place;
+    slot.scales.assign(
+        2, channel.scale.empty() ? query::rules_of(channel).default_scale : channel.scale[0]);
+    slot.periods = {0, 360};
   } else {
     slot.auto_scale = channel.has_auto_scale();
     for (std::size_t part = 0; part < parts; ++part) {
       slot.scales.push_back(channel.scale.empty() ? 1 : one_or_each(channel.scale, part));
+      if (!channel.period.empty()) slot.periods.push_back(channel.period_of(part));
     }
   }
   return slot;
@@ -59,6 +66,8 @@ Layout::Layout(const Schema& schema, const Field& field) : name(field.name) {
     slot.weight = one_or_each(field.weight, position);
     slot.alpha = one_or_each(field.alpha, position);
     slot.beta = one_or_each(field.beta, position);
+    if (slot.source == Source::place && field.size != 0)
+      slot.scales.assign(2, field.size / (slot.vigilance < 1 ? 1 - slot.vigilance : 1));
     parts += slot.parts();
   }
 }

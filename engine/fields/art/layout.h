@@ -12,12 +12,12 @@
 namespace stemdb::engine::fields {
 
 /// Where a field's input comes from.
-enum class Source { symbol, set, field, numbers, direction, bits, time, time_of_day };
+enum class Source { symbol, set, field, numbers, direction, place, bits, time, time_of_day };
 
 /// What a node keeps of a channel.
 enum class Shape {
   labels,  ///< Weighted labels. The two bounds both hold the sum of the weights.
-  box,     ///< The bounds are the low and high end of each part.
+  box,     ///< The bounds are the low and high end of each part. An angle's may pass its period.
   arc,     ///< The bounds are a start and a length, in microseconds.
 };
 
@@ -26,16 +26,20 @@ struct Slot {
   std::string name{};
   Source source = Source::symbol;
   Shape shape = Shape::labels;
-  std::uint32_t position = 0;    ///< Among the field's channels.
-  std::size_t first_part = 0;    ///< Among the parts of all the field's channels.
-  std::vector<double> scales{};  ///< One per part.
-  bool auto_scale = false;       ///< The schema states none.
+  std::uint32_t position = 0;     ///< Among the field's channels.
+  std::size_t first_part = 0;     ///< Among the parts of all the field's channels.
+  std::vector<double> scales{};   ///< One per part. Metres for a place.
+  std::vector<double> periods{};  ///< One per part, or none. 0 for a part that is no angle.
+  bool auto_scale = false;        ///< The schema states none.
   double vigilance = 0;
   double weight = 0;
   double alpha = 0;
   double beta = 0;
 
   [[nodiscard]] std::size_t parts() const { return scales.size(); }
+  [[nodiscard]] double period(std::size_t part) const {
+    return periods.empty() ? 0 : periods[part];
+  }
 };
 
 struct Layout {

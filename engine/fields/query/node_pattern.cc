@@ -59,9 +59,7 @@ struct Converter {
 
   NodeTerm::Pattern operator()(const ClockTerm& clock) const { return clock; }
   NodeTerm::Pattern operator()(const PresenceTerm& any) const { return any; }
-  NodeTerm::Pattern operator()(const GeoTerm& /*circle*/) const {
-    throw Error(ErrorCode::invalid_argument, "channel '" + slot.name + "' is not a geo channel");
-  }
+  NodeTerm::Pattern operator()(const GeoTerm& circle) const { return circle; }
 };
 
 }  // namespace

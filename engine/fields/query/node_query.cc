@@ -32,6 +32,7 @@ std::vector<double> scales_for(const Slot& slot, const Cue& cue) {
 
 // As Match::scale has it.
 std::vector<double> shown_scale(const NodeTerm& term) {
+  if (term.weight != 0 && std::holds_alternative<GeoTerm>(term.pattern)) return {term.scales[0]};
   if (term.weight == 0 || !std::holds_alternative<BoxTerm>(term.pattern)) return {};
   if (term.slot->source == Source::time) return {term.scales[0] / Duration::period::den};
   if (term.slot->source != Source::numbers) return {};
@@ -80,10 +81,10 @@ const Slot& NodeQuery::slot_for(const std::string& channel) const {
 }
 
 void NodeQuery::add_term(const Slot& slot, NodeTerm::Pattern pattern, const Cue& cue) {
-  terms_.push_back({&slot, std::move(pattern), scales_for(slot, cue),
-                    setting_or(cue.weights, slot.name, slot.weight),
-                    setting_or(cue.vigilances, slot.name, 0.0),
-                    slot.auto_scale && !cue.scales.contains(slot.name)});
+  terms_.push_back(
+      {&slot, std::move(pattern), scales_for(slot, cue),
+       setting_or(cue.weights, slot.name, slot.weight), setting_or(cue.vigilances, slot.name, 0.0),
+       slot.source == Source::place || (slot.auto_scale && !cue.scales.contains(slot.name))});
   total_weight_ += terms_.back().weight;
 }
 
@@ -91,9 +92,13 @@ void NodeQuery::add_filter(const Term& filter) {
   const Slot& slot = slot_for(filter.channel);
   if (slot.name != filter.channel) {
     const FieldReader lower(field_.view(), slot.name);
-    return add_filter(naming(lower, NodeQuery{lower, Cue{.filters = {filter}}}.activate()));
+    Term nodes = naming(
+        lower, NodeQuery{lower, Cue{.filters = {{filter.channel, filter.pattern}}}}.activate());
+    nodes.negated = filter.negated;
+    return add_filter(nodes);
   }
-  terms_.push_back({&slot, pattern_for(field_, slot, filter), slot.scales, 0, 1});
+  terms_.push_back(
+      {&slot, pattern_for(field_, slot, filter), slot.scales, 0, 1, false, filter.negated});
 }
 
 std::optional<double> NodeQuery::score(const NodeRecord& node) const {
@@ -113,7 +118,8 @@ std::vector<Match> NodeQuery::matches(const NodeRecord& node) const {
   for (const NodeTerm& term : terms_) {
     const Response response = respond(term, node);
     all.push_back({term.slot->name, term.weight > 0 ? response.choice : response.fit, term.weight,
-                   term.vigilance, has_seen(node, *term.slot), shown_scale(term), term.fades});
+                   term.vigilance, has_seen(node, *term.slot), shown_scale(term),
+                   term.fades && term.slot->auto_scale, term.negated});
   }
   return all;
 }

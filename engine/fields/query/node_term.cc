@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "query/source/circle.h"
+#include "query/source/globe.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::fields {
@@ -17,6 +19,16 @@ constexpr double almost_one = 1 - 0x1p-53;
 
 double fit_of(double gap) { return gap == 0 ? 1 : std::clamp(1 - gap, 0.0, almost_one); }
 
+// Of a box of so many parts, whose size and whose gap from the cue are sums over them, in scales.
+Response respond_at(const NodeTerm& term, double parts, double size, double gap) {
+  if (term.fades && size < parts) {
+    const double weights = parts - size;
+    return {choice_of(*term.slot, weights / (1 + gap / weights), weights),
+            gap == 0 ? 1 : std::min(1 / (1 + gap / parts), almost_one)};
+  }
+  return {choice_of(*term.slot, parts - size - gap, parts - size), fit_of(gap / parts)};
+}
+
 Response respond_to(const BoxTerm& box, const NodeTerm& term, const NodeRecord& node) {
   const double* bounds = bounds_of(node, *term.slot);
   double parts = 0;
@@ -29,14 +41,38 @@ Response respond_to(const BoxTerm& box, const NodeTerm& term, const NodeRecord& 
     const double high = bounds[2 * part + 1];
     parts += 1;
     size += (high - low) / term.scales[part];
-    gap += std::max({0.0, low - range->high, range->low - high}) / term.scales[part];
+    double distance = std::max({0.0, low - range->high, range->low - high});
+    if (const double period = term.slot->period(part); period != 0) {
+      // A member's angle must meet its node, though the turn of it that the node keeps was rounded.
+      const double rounding = period * 0x1p-50;
+      distance = query::Arc{range->low, range->high, period}.distance(
+          query::Arc{low - rounding, high + rounding, period});
+    }
+    gap += distance / term.scales[part];
   }
-  if (term.fades && size < parts) {
-    const double weights = parts - size;
-    return {choice_of(*term.slot, weights / (1 + gap / weights), weights),
-            gap == 0 ? 1 : std::min(1 / (1 + gap / parts), almost_one)};
+  return respond_at(term, parts, size, gap);
+}
+
+Response respond_to(const GeoTerm& circle, const NodeTerm& term, const NodeRecord& node) {
+  using query::radians;
+  const double* bounds = bounds_of(node, *term.slot);
+  const auto within = [&](std::size_t part, double value) {
+    return std::max(bounds[2 * part], std::min(value, bounds[2 * part + 1]));
+  };
+  const GeoPoint centre{circle.centre.latitude,
+                        nearest_turn(*term.slot, 1, bounds, circle.centre.longitude)};
+  GeoPoint nearest{centre.latitude, within(1, centre.longitude)};
+  if (const double east = (nearest.longitude - centre.longitude) * radians; east != 0) {
+    // The shortest way to another meridian bends towards the pole.
+    nearest.latitude = std::atan2(std::sin(centre.latitude * radians),
+                                  std::cos(centre.latitude * radians) * std::cos(east)) /
+                       radians;
   }
-  return {choice_of(*term.slot, parts - size - gap, parts - size), fit_of(gap / parts)};
+  nearest.latitude = within(0, nearest.latitude);
+  const auto [north, east] = metres_per_degree(bounds[0], bounds[1]);
+  const double size = (bounds[1] - bounds[0]) * north + (bounds[3] - bounds[2]) * east;
+  const double gap = std::max(0.0, query::metres_between(centre, nearest) - circle.radius);
+  return respond_at(term, 2, size / term.scales[0], gap / term.scales[0]);
 }
 
 Response respond_to(const ClockTerm& clock, const NodeTerm& term, const NodeRecord& node) {
@@ -81,9 +117,12 @@ Response respond_to(const PresenceTerm& /*any*/, const NodeTerm& /*term*/,
 }  // namespace
 
 Response respond(const NodeTerm& term, const NodeRecord& node) {
-  if (!has_seen(node, *term.slot)) return {};
-  return std::visit([&](const auto& pattern) { return respond_to(pattern, term, node); },
-                    term.pattern);
+  Response response;
+  if (has_seen(node, *term.slot)) {
+    response = std::visit([&](const auto& pattern) { return respond_to(pattern, term, node); },
+                          term.pattern);
+  }
+  return term.negated ? Response{0, response.fit == 1 ? 0.0 : 1.0} : response;
 }
 
 }  // namespace stemdb::engine::fields

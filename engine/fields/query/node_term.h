@@ -20,7 +20,7 @@ struct CodeTerm {
 
 struct NodeTerm {
   /// A BoxTerm serves every box, `time` and bits included.
-  using Pattern = std::variant<CodeTerm, BoxTerm, ClockTerm, PresenceTerm>;
+  using Pattern = std::variant<CodeTerm, BoxTerm, GeoTerm, ClockTerm, PresenceTerm>;
 
   const Slot* slot = nullptr;
   Pattern pattern{};
@@ -28,6 +28,7 @@ struct NodeTerm {
   double weight = 0;     ///< 0 for a filter.
   double vigilance = 0;  ///< The least fit. 1 for a filter.
   bool fades = false;    ///< As an automatic scale does for events, without reaching 0.
+  bool negated = false;  ///< A filter that passes the nodes which it does not meet.
 };
 
 struct Response {

@@ -31,10 +31,14 @@ Box box_around(const Slot& slot, const Members& nodes) {
   for (const NodeRecord* node : nodes) {
     const double* bounds = bounds_of(*node, slot);
     for (std::size_t part = 0; part < box.size(); ++part) {
-      box[part].low = std::min(box[part].low, bounds[2 * part]);
-      box[part].high = std::max(box[part].high, bounds[2 * part + 1]);
+      const double low = nearest_turn(slot, part, bounds_of(*nodes[0], slot), bounds[2 * part]);
+      const double turns = slot.period(part) == 0 || node == nodes[0] ? 0 : low - bounds[2 * part];
+      box[part].low = std::min(box[part].low, bounds[2 * part] + turns);
+      box[part].high = std::max(box[part].high, bounds[2 * part + 1] + turns);
     }
   }
+  if (slot.source == Source::place && box[1].low < -180)
+    box[1] = {box[1].low + 360, box[1].high + 360};
   return box;
 }
 

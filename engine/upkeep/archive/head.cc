@@ -20,16 +20,19 @@ struct LabelsLine {
 
 inline auto names_of(Enum<Kind> /*type*/) { return kind_names(); }
 constexpr auto names_of(Enum<Precision> /*type*/) { return std::array{"float64", "float32"}; }
-constexpr auto names_of(Enum<Metric> /*type*/) { return std::array{"distance", "cosine"}; }
+constexpr auto names_of(Enum<Metric> /*type*/) {
+  return std::array{"distance", "cosine", "rotation"};
+}
 
 // clang-format off
 void members(Channel& x, auto& member) {
   member("name", x.name)("kind", x.kind)("dimensions", x.dimensions)("precision", x.precision)
-        ("metric", x.metric)("scale", x.scale)("columns", x.columns)("separator", x.separator);
+        ("metric", x.metric)("scale", x.scale)("columns", x.columns)("separator", x.separator)
+        .if_set("period", x.period);
 }
 void members(Field& x, auto& member) {
   member("name", x.name)("channels", x.channels)("vigilance", x.vigilance)("weight", x.weight)
-        ("alpha", x.alpha)("beta", x.beta);
+        ("alpha", x.alpha)("beta", x.beta).if_set("size", x.size);
 }
 void members(Schema& x, auto& member) {
   member("channels", x.channels)("fields", x.fields)("zone", x.zone)("time_scale", x.time_scale)

@@ -44,6 +44,11 @@ struct MemberWriter {
     object[name] = write_json(x);
     return *this;
   }
+  /// For a member that is left out while it is empty or 0.
+  template <class T>
+  MemberWriter& if_set(const char* name, T& x) {
+    return x == T{} ? *this : (*this)(name, x);
+  }
 };
 
 struct MemberReader {
@@ -64,6 +69,10 @@ struct MemberReader {
       refuse("in '{}', {}", name, error.what());
     }
     return *this;
+  }
+  template <class T>
+  MemberReader& if_set(const char* name, T& x) {
+    return object.contains(name) ? (*this)(name, x) : *this;
   }
 };
 

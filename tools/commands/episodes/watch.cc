@@ -69,6 +69,7 @@ Command watch_command() {
           .summary = "Follow a stream: its goals, what comes next, and what is surprising",
           .parameters = {store_parameter(), script_option(),
                          time_option("Replay the events that start in it (all)"), where_option(),
+                         unless_option(),
                          flag("--follow", "Then wait for new events, and write jsonl by default"),
                          format_option()},
           .examples = {"stemdb episodes watch home.stem --time 2013-01-21 --where resident=r1",

@@ -16,6 +16,10 @@ GroupFilter::GroupFilter(const query::Source& source, const Selection& selection
 }
 
 void GroupFilter::add(const query::Source& source, const Term& term) {
+  if (term.negated) {
+    opposites_.emplace_back(source, Selection{.where = Cue{}.add({term.channel, term.pattern})});
+    return;
+  }
   if (const auto* span = std::get_if<Interval>(&term.pattern)) {
     interval_ = {std::max(interval_.from, span->from), std::min(interval_.to, span->to)};
     return;
@@ -62,6 +66,10 @@ Taken GroupFilter::takes(const DroppedGroup& group) const {
   const bool covered = interval_.from <= group.ends.from && group.starts.to <= interval_.to;
   Taken taken = covered && !has_other_terms_ ? Taken::all : Taken::perhaps_some;
   for (const LabelFilter& filter : labels_) taken = std::min(taken, filter.takes(group));
+  for (const GroupFilter& opposite : opposites_) {
+    const Taken spared = opposite.takes(group);
+    if (spared != Taken::none) taken = std::min(taken, spared == Taken::all ? Taken::none : spared);
+  }
   return taken;
 }
 

@@ -33,7 +33,8 @@ class GroupFilter {
 
   Interval interval_;
   std::vector<LabelFilter> labels_;
-  bool has_other_terms_ = false;  // Groups know nothing of them.
+  std::vector<GroupFilter> opposites_;  // Of its negated terms.
+  bool has_other_terms_ = false;        // Groups know nothing of them.
 };
 
 }  // namespace stemdb::engine::upkeep
