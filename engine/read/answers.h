@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/read/view.h"
+#include "query/plan/plan.h"
 #include "query/source/source.h"
 #include "stemdb/cue.h"
 #include "stemdb/reader.h"
@@ -15,6 +16,14 @@ std::vector<Hit> recall(const query::Source& source, const Cue& cue);
 std::vector<EventId> recall_ids(const query::Source& source, const Cue& cue);
 std::vector<std::vector<Hit>> recall_each(const query::Source& source, std::span<const Cue> cues);
 Explanation explain(const query::Source& source, const Cue& cue, storage::RowAddress address);
+
+std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequence& sequence,
+                                         const Cue& cue);
+
+/// Gives each found row its event, and its explanation by the plan for its place among them.
+std::vector<Hit> hits_of(const query::Source& source,
+                         const std::function<const query::Plan&(std::size_t)>& plan_for,
+                         std::span<const query::Found> found, query::Workspace& space);
 
 Info info_of(const View& view);
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "engine/read/answers.h"
+#include "engine/read/comparison.h"
 #include "engine/read/cursor.h"
 #include "engine/values/refusal.h"
+#include "query/count/count.h"
 
 namespace stemdb {
 namespace {
@@ -44,6 +46,24 @@ std::vector<std::vector<Hit>> Reader::recall_each(std::span<const Cue> cues) con
 Explanation Reader::explain(const Cue& cue, EventId id) const {
   const auto seen = view();
   return engine::explain(seen->source(), cue, seen->address_of(id));
+}
+
+Cue Reader::like(EventId id, const Likeness& likeness, std::optional<Duration> within) const {
+  const auto seen = view();
+  const Event event = event_at(seen->source(), seen->address_of(id));
+  Cue cue = engine::Comparison{seen->source(), likeness, id}.cue_for(event);
+  if (!within) return cue;
+  const Duration reach{query::checked_gap(*within, "the time that hits lie within")};
+  return cue.without("time").where(
+      Cue{}.during(event.time - reach, event.end.value_or(event.time) + reach));
+}
+
+std::vector<SequenceHit> Reader::recall_sequence(const Sequence& sequence, const Cue& cue) const {
+  return engine::recall_sequence(view()->source(), sequence, cue);
+}
+
+std::vector<Group> Reader::count(const Counting& counting) const {
+  return query::count(view()->source(), counting);
 }
 
 Cursor Reader::select(const Selection& selection) const {

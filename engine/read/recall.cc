@@ -9,10 +9,18 @@
 #include "query/recall/search.h"
 
 namespace stemdb::engine {
+
 namespace {
 
-/// Gives found rows their events and explanations. Those that lie together are decoded together.
-std::vector<Hit> hits_of(const query::Source& source, const query::Plan& plan,
+auto always(const query::Plan& plan) {
+  return [&plan](std::size_t /*place*/) -> const query::Plan& { return plan; };
+}
+
+}  // namespace
+
+// Rows that lie together are decoded together.
+std::vector<Hit> hits_of(const query::Source& source,
+                         const std::function<const query::Plan&(std::size_t)>& plan_for,
                          std::span<const query::Found> found, query::Workspace& space) {
   constexpr std::size_t max_gap = 4;
   std::vector<Hit> hits(found.size());
@@ -35,20 +43,19 @@ std::vector<Hit> hits_of(const query::Source& source, const query::Plan& plan,
     block->decode(source.catalog.layout, {address(first).row, address(end - 1).row + 1}, rows);
     for (std::size_t i = first; i < end; ++i) {
       const std::size_t row = address(i).row - address(first).row;
-      Hit& hit = hits[order[i]] = plan.explain(rows, row, space);
+      Hit& hit = hits[order[i]] = plan_for(order[i]).explain(rows, row, space);
       decoder.read(rows, row, hit.event);
     }
   }
   return hits;
 }
 
-}  // namespace
-
 std::vector<Hit> recall(const query::Source& source, const Cue& cue) {
   const query::Plan plan{source, cue};
   query::Workspace space{source};
   const std::vector<query::Found> found = query::search(source, plan, cue, space);
-  return hits_of(source, plan, std::span{found}.subspan(std::min(cue.offset, found.size())), space);
+  return hits_of(source, always(plan), std::span{found}.subspan(std::min(cue.offset, found.size())),
+                 space);
 }
 
 std::vector<EventId> recall_ids(const query::Source& source, const Cue& cue) {
@@ -77,7 +84,7 @@ Explanation explain(const query::Source& source, const Cue& cue, storage::RowAdd
   const query::Plan plan{source, cue};
   query::Workspace space{source};
   const std::vector<query::Found> found = query::search(source, plan, cue, space);
-  Explanation result{hits_of(source, plan, std::array{query::Found{{}, address}}, space)[0],
+  Explanation result{hits_of(source, always(plan), std::array{query::Found{{}, address}}, space)[0],
                      Verdict::outranked};
   if (found.size() > cue.offset) result.last_score = found.back().rank.score;
 

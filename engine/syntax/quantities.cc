@@ -77,6 +77,31 @@ std::string format_duration(Duration duration) {
          std::string{unit.name};
 }
 
+CalendarPeriod parse_calendar_period(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> names{{{"second", "1s"},
+                                                                                {"minute", "1m"},
+                                                                                {"hour", "1h"},
+                                                                                {"day", "1d"},
+                                                                                {"week", "1w"},
+                                                                                {"month", "1mo"},
+                                                                                {"quarter", "3mo"},
+                                                                                {"year", "1y"}}};
+  constexpr std::array<Unit, 2> month_units{{{"mo", 1}, {"y", 12}}};
+  for (const auto& [name, length] : names) {
+    if (text == name) return parse_calendar_period(length);
+  }
+  if (text.empty() || text.front() < '0' || text.front() > '9')
+    query::refuse_text(text, "is not a period such as hour, day, week, month, year or 15m");
+  const Duration length = parse_duration(text);
+  if (text.find("mo") == std::string_view::npos && text.find('y') == std::string_view::npos)
+    return {length};
+  std::string_view rest = text;
+  const auto months = take_quantity(rest, month_units);
+  if (!months || !rest.empty() || *months != std::floor(*months))
+    query::refuse_text(text, "is not a whole number of months");
+  return {.months = static_cast<int>(*months)};
+}
+
 double parse_distance(std::string_view text) {
   if (const auto plain = parse_number(text); plain && *plain >= 0) return *plain;
   std::string_view rest = text;

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "engine/syntax/written_time.h"
+#include "query/source/calendar.h"
 #include "query/source/refusal.h"
 #include "query/source/zone.h"
 #include "stemdb/syntax.h"
@@ -191,6 +192,13 @@ Interval Zone::parse_interval(std::string_view text, Time present) const {
   const Duration radius = core == text ? Duration{} : parse_duration(text.substr(core.size() + 1));
   return {std::max(interval.from - radius, earliest_time),
           std::min(interval.to + radius, latest_time)};
+}
+
+Interval Zone::period_at(Time time, const CalendarPeriod& per) const {
+  const auto within = [](Time instant) { return std::clamp(instant, earliest_time, latest_time); };
+  const query::Span period =
+      query::Calendar{rules_->zone, per}.period_at(storage::micros(within(time)));
+  return {within(storage::time_at(period.from)), within(storage::time_at(period.to))};
 }
 
 }  // namespace stemdb

@@ -35,7 +35,8 @@ Cue& Cue::add(Term term) {
   if (const auto* added = std::get_if<LabelTerm>(&term.pattern)) {
     for (Term& earlier : terms) {
       auto* labels = std::get_if<LabelTerm>(&earlier.pattern);
-      if (labels == nullptr || earlier.channel != term.channel) continue;
+      if (labels == nullptr || earlier.channel != term.channel || earlier.negated || term.negated)
+        continue;
       labels->wanted.insert(labels->wanted.end(), added->wanted.begin(), added->wanted.end());
       labels->unwanted.insert(labels->unwanted.end(), added->unwanted.begin(),
                               added->unwanted.end());

@@ -11,7 +11,9 @@ inline constexpr std::size_t labels_per_set = 4096;
 inline constexpr std::size_t text_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t event_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t property_bytes = std::size_t{1} << 20;
-inline constexpr std::size_t dimensions = 16384;  ///< Of a vector or bits channel.
-inline constexpr std::size_t channels = 1024;     ///< Channels and fields together.
+inline constexpr std::size_t dimensions = 16384;             ///< Of a vector or bits channel.
+inline constexpr std::size_t channels = 1024;                ///< Channels and fields together.
+inline constexpr std::size_t steps = 64;                     ///< Of a sequence.
+inline constexpr std::size_t groups = std::size_t{1} << 22;  ///< Of a count.
 
 }  // namespace stemdb::limits

@@ -11,10 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "stemdb/count.h"
 #include "stemdb/cue.h"
 #include "stemdb/cursor.h"
 #include "stemdb/export.h"
 #include "stemdb/schema.h"
+#include "stemdb/sequence.h"
 
 namespace stemdb {
 
@@ -63,6 +65,17 @@ class STEMDB_API Reader {
   [[nodiscard]] std::vector<std::vector<Hit>> recall_each(std::span<const Cue> cues) const;
   /// Throws not_found if there is no such event.
   [[nodiscard]] Explanation explain(const Cue& cue, EventId id) const;
+  /// A cue for more like that event. Given `within`, its time is no term but a filter, for events
+  /// at most that far from it. Throws not_found if there is no such event.
+  [[nodiscard]] Cue like(EventId id, const Likeness& likeness = {},
+                         std::optional<Duration> within = {}) const;
+  /// The exact best matches that do not overlap, best first. The terms, weights, vigilances and
+  /// scales of `cue` go to the steps, and the rest of it filters and shapes the hits.
+  [[nodiscard]] std::vector<SequenceHit> recall_sequence(const Sequence& sequence,
+                                                         const Cue& cue = {}) const;
+
+  /// The groups that any event falls in.
+  [[nodiscard]] std::vector<Group> count(const Counting& counting = {}) const;
 
   [[nodiscard]] Cursor select(const Selection& selection = {}) const;
   /// The events that overlap the interval, ends included.

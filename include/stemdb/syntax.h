@@ -24,6 +24,10 @@ STEMDB_API Duration parse_duration(std::string_view text);
 /// In the largest unit, up to days, that gives a whole number.
 STEMDB_API std::string format_duration(Duration duration);
 
+/// "second", "minute", "hour", "day", "week", "month", "quarter" or "year", or a duration such as
+/// "15m" or "6mo", in which months and years are the calendar's.
+STEMDB_API CalendarPeriod parse_calendar_period(std::string_view text);
+
 /// Metres, from "250", "250m", "2km", "1mi" or "3nmi".
 STEMDB_API double parse_distance(std::string_view text);
 
@@ -92,6 +96,9 @@ class STEMDB_API Zone {
 
   /// An instant, a whole day, month or year, "now-2h", "today", "A..B" or "A~RADIUS".
   [[nodiscard]] Interval parse_interval(std::string_view text, Time present = now()) const;
+
+  /// The period in which `time` lies.
+  [[nodiscard]] Interval period_at(Time time, const CalendarPeriod& per) const;
 
  private:
   struct Rules;

@@ -20,6 +20,15 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+/// What a zone's calendar and clocks are cut into: a length such as an hour, a day or a week, or
+/// else a number of months. Weeks begin on Monday, quarters in January and decades in a year that
+/// ends in 0. Periods of up to an hour run evenly from midnight, and longer ones follow the clocks.
+struct CalendarPeriod {
+  Duration length{};
+  int months = 0;
+  bool operator==(const CalendarPeriod&) const = default;
+};
+
 inline Time now() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
 
 }  // namespace stemdb

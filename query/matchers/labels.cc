@@ -54,7 +54,14 @@ class LabelMatcher : public ColumnMatcher {
 
 class SymbolMatcher final : public LabelMatcher {
  public:
-  using LabelMatcher::LabelMatcher;
+  SymbolMatcher(const Source& source, std::size_t column, std::pair<Named, Named> named)
+      : LabelMatcher(source, column, std::move(named)) {
+    std::erase_if(wanted_.codes, [&](LabelCode code) { return unwanted_.has(code); });
+  }
+
+  double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const override {
+    return wanted_.count != 0 && wanted_.codes.empty() ? 0 : 1;
+  }
   [[nodiscard]] std::size_t steps() const override { return 1; }
   [[nodiscard]] bool scans_exactly() const override { return true; }
   [[nodiscard]] Sought sought() const override {
@@ -82,8 +89,7 @@ class SymbolMatcher final : public LabelMatcher {
     const bool by_wanted = wanted_.count != 0;
     space.labels.clear();
     for (const LabelCode code : (by_wanted ? wanted_ : unwanted_).codes) {
-      const auto local = labels.local_code(code);
-      if (local && !(by_wanted && unwanted_.has(code))) space.labels.push_back(*local);
+      if (const auto local = labels.local_code(code)) space.labels.push_back(*local);
     }
     const std::uint16_t if_not = by_wanted ? full_shortfall : 0;
     if (space.labels.empty()) {

@@ -44,6 +44,18 @@ class ExtentMatcher : public Matcher {
     return of_span({rows.times[row], rows.last_moment(row)}, space);
   }
 
+  void keep_reaching(const storage::Block& block, double least, Workspace& space) const final {
+    const RowTimes times{block};
+    space.rows.keep([&](std::size_t chunk) {
+      const ChunkTimes own{times, chunk, space.rows.words[chunk]};
+      std::uint64_t kept = 0;
+      storage::for_each_bit(space.rows.words[chunk], [&](std::size_t i) {
+        kept |= std::uint64_t{of_span(own.span(i), space) >= least} << i;
+      });
+      return kept;
+    });
+  }
+
   [[nodiscard]] std::size_t cost() const final { return 2; }
 
  protected:

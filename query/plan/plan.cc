@@ -83,17 +83,31 @@ void Plan::list_scores() {
   for (const double sum : sums) scores_.push_back(score_of(sum));
 }
 
-std::optional<double> Plan::score(const storage::Block& block, std::size_t row,
-                                  std::optional<std::uint16_t> loss, Workspace& space) const {
+template <class Similarity>
+std::optional<double> Plan::score_by(Similarity similarity_of) const {
   double sum = 0;
   for (const Criterion& criterion : criteria_) {
-    const double similarity = loss && *loss < criterion.certain_below
-                                  ? 1
-                                  : criterion.matcher->similarity(block, row, space).value_or(0);
+    const double similarity = similarity_of(criterion);
     if (similarity < criterion.vigilance) return std::nullopt;
     sum += criterion.weight * similarity;
   }
   return score_of(sum);
+}
+
+std::optional<double> Plan::score(const storage::Block& block, std::size_t row,
+                                  std::optional<std::uint16_t> loss, Workspace& space) const {
+  return score_by([&](const Criterion& criterion) {
+    return loss && *loss < criterion.certain_below
+               ? 1
+               : criterion.matcher->similarity(block, row, space).value_or(0);
+  });
+}
+
+std::optional<double> Plan::score(const storage::Rows& rows, std::size_t row,
+                                  Workspace& space) const {
+  return score_by([&](const Criterion& criterion) {
+    return criterion.matcher->similarity(rows, row, space).value_or(0);
+  });
 }
 
 Hit Plan::explain(const storage::Rows& rows, std::size_t row, Workspace& space) const {
@@ -176,20 +190,16 @@ std::optional<Side> Plan::listed_side(const storage::Branch& branch, Side side) 
 storage::ChildMask Plan::bound_tracks(const storage::Branch& branch, Side holding, double floor,
                                       Workspace& space, ChildBounds& bounds) const {
   storage::ChildMask children = 0;
-  const auto visit = [&](const storage::TrackKeys& tracks) {
-    ChildBounds own;
-    const storage::ChildMask all = storage::first_bits(tracks.size());
-    storage::for_each_bit(
-        bound_children(tracks, all, {Side::Rows::tracks, holding.criterion}, floor, space, own),
-        [&](std::size_t track) {
+  for_each_track(
+      branch, holding, floor, space,
+      [&](const storage::TrackKeys& tracks, storage::ChildMask passing, const ChildBounds& own) {
+        storage::for_each_bit(passing, [&](std::size_t track) {
           const std::size_t child = tracks.child_of(track);
           bounds[child] =
               (children >> child & 1) == 0 ? own[track] : std::max(bounds[child], own[track]);
           children |= storage::ChildMask{1} << child;
         });
-  };
-  for (const storage::LabelCode code : criteria_[holding.criterion].matcher->sought().codes)
-    branch.for_each_track(code, std::cref(visit));
+      });
   return children;
 }
 

@@ -59,6 +59,7 @@ class Plan {
   /// running, its `loss` spares some of the work.
   std::optional<double> score(const storage::Block& block, std::size_t row,
                               std::optional<std::uint16_t> loss, Workspace& space) const;
+  std::optional<double> score(const storage::Rows& rows, std::size_t row, Workspace& space) const;
   /// The score regardless, with the reasons for it. The event is left empty.
   Hit explain(const storage::Rows& rows, std::size_t row, Workspace& space) const;
 
@@ -84,6 +85,21 @@ class Plan {
   [[nodiscard]] storage::ChildMask listed_children(const storage::Branch& branch,
                                                    Side holding) const {
     return branch.listed(criteria_[holding.criterion].matcher->sought().column);
+  }
+  /// Calls visit(tracks, passing, bounds) for the listed tracks with a label that `holding` seeks,
+  /// some at a time, with what bound_children() makes of them.
+  template <class Visit>
+  void for_each_track(const storage::Branch& branch, Side holding, double floor, Workspace& space,
+                      Visit visit) const {
+    const auto bound_some = [&](const storage::TrackKeys& tracks) {
+      ChildBounds own;
+      const storage::ChildMask all = storage::first_bits(tracks.size());
+      visit(tracks,
+            bound_children(tracks, all, {Side::Rows::tracks, holding.criterion}, floor, space, own),
+            own);
+    };
+    for (const storage::LabelCode code : criteria_[holding.criterion].matcher->sought().codes)
+      branch.for_each_track(code, std::cref(bound_some));
   }
   /// bound_children() for the listed children, by the best of each one's tracks.
   storage::ChildMask bound_tracks(const storage::Branch& branch, Side holding, double floor,
@@ -116,6 +132,8 @@ class Plan {
   [[nodiscard]] double score_of(double weighted_sum) const {
     return total_weight_ == 0 ? 1 : weighted_sum / total_weight_;
   }
+  template <class Similarity>
+  std::optional<double> score_by(Similarity similarity_of) const;
   [[nodiscard]] std::uint16_t limit_for(double score, double margin) const;
   [[nodiscard]] static bool lacks(Side side, std::size_t criterion) {
     return side.rows == Side::Rows::lacking && side.criterion == criterion;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/source/label_source.h"
 #include "storage/columns/labels.h"
 
 namespace stemdb::query {
@@ -19,21 +20,9 @@ std::span<const storage::LabelCode> labels_at(const storage::BlockColumn& values
 }  // namespace
 
 Exclusions::Exclusions(const Source& source, const Cue& cue) {
-  if (cue.distinct_channel) {
-    const std::string& name = *cue.distinct_channel;
-    const Schema& schema = source.catalog.schema;
-    if (schema.find_field(name) == nullptr) {
-      if (is_built_in(name) || !schema.channel(name).has_labels())
-        refuse("hits can be distinct in a symbol, a set or a field, which '{}' is not", name);
-    }
-    column_ = source.catalog.column_of(name);
-  }
-  if (cue.min_gap) {
-    if (cue.min_gap->count() < 0) {
-      refuse("the gap that keeps hits apart cannot be negative");
-    }
-    gap_ = std::min(*cue.min_gap, latest_time - earliest_time).count();
-  }
+  if (cue.distinct_channel)
+    column_ = LabelSource{source, *cue.distinct_channel, "hits can be distinct in"}.column();
+  if (cue.min_gap) gap_ = checked_gap(*cue.min_gap, "the gap that keeps hits apart");
 }
 
 void Exclusions::keep(const storage::Block& block, std::size_t row, Workspace& space) {

@@ -5,18 +5,6 @@
 namespace stemdb::query {
 namespace {
 
-std::vector<bool> wanted_columns(const storage::Catalog& catalog, const Selection& selection) {
-  std::vector<bool> wanted(catalog.layout.size(), !selection.channels);
-  if (!selection.channels) return wanted;
-  for (const std::string& name : *selection.channels) {
-    if (is_built_in(name) || name == "end") continue;
-    const Field* field = catalog.schema.find_field(name);
-    wanted[field != nullptr ? catalog.column_of(*field)
-                            : catalog.column_of(catalog.schema.channel(name))] = true;
-  }
-  return wanted;
-}
-
 Traversal course_of(const Source& source, const Selection& selection,
                     std::optional<storage::Position> after) {
   if (selection.interval.to < selection.interval.from) {
@@ -27,10 +15,28 @@ Traversal course_of(const Source& source, const Selection& selection,
           Span::of(selection.interval),
           selection.reverse,
           after,
-          wanted_columns(source.catalog, selection)};
+          selection.channels ? columns_named(source.catalog, *selection.channels)
+                             : std::vector(source.catalog.layout.size(), true)};
 }
 
 }  // namespace
+
+void add_channels_of(const Cue& cue, std::vector<std::string>& channels) {
+  for (const Term& term : cue.terms) channels.push_back(term.channel);
+  for (const Term& term : cue.filters) channels.push_back(term.channel);
+}
+
+std::vector<bool> columns_named(const storage::Catalog& catalog,
+                                std::span<const std::string> names) {
+  std::vector<bool> wanted(catalog.layout.size());
+  for (const std::string& name : names) {
+    if (is_built_in(name) || name == "end") continue;
+    const Field* field = catalog.schema.find_field(name);
+    wanted[field != nullptr ? catalog.column_of(*field)
+                            : catalog.column_of(catalog.schema.channel(name))] = true;
+  }
+  return wanted;
+}
 
 class RowCursor::Merge {
  public:

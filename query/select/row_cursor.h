@@ -13,6 +13,12 @@ namespace stemdb::query {
 /// Rows are large once they take this many bytes.
 inline constexpr std::size_t max_batch_weight = std::size_t{32} << 20;
 
+/// Adds the channels and fields that a cue's terms and filters are on.
+void add_channels_of(const Cue& cue, std::vector<std::string>& channels);
+/// By column, whether it is one of those channels and fields. Throws not_found.
+std::vector<bool> columns_named(const storage::Catalog& catalog,
+                                std::span<const std::string> names);
+
 /// The source's records must outlive it. For one thread at a time.
 class RowCursor {
  public:

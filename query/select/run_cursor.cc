@@ -7,8 +7,7 @@ namespace stemdb::query {
 
 using storage::Position;
 
-// Starting a range of rows costs about as much as decoding this many.
-constexpr std::size_t range_cost = 48;
+using storage::range_cost;
 
 RunCursor::RunCursor(const Traversal& traversal, const storage::Subtree& run, Workspace& space)
     : traversal_(&traversal), space_(&space), decoded_(traversal.source.catalog.layout.size()) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "query/source/refusal.h"
 #include "stemdb/time.h"
 #include "storage/columns/block.h"
 
@@ -29,6 +30,12 @@ struct Span {
     return std::max({from - other.to, other.from - to, std::int64_t{0}});
   }
 };
+
+/// In microseconds, and no longer than all time. Throws invalid_argument if it is negative.
+inline std::int64_t checked_gap(Duration gap, std::string_view what) {
+  if (gap.count() < 0) refuse("{} cannot be negative", what);
+  return std::min(gap, latest_time - earliest_time).count();
+}
 
 /// When a block's rows start and end.
 class RowTimes {

@@ -66,8 +66,8 @@ std::chrono::local_days ZoneRules::day_of(Time time) const {
       std::chrono::floor<std::chrono::days>(time.time_since_epoch() + offset_at(time))};
 }
 
-Time ZoneRules::start_of(std::chrono::local_days day) const {
-  return from_absl(absl::FromCivil(civil(day), loaded_->rules()));
+Time ZoneRules::start_of(std::chrono::local_seconds local) const {
+  return from_absl(absl::FromCivil(civil(local), loaded_->rules()));
 }
 
 ZoneRules::Instants ZoneRules::instants_of(std::chrono::local_seconds local) const {

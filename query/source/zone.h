@@ -40,8 +40,9 @@ class ZoneRules {
 
   [[nodiscard]] std::chrono::seconds offset_at(Time time) const;
   [[nodiscard]] std::chrono::local_days day_of(Time time) const;
-  /// A clock change may skip midnight, or repeat it.
-  [[nodiscard]] Time start_of(std::chrono::local_days day) const;
+  /// The first instant at which the clocks show that time or a later one. A clock change may skip
+  /// even midnight, or repeat it.
+  [[nodiscard]] Time start_of(std::chrono::local_seconds local) const;
   [[nodiscard]] Instants instants_of(std::chrono::local_seconds local) const;
 
  private:

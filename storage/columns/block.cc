@@ -115,6 +115,14 @@ void Block::decode(const Layout& layout, RowRange range, Rows& out) const {
   }
 }
 
+void Block::decode(const Layout& layout, const std::vector<bool>& wanted, RowRange range,
+                   Rows& out) const {
+  decode_times(range, out);
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    if (wanted[i]) decode_column(column(i), layout[i], range, out.columns[i]);
+  }
+}
+
 void decode_column(const BlockColumn& column, const ColumnType& type, RowRange range, Column& out) {
   if (column.presence().none()) return out.push_missing(range.size());
   codec_for(type.shape).decode(column, type, range, out);

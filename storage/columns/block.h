@@ -78,6 +78,9 @@ class BlockColumn {
   Presence presence_{false};
 };
 
+/// Starting a range of rows costs about as much as decoding this many.
+inline constexpr std::size_t range_cost = 48;
+
 /// For one thread at a time.
 class Block {
  public:
@@ -96,6 +99,9 @@ class Block {
 
   /// Append to `out`.
   void decode(const Layout& layout, RowRange range, Rows& out) const;
+  /// The other columns of `out` stay as they are.
+  void decode(const Layout& layout, const std::vector<bool>& wanted, RowRange range,
+              Rows& out) const;
   void decode_times(RowRange range, Rows& out) const;
 
  private:

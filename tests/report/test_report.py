@@ -217,7 +217,6 @@ def test_the_page_stays_small_with_very_many_labels(browser):
     assert Path("s.html").stat().st_size < 300_000
     labels, series = charted(browser, "#channels")
     assert (labels[0], series[""][0]) == ("often", 3000)
-    assert "lower bounds" in browser.find_element(By.ID, "channels").text
 
 
 def test_only_an_earlier_report_is_replaced():

@@ -5,6 +5,7 @@
 #define STEMDB_COMMANDS(X) \
   X(import)                \
   X(recall)                \
+  X(count)                 \
   X(complete)              \
   X(between)               \
   X(around)                \

@@ -14,13 +14,6 @@
 namespace stemdb::tools {
 namespace {
 
-// Import tidies a header's names, and a user may still type them as the file had them.
-std::string channel_meant(const std::string& name, const Schema& schema) {
-  if (schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr) return name;
-  const std::string tidy = io::channel_name_for(name, true);
-  return schema.find_channel(tidy) != nullptr && !tidy.ends_with('_') ? tidy : name;
-}
-
 std::string with_channel_meant(const std::string& term, const Schema& schema) {
   std::size_t end = term.find('=');
   if (end == std::string::npos || end == 0) return term;
@@ -57,31 +50,25 @@ void mention_unknown_labels(const Term& term, const Reader& reader) {
   }
 }
 
-double number_in(std::string_view option_name, const std::string& text) {
-  const auto number = parse_number(text);
-  if (!number)
-    throw UsageError(fmt::format("{}: {} is not a number", option_name, io::quote(text)));
-  return *number;
-}
-
-// The user's own terms replace the event's.
-Cue cue_like(const Arguments& arguments, const Reader& reader, const Cue& typed) {
-  const EventId id = arguments.count("--like");
-  const auto event = reader.get(id);
-  if (!event) throw Error(ErrorCode::not_found, fmt::format("there is no event {}", id));
-  const Schema schema = reader.schema();
-  Cue cue = Cue::like(*event, schema);
-  for (const std::string& typed_name : arguments.list("--without")) {
-    const std::string name = channel_meant(typed_name, schema);
-    if (name != "time") as_usage("--without", [&] { return schema.channel(name); });
-    cue.without(name);
-  }
-  for (const Term& term : typed.terms) cue.without(term.channel);
-  for (const Term& term : typed.terms) cue.add(term);
-  return cue;
-}
-
 }  // namespace
+
+std::string channel_meant(const std::string& name, const Schema& schema) {
+  if (schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr) return name;
+  const std::string tidy = io::channel_name_for(name, true);
+  return schema.find_channel(tidy) != nullptr && !tidy.ends_with('_') ? tidy : name;
+}
+
+std::vector<std::string> channels_from(const Arguments& arguments, const char* name,
+                                       const Schema& schema) {
+  std::vector<std::string> channels = arguments.list(name);
+  for (std::string& channel : channels) channel = channel_meant(channel, schema);
+  return channels;
+}
+
+std::optional<CalendarPeriod> per_from(const Arguments& arguments) {
+  if (!arguments.has("--per")) return std::nullopt;
+  return as_usage("--per", [&] { return parse_calendar_period(arguments.text("--per")); });
+}
 
 Parameter store_parameter() { return positional("STORE", "The store's file"); }
 
@@ -160,63 +147,10 @@ Parameter channels_option() {
 
 Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection) {
   if (arguments.has("--channels")) {
-    auto& names = selection.channels.emplace();
-    for (const std::string& name : arguments.list("--channels"))
-      names.push_back(channel_meant(name, reader.schema()));
-    as_usage("--channels", [&] { return reader.select({.channels = names}); });
+    selection.channels = channels_from(arguments, "--channels", reader.schema());
+    as_usage("--channels", [&] { return reader.select({.channels = selection.channels}); });
   }
   return as_usage("--where", [&] { return reader.select(selection); });
-}
-
-std::vector<Parameter> cue_parameters() {
-  return {positional("TERM", "What you remember, as CHANNEL=VALUE", Parameter::Count::any),
-          where_option(),
-          unless_option(),
-          option("-k", "N", "How many hits (10)"),
-          option("--skip", "N", "Leave out the best N hits, for paging"),
-          option("--like", "ID", "Cue with this event's values and time"),
-          repeated_option("--without", "CH", "Leave a channel, or time, out of --like"),
-          repeated_option("--weight", "CH=W", "How much a term counts (1)"),
-          repeated_option("--vigilance", "CH=R", "The least similarity that a term accepts"),
-          repeated_option("--scale", "CH=X", "A scale for this cue, such as time=1h"),
-          option("--min-score", "S", "The least score that counts as a hit"),
-          option("--distinct", "CH", "Only the best event for each label of a channel"),
-          option("--apart", "DURATION", "Drop a hit this close in time to a better one")};
-}
-
-Cue cue_from(const Arguments& arguments, const Reader& reader) {
-  const Schema schema = reader.schema();
-  Cue cue = parse_terms(arguments.all("TERM"), reader);
-  if (arguments.has("--like")) {
-    cue = cue_like(arguments, reader, cue);
-  } else if (arguments.has("--without")) {
-    throw UsageError("--without needs --like");
-  }
-  cue.where(where_from(arguments, reader));
-  if (cue.terms.empty() && cue.filters.empty()) {
-    throw UsageError("give a term such as activity=fighting, or --where, or --like");
-  }
-  for (const auto& pair : arguments.pairs("--weight")) {
-    cue.weight(channel_meant(pair.first, schema), number_in("--weight", pair.second));
-  }
-  for (const auto& pair : arguments.pairs("--vigilance")) {
-    cue.vigilance(channel_meant(pair.first, schema), number_in("--vigilance", pair.second));
-  }
-  for (const auto& pair : arguments.pairs("--scale")) {
-    const std::string channel = channel_meant(pair.first, schema);
-    if (pair.second == "auto") {
-      throw UsageError(
-          "--scale: one cue takes a number; 'stemdb schema --scale CH=auto' frees a scale");
-    }
-    cue.scale(channel,
-              as_usage("--scale", [&] { return parse_scale(channel, pair.second, schema); }));
-  }
-  cue.top(arguments.count("-k", cue.k)).skip(arguments.count("--skip"));
-  cue.at_least(arguments.number("--min-score"));
-  if (arguments.has("--distinct"))
-    cue.distinct(channel_meant(arguments.text("--distinct"), schema));
-  if (const auto gap = arguments.duration("--apart")) cue.apart(*gap);
-  return cue;
 }
 
 std::string term_help() {

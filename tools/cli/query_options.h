@@ -12,6 +12,14 @@
 
 namespace stemdb::tools {
 
+/// Import tidies a header's names, and a user may still type them as the file had them.
+std::string channel_meant(const std::string& name, const Schema& schema);
+/// Those that an option lists.
+std::vector<std::string> channels_from(const Arguments& arguments, const char* name,
+                                       const Schema& schema);
+/// --per
+std::optional<CalendarPeriod> per_from(const Arguments& arguments);
+
 /// STORE
 Parameter store_parameter();
 /// Never creates or changes a store.
@@ -43,10 +51,6 @@ Cue where_from(const Arguments& arguments, const Reader& reader);
 Parameter channels_option();
 /// Gives the selection the channels, and begins it.
 Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection);
-
-/// TERM..., --where, -k, --weight and all else that shapes a cue.
-std::vector<Parameter> cue_parameters();
-Cue cue_from(const Arguments& arguments, const Reader& reader);
 
 /// Reads `@FILE` values, and gives a notice for each label that the store has never seen.
 Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader);

@@ -1,6 +1,7 @@
 // stemdb recall: the events that match a cue best.
 #include <fmt/core.h>
 
+#include "tools/cli/cue_options.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/console.h"
 #include "tools/output/results.h"
@@ -53,8 +54,22 @@ void print_ids(const Arguments& arguments, Format format, const Reader& store, c
   printer.finish("no hits");
 }
 
+void recall_sequence(const Arguments& arguments, Format format) {
+  for (const char* name : {"--explain-id", "--through", "--ids"}) {
+    if (arguments.has(name)) throw UsageError(std::string{name} + " is not for sequences");
+  }
+  if (asks_field(arguments))
+    throw UsageError("nodes form no sequences; name them in steps, as in place=3");
+  const Snapshot store = table_from(arguments);
+  const auto question = sequence_from(arguments, store);
+  const auto hits =
+      as_usage("sequence", [&] { return store.recall_sequence(question.first, question.second); });
+  print_hits(format, store.schema(), question.first, hits, arguments.has("--explain"));
+}
+
 void run_recall(const Arguments& arguments) {
   const Format format = format_from(arguments);
+  if (asks_sequence(arguments)) return recall_sequence(arguments, format);
   if (asks_field(arguments)) return recall_nodes(arguments, format);
   const Snapshot store = table_from(arguments);
   Cue cue = cue_from(arguments, store);
@@ -85,11 +100,14 @@ Command recall_command() {
        format_option()});
   return {
       .name = "recall",
-      .summary = "Find the events that best match what you remember",
+      .summary = "Find the events, or the sequences, that best match what you remember",
       .parameters = parameters,
-      .examples = {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
-                   "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
-                   "stemdb recall lobby.stem --like 1204 --without time"},
+      .examples =
+          {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
+           "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
+           "stemdb recall lobby.stem --like 1204 --without time",
+           "stemdb recall lobby.stem activity=fighting then activity=running --by objects --gap 1m",
+           "stemdb recall home.stem --like-span today --by resident --actor r1"},
       .run = run_recall,
       .notes = term_help()};
 }

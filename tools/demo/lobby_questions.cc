@@ -31,6 +31,12 @@ void recall_chapter(const Demo& demo) {
             "time=2017-01-03", "-k", "1", "--explain"});
   demo.ask("Who was here at night?",
            {"recall", "STORE", "--where", "time_of_day=22:00..06:00", "--distinct", "objects"});
+  demo.ask("Who walked in, fought, and ran off?",
+           {"recall", "STORE", "activity=walking", "then", "activity=fighting", "then",
+            "activity=running", "--by", "objects", "--gap", "10s", "-k", "4"});
+  demo.ask(
+      "How long was anyone on the sofa each day?",
+      {"count", "STORE", "--where", "activity=resting", "--per", "day", "--until-next", "objects"});
   demo.ask("How did Monday's fight end?",
            {"between", "STORE", "2017-01-02T10:12:18", "2017-01-02T10:12:22"});
 }

@@ -18,6 +18,14 @@ std::span<const char* const> part_names(const Channel& channel, Format format);
 void add_value_cells(std::vector<Datum>& row, const Value* value, const Channel& channel,
                      Format format);
 
+/// A time needs no escape or guard, and most rows have one.
+inline Formatted time_cell(Time time, const Zone& zone, Format format) {
+  return {format == Format::jsonl ? '"' + zone.format(time) + '"' : zone.format(time)};
+}
+
+/// One label of a symbol or set, or a node's id in a field.
+Datum label_cell(const std::string& label, const Channel* channel, Format format);
+
 /// What a node covers of one channel, which is null for an earlier field or a built-in channel.
 Formatted extent_cell(const Extent& extent, const Channel* channel, const Zone& zone,
                       Format format);

@@ -1,4 +1,5 @@
-// Prints what the library answers: events, nodes, and counts of a store's contents.
+// Prints what the library answers: events, sequences, groups, nodes, and counts of a store's
+// contents.
 #pragma once
 
 #include <functional>
@@ -15,6 +16,12 @@ namespace stemdb::tools {
 void print_events(Format format, const Schema& schema, const std::function<bool(Event&)>& next);
 /// `explain` adds how each term matched.
 void print_hits(Format format, const Schema& schema, const std::vector<Hit>& hits, bool explain);
+
+/// `explain` adds the events of each hit.
+void print_hits(Format format, const Schema& schema, const Sequence& sequence,
+                const std::vector<SequenceHit>& hits, bool explain);
+void print_groups(Format format, const Schema& schema, const Counting& counting,
+                  const std::vector<Group>& groups);
 
 /// The schema has the field. `next_page` gives nodes until it gives none.
 void print_nodes(Format format, const Schema& schema, std::string_view field,

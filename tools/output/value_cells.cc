@@ -82,6 +82,14 @@ std::span<const char* const> part_names(const Channel& channel, Format format) {
   return std::span{of_vector}.first(parts);
 }
 
+Datum label_cell(const std::string& label, const Channel* channel, Format format) {
+  if (channel == nullptr) return Formatted{label};
+  std::vector<Datum> cells;
+  const Value value{label};
+  add_value_cells(cells, &value, *channel, format);
+  return cells[0];
+}
+
 void add_value_cells(std::vector<Datum>& row, const Value* value, const Channel& channel,
                      Format format) {
   const std::size_t parts = part_names(channel, format).size();

@@ -18,9 +18,8 @@ struct LabelCount {
 struct ChannelCensus {
   Channel channel;
   ChannelInfo info;
-  std::vector<LabelCount> frequent{};  ///< Up to 12 labels, the most frequent first.
-  /// False if there were too many labels to count them all, and the counts are lower bounds.
-  bool exact = true;
+  /// Up to 12 labels, the most frequent first. None if there are too many labels to count.
+  std::vector<LabelCount> frequent{};
   std::vector<Spread> spreads{};  ///< For the first parts, up to 3, of a number, vector or place.
 };
 

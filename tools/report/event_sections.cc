@@ -19,15 +19,10 @@ std::string part_name(const Channel& channel, std::size_t part) {
 
 Json describe(const ChannelCensus& census, const ChannelTally& tally) {
   const Channel& channel = census.channel;
-  Json out{{"name", caption(channel.name)},
-           {"kind", name_of(channel.kind)},
-           {"dimensions", channel.dimensions},
-           {"events", census.info.events},
-           {"bytes", census.info.bytes},
-           {"labels", census.info.labels},
-           {"exact", census.exact},
-           {"frequent", Json::array()},
-           {"parts", Json::array()}};
+  Json out{{"name", caption(channel.name)},    {"kind", name_of(channel.kind)},
+           {"dimensions", channel.dimensions}, {"events", census.info.events},
+           {"bytes", census.info.bytes},       {"labels", census.info.labels},
+           {"frequent", Json::array()},        {"parts", Json::array()}};
   for (std::size_t rank = 0; rank < census.frequent.size(); ++rank) {
     const LabelCount& count = census.frequent[rank];
     Json label{{"label", caption(count.label)}, {"events", count.events}};

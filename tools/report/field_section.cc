@@ -42,10 +42,11 @@ Json describe_fields(const Snapshot& store) {
     for (const NodeHit& hit :
          nodes.recall(Cue{}.where(Cue{}.has(position->name)).top(shown_nodes))) {
       const Box& box = std::get<Box>(hit.node.extents.at(position->name));
+      const std::size_t across = position->value_type() == ValueType::place ? 1 : 0;
       places.push_back({{"id", hit.node.id},
                         {"events", hit.node.events},
-                        {"x", {box[0].low, box[0].high}},
-                        {"y", {box[1].low, box[1].high}},
+                        {"x", {box[across].low, box[across].high}},
+                        {"y", {box[1 - across].low, box[1 - across].high}},
                         {"labels", labels_of(hit.node, field, schema)}});
     }
     fields.push_back({{"name", caption(field.name)},

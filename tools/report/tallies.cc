@@ -5,11 +5,8 @@
 namespace stemdb::tools {
 namespace {
 
-ChannelTally empty_tally(const ChannelCensus& census, std::size_t periods) {
+ChannelTally empty_tally(const ChannelCensus& census) {
   ChannelTally tally;
-  if (census.channel.value_type() == ValueType::label) {
-    tally.over_time.assign(census.frequent.size(), Counts(periods));
-  }
   for (const Spread& spread : census.spreads) {
     const Axis axis{spread, 50};
     tally.histograms.push_back({axis, Counts(axis.size())});
@@ -22,21 +19,8 @@ ChannelTally empty_tally(const ChannelCensus& census, std::size_t periods) {
   return tally;
 }
 
-void add_labels(const ChannelCensus& census, const BatchColumn& column,
-                const std::vector<std::size_t>& periods, ChannelTally& tally) {
-  std::vector<Counts*> series(column.labels.size());
-  for (std::size_t code = 0; code < series.size(); ++code) {
-    for (std::size_t rank = 0; rank < census.frequent.size(); ++rank) {
-      if (census.frequent[rank].label == column.labels[code]) series[code] = &tally.over_time[rank];
-    }
-  }
-  for_each_label(column, [&](std::size_t row, std::uint32_t code) {
-    if (series[code] != nullptr) ++(*series[code])[periods[row]];
-  });
-}
-
-void add_numbers(const Channel& channel, const BatchColumn& column, ChannelTally& tally) {
-  for_each_point(column, channel.numbers_per_value(), [&](std::span<const double> point) {
+void add_numbers(const Channel& channel, const Batch& batch, ChannelTally& tally) {
+  for_each_point(batch, channel, [&](std::span<const double> point) {
     for (std::size_t part = 0; part < tally.histograms.size(); ++part) {
       Histogram& histogram = tally.histograms[part];
       ++histogram.events[histogram.axis.bin_of(point[part])];
@@ -52,30 +36,48 @@ Interval span_of_starts(const Snapshot& store) {
   return {store.select().next().value().time, store.select({.reverse = true}).next().value().time};
 }
 
+/// Of each frequent label of a symbol, or else of all events.
+std::vector<Counts> count_over_time(const Snapshot& store, const TimeBins& bins,
+                                    const ChannelCensus* symbol) {
+  Counting counting{.per = bins.per, .zone = shown_zone(store.schema())};
+  // An event may last far beyond the chart.
+  counting.where.during(earliest_time, bins.last);
+  std::vector<Counts> series(symbol == nullptr ? 1 : symbol->frequent.size(),
+                             Counts(bins.starts.size()));
+  if (symbol != nullptr) {
+    counting.by = {symbol->channel.name};
+    for (const LabelCount& each : symbol->frequent)
+      counting.where.is(symbol->channel.name, each.label);
+  }
+  for (const Group& group : store.count(counting)) {
+    const auto rank = symbol == nullptr
+                          ? 0
+                          : std::ranges::find(symbol->frequent, group.labels[0].value_or(""),
+                                              &LabelCount::label) -
+                                symbol->frequent.begin();
+    series[rank][std::ranges::upper_bound(bins.starts, group.first) - bins.starts.begin() - 1] +=
+        group.events;
+  }
+  return series;
+}
+
 }  // namespace
 
 Tallies tally_events(const Snapshot& store, const std::vector<ChannelCensus>& census) {
   Tallies tallies{TimeBins{span_of_starts(store), Zone{shown_zone(store.schema())}}, {}, {}};
-  const std::vector<Time>& starts = tallies.bins.starts;
-  tallies.over_time.resize(starts.size());
+  tallies.over_time = count_over_time(store, tallies.bins, nullptr)[0];
+  std::vector<std::string> charted;
   for (const ChannelCensus& each : census) {
-    tallies.channels.push_back(empty_tally(each, starts.size()));
+    ChannelTally& tally = tallies.channels.emplace_back(empty_tally(each));
+    if (each.channel.value_type() == ValueType::label && !each.frequent.empty())
+      tally.over_time = count_over_time(store, tallies.bins, &each);
+    if (!tally.histograms.empty()) charted.push_back(each.channel.name);
   }
-
-  std::size_t period = 0;
-  std::vector<std::size_t> periods;
-  scan_batches(store, "charting", [&](const Batch& batch) {
-    periods.clear();
-    for (const Time time : batch.times) {
-      while (period + 1 < starts.size() && starts[period + 1] <= time) ++period;
-      periods.push_back(period);
-      ++tallies.over_time[period];
-    }
+  if (charted.empty()) return tallies;
+  scan_batches(store, charted, "charting", [&](const Batch& batch) {
     for (std::size_t i = 0; i < census.size(); ++i) {
-      const BatchColumn& column = column_of(batch, census[i].channel.name);
-      ChannelTally& tally = tallies.channels[i];
-      if (!tally.over_time.empty()) add_labels(census[i], column, periods, tally);
-      if (!tally.histograms.empty()) add_numbers(census[i].channel, column, tally);
+      if (!tallies.channels[i].histograms.empty())
+        add_numbers(census[i].channel, batch, tallies.channels[i]);
     }
   });
   return tallies;

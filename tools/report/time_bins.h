@@ -17,8 +17,10 @@ struct TimeBins {
   /// At most about 200.
   TimeBins(Interval span, const Zone& zone);
 
-  std::string period;               ///< Such as "15 minutes" or "month".
-  std::vector<Time> starts;         ///< Ascending. The first bin also takes anything earlier.
+  std::string period;  ///< Such as "15 minutes" or "month".
+  CalendarPeriod per;
+  Time last;                        ///< Of the span.
+  std::vector<Time> starts;         ///< Ascending.
   std::vector<std::string> labels;  ///< Each start in the zone, as precisely as the period needs.
 };
 

@@ -53,8 +53,9 @@ auto ask(const FieldView& field, py::handle given) {
   return without_gil([&] { return (field.nodes.*question)(cue); });
 }
 
-std::vector<Node> page(const FieldView& field, NodeId from, std::size_t limit, py::handle where) {
-  const Cue filter = terms_from(where, field.schema);
+std::vector<Node> page(const FieldView& field, NodeId from, std::size_t limit, py::handle where,
+                       py::handle unless) {
+  const Cue filter = filter_from(where, unless, field.schema);
   return without_gil([&] { return field.nodes.list(from, limit, filter); });
 }
 

@@ -15,11 +15,12 @@ STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, s
 namespace {
 
 Deleted delete_selected(Store& store, const std::vector<EventId>& ids, py::handle during,
-                        py::handle where, bool preview) {
+                        py::handle where, py::handle unless, bool preview) {
   Deletion deletion{.ids = ids, .preview = preview};
   if (!during.is_none()) {
     const Schema schema = store.schema();
-    deletion.selection = Selection{interval_from(during, schema), terms_from(where, schema)};
+    deletion.selection =
+        Selection{interval_from(during, schema), filter_from(where, unless, schema)};
   }
   return without_gil([&] { return delete_events(store, deletion); });
 }

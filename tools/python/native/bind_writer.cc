@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "stemdb/store.h"
+#include "stemdb/syntax.h"
 #include "tools/python/native/bindings.h"
 #include "tools/python/native/cues.h"
 #include "tools/python/native/events.h"
@@ -42,6 +43,12 @@ EventId append_columns(Writer& writer, const py::dict& columns) {
   return without_gil([&] { return writer.append(batch); });
 }
 
+void set_period(Writer& writer, const std::string& channel, py::handle period) {
+  writer.set_period(channel, py::isinstance<py::str>(period)
+                                 ? parse_period(string_from(channel, period))
+                                 : numbers_from(channel, period));
+}
+
 void set_scale(Writer& writer, const std::string& channel, py::handle scale) {
   writer.set_scale(channel, scale_from(channel, scale, writer.schema()));
 }
@@ -67,6 +74,7 @@ void bind_writer(py::module_& module) {
       .def("add_channel", &Writer::add_channel, WithoutGil{})
       .def("add_field", &Writer::add_field, WithoutGil{})
       .def("set_scale", set_scale)
+      .def("set_period", set_period)
       .def("set_property", &Writer::set_property)
       .def("commit", &Writer::commit, WithoutGil{});
   py::class_<Store, Reader>(module, "Store")

@@ -1,5 +1,6 @@
 #include "tools/python/native/cues.h"
 
+#include <cmath>
 #include <limits>
 
 #include "stemdb/syntax.h"
@@ -81,14 +82,47 @@ GeoTerm circle_from(const std::string& name, py::handle value) {
           is_text(radius) ? parse_distance(string_from(name, radius)) : number_from(name, radius)};
 }
 
+BoxTerm durations_from(py::handle value) {
+  const auto seconds = [](py::handle given, double if_none) {
+    return given.is_none() ? if_none : std::chrono::duration<double>{duration_from(given)}.count();
+  };
+  if (is_a(value, "Between"))
+    return {{Range{seconds(value.attr("start"), 0), seconds(value.attr("end"), HUGE_VAL)}}};
+  const bool around = is_a(value, "Around");
+  const double centre =
+      std::chrono::duration<double>{
+          duration_from(around ? py::object{value.attr("centre")} : value)}
+          .count();
+  const double radius = around ? seconds(value.attr("radius"), 0) : 0;
+  return {{Range{centre - radius, centre + radius}}};
+}
+
+LabelTerm weekdays_from(py::handle value, const Schema& schema) {
+  LabelTerm given;
+  if (is_a(value, "Between")) {
+    given.wanted = {string_from("_weekday", value.attr("start")) + ".." +
+                    string_from("_weekday", value.attr("end"))};
+  } else {
+    add_labels("_weekday", false, value, given);
+  }
+  Cue days;
+  days.add({"_weekday", LabelTerm{}});
+  for (const std::string& text : given.wanted) days.add(parse_term("_weekday=" + text, schema));
+  for (const std::string& text : given.unwanted) days.add(parse_term("_weekday!=" + text, schema));
+  return std::get<LabelTerm>(days.terms[0].pattern);
+}
+
 Term::Pattern pattern_from(const std::string& name, py::handle value, const Schema& schema) {
   if (value.ptr() == Py_Ellipsis) return PresenceTerm{};
   if (name == "time") return interval_from(value, schema);
   const bool field = schema.find_field(name) != nullptr;
+  if (name == "_weekday") return weekdays_from(value, schema);
+  if (name == "_duration" && !is_text(value)) return durations_from(value);
   const bool clock = name == "time_of_day";
-  const ValueType type = field   ? ValueType::label
-                         : clock ? ValueType::number
-                                 : schema.channel(name).value_type();
+  const ValueType type = field ? ValueType::label
+                         : clock || name == "_id" || name == "_duration"
+                             ? ValueType::number
+                             : schema.channel(name).value_type();
   if (type == ValueType::text)
     refuse_value("'" + name + "' is text, which is stored but not matched");
   if (type == ValueType::label || type == ValueType::labels) {
@@ -116,6 +150,8 @@ void for_each_item(const char* subject, py::handle mapping, const Visit& visit) 
   }
 }
 
+}  // namespace
+
 std::size_t count_from(const char* subject, py::handle value) {
   if (PyIndex_Check(value.ptr()) == 0) refuse_type(subject, "an int", value);
   const Py_ssize_t count = PyNumber_AsSsize_t(value.ptr(), nullptr);
@@ -123,11 +159,11 @@ std::size_t count_from(const char* subject, py::handle value) {
   return count;
 }
 
-}  // namespace
+namespace {
 
-Cue terms_from(py::handle terms, const Schema& schema) {
+Cue terms_from(const char* subject, py::handle terms, const Schema& schema) {
   Cue cue;
-  for_each_item("where", terms, [&](const std::string& name, py::handle value) {
+  for_each_item(subject, terms, [&](const std::string& name, py::handle value) {
     // Leaving it out would widen a filter, and what a deletion takes.
     if (value.is_none()) refuse_type(name, "a value to match", value);
     if (is_missing(value)) {
@@ -138,21 +174,31 @@ Cue terms_from(py::handle terms, const Schema& schema) {
   return cue;
 }
 
+}  // namespace
+
+Cue filter_from(py::handle where, py::handle unless, const Schema& schema) {
+  return terms_from("where", where, schema).unless(terms_from("unless", unless, schema));
+}
+
 std::vector<double> scale_from(const std::string& channel, py::handle value, const Schema& schema) {
   if (is_text(value)) return parse_scale(channel, string_from(channel, value), schema);
   if (channel == "time") return {std::chrono::duration<double>{duration_from(value)}.count()};
+  return numbers_from(channel, value);
+}
+
+std::vector<double> numbers_from(const std::string& channel, py::handle value) {
   if (PySequence_Check(value.ptr()) == 0) return {number_from(channel, value)};
-  std::vector<double> scale;
-  for (const py::handle part : parts_of(channel, "numbers", value)) {
-    scale.push_back(number_from(channel, part));
-  }
-  return scale;
+  std::vector<double> numbers;
+  for (const py::handle part : parts_of(channel, "numbers", value))
+    numbers.push_back(number_from(channel, part));
+  return numbers;
 }
 
 Cue cue_from(py::handle given, const Schema& schema) {
-  Cue cue = terms_from(given.attr("terms"), schema);
-  cue.where(terms_from(given.attr("where"), schema));
-  cue.where(terms_from(given.attr("_also_where"), schema));
+  Cue cue = terms_from("terms", given.attr("terms"), schema);
+  cue.where(filter_from(given.attr("where"), given.attr("unless"), schema));
+  for (const py::handle other : given.attr("_also"))
+    cue.where(filter_from(other.attr("where"), other.attr("unless"), schema));
   for_each_item("weight", given.attr("weight"), [&](const std::string& name, py::handle value) {
     cue.weight(name, number_from("weight", value));
   });

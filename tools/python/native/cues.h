@@ -12,9 +12,13 @@ namespace py = pybind11;
 /// From a stemdb.Cue.
 Cue cue_from(py::handle given, const Schema& schema);
 
-/// From a mapping of channels to what is known of them, or None.
-Cue terms_from(py::handle terms, const Schema& schema);
+/// Each is a mapping of channels to what is known of them, or None.
+Cue filter_from(py::handle where, py::handle unless, const Schema& schema);
+/// From an int that is not negative.
+std::size_t count_from(const char* subject, py::handle value);
 
+/// From one number or one per part.
+std::vector<double> numbers_from(const std::string& channel, py::handle value);
 /// From one number or one per part, a timedelta for `time`, or text as the command takes it.
 std::vector<double> scale_from(const std::string& channel, py::handle value, const Schema& schema);
 

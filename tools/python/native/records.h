@@ -137,7 +137,8 @@ struct Conversion<Event> {
   static py::object to(const Event& event) { return to_dict(event); }
 };
 
-STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present, scale, auto_scale);
+STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present, scale, auto_scale,
+              negated);
 STEMDB_RECORD(Hit, "Hit", score, event, matches);
 
 }  // namespace stemdb::python

@@ -40,10 +40,13 @@ from stemdb.results import (
     Event,
     Explanation,
     FieldNodes,
+    Group,
     Hit,
     Info,
     Match,
     Placement,
+    SequenceHit,
+    Summary,
 )
 from stemdb.schema import Channel, Field, Schema
 from stemdb.store import Store
@@ -89,6 +92,7 @@ __all__ = [
     "Findings",
     "Forgetting",
     "GoalBelief",
+    "Group",
     "Hit",
     "IOFailure",
     "Imported",
@@ -113,8 +117,10 @@ __all__ = [
     "Reconstruction",
     "Schema",
     "Script",
+    "SequenceHit",
     "Step",
     "Store",
+    "Summary",
     "UnsupportedFormat",
     "Watcher",
     "Writer",

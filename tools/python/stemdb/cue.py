@@ -50,8 +50,9 @@ ALL_TIME: Final = Between(None, None)
 class Cue:
     """Terms by channel, as a mapping, as keywords or both, and how to rank what they match.
 
-    Only events that match all of `where` in full qualify. `weight`, `vigilance` and `scale` are by
-    channel. `distinct` keeps one hit per label of a channel, and `apart` one per stretch of time.
+    Only events that match all of `where` in full qualify, and none that match any of `unless`.
+    `weight`, `vigilance` and `scale` are by channel. `distinct` keeps one hit per label of a
+    channel, and `apart` one per stretch of time.
 
     Keywords beside a Cue in a call never loosen its filters: both `where` apply, and the higher
     `vigilance` and `min_score`. They replace its other settings, channel by channel.
@@ -64,6 +65,7 @@ class Cue:
         *,
         k: int = 10,
         where: Terms | None = None,
+        unless: Terms | None = None,
         weight: Mapping[str, float] | None = None,
         vigilance: Mapping[str, float] | None = None,
         scale: Mapping[str, Any] | None = None,
@@ -76,6 +78,7 @@ class Cue:
         self.terms = with_keywords("a cue", terms, channels)
         self.k = k
         self.where = where
+        self.unless = unless
         self.weight = weight
         self.vigilance = vigilance
         self.scale = scale
@@ -83,14 +86,14 @@ class Cue:
         self.skip = skip
         self.distinct = distinct
         self.apart = apart
-        self._also_where: Terms | None = None  # Kept apart, since both may name one channel.
+        self._also: list[Cue] = []  # Their filters apply too, and may name the same channels.
 
     def __repr__(self) -> str:
         options = (f", {name}={value!r}" for name, value in self._options().items() if value)
         return f"Cue({self.terms!r}{''.join(options)})"
 
     def _options(self) -> dict[str, Any]:
-        others = ("terms", "_also_where")
+        others = ("terms", "_also")
         return {name: value for name, value in vars(self).items() if name not in others}
 
     def _refined(self, keywords: Terms) -> "Cue":
@@ -98,7 +101,7 @@ class Cue:
         added = Cue(**keywords)
         cue = copy.copy(self)
         cue.terms = self.terms | added.terms
-        cue._also_where = added.where
+        cue._also = [*self._also, added]
         cue.min_score = _stricter("min_score", self.min_score, added.min_score)
         cue.weight = _by_channel("weight", self) | _by_channel("weight", added)
         scales = _by_channel("scale", added)

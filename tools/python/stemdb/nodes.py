@@ -67,11 +67,11 @@ class Nodes:
             raise NotFound(f"there is no node {node_id}")
         return node
 
-    def where(self, terms: Terms) -> Iterator[Node]:
-        """The nodes that pass every term, in order of id."""
+    def where(self, terms: Terms, *, unless: Terms | None = None) -> Iterator[Node]:
+        """The nodes that pass every term and none of `unless`, in order of id."""
         terms = as_dict("'where'", terms)
         first = 0
-        while page := self._nodes.page(first, 1024, terms):
+        while page := self._nodes.page(first, 1024, terms, unless):
             first = page[-1].id + 1
             yield from page
 

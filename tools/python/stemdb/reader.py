@@ -2,22 +2,38 @@
 
 import operator
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from typing import Any, SupportsIndex, TypeVar
 from zoneinfo import ZoneInfo
 
 from stemdb import _native
 from stemdb.columns import Columns, gather_columns, stream_columns, stream_events
-from stemdb.cue import ALL_TIME, Between, Cue, Instant, Period, Terms, as_cue
+from stemdb.cue import ALL_TIME, Around, Between, Cue, Instant, Period, Terms, as_cue
 from stemdb.errors import InvalidArgument, NotFound
 from stemdb.handle import Handle
 from stemdb.keywords import as_dict
 from stemdb.nodes import Nodes
-from stemdb.results import Event, Explanation, Hit, Info
+from stemdb.results import Event, Explanation, Group, Hit, Info, SequenceHit
 from stemdb.schema import Schema
 from stemdb.zones import FileZone, load_zone
 
 SomeReader = TypeVar("SomeReader", bound="Reader")
 Names = str | Iterable[str] | None
+
+
+def _names(option: str, given: Names) -> list[str]:
+    names = [given] if isinstance(given, str) else [] if given is None else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"{option} takes the names of channels and fields")
+    return names
+
+
+def _likeness(only: Names, without: Names) -> dict[str, object]:
+    return {"only": _names("only", only), "without": _names("without", without)}
+
+
+def _cues(noun: str, cues: Iterable[Cue | Terms]) -> list[Cue]:
+    return [cue if isinstance(cue, Cue) else Cue(as_dict(noun, cue)) for cue in cues]
 
 
 class Reader:
@@ -102,8 +118,96 @@ class Reader:
 
     def recall_each(self, cues: Iterable[Cue | Terms]) -> list[list[Hit]]:
         """Answers all from one snapshot, on as many threads as the store was opened with."""
-        whole = [cue if isinstance(cue, Cue) else Cue(as_dict("each cue", cue)) for cue in cues]
-        return self._reader.recall_each(whole)
+        return self._reader.recall_each(_cues("each cue", cues))
+
+    def like(
+        self,
+        event_id: int,
+        *,
+        only: Names = None,
+        without: Names = None,
+        within: timedelta | str | None = None,
+    ) -> Cue:
+        """A cue for more like that event, without the channels that only number the rows.
+
+        Given `within`, its time is no term but a filter, for events at most that far from it.
+        """
+        event = self[event_id]
+        start, end = event["time"], event.get("end", event["time"])
+        values = event | event.get("_nodes", {}) | {"time": Between(start, end)}
+        channels = self._reader.channels_like(event_id, _likeness(only, without))
+        if "time_of_day" in channels:
+            values["time_of_day"] = start.astimezone(self.zone).time()
+        terms = {name: values[name] for name in channels}
+        if within is None:
+            return Cue(terms)
+        terms.pop("time", None)
+        return Cue(terms, where={"time": Around(Between(start, end), within)})
+
+    def recall_sequence(
+        self,
+        steps: Iterable[Cue | Terms] = (),
+        cue: Cue | Terms | None = None,
+        /,
+        *,
+        by: str | None = None,
+        gap: timedelta | str | None = None,
+        per: timedelta | str | None = None,
+        next: int = 0,
+        like_span: Period | None = None,
+        actor: str | int | None = None,
+        only: Names = None,
+        without: Names = None,
+        **keywords: Any,
+    ) -> list[SequenceHit]:
+        """The exact best matches of the steps in a row, or of what `actor` did in `like_span`.
+
+        A match's events share a label of `by`, follow each other within `gap`, and lie in one
+        period `per`. The other arguments are as for recall(), and their terms go to every step.
+        """
+        reader = self._reader
+        options = _likeness(only, without) | {
+            "by": by,
+            "gap": gap,
+            "per": per,
+            "next": next,
+            "like_span": like_span,
+            "actor": str(actor) if isinstance(actor, int) else actor,
+        }
+        shared = as_cue(cue, keywords, reader.declares)
+        return reader.recall_sequence(_cues("each step", steps), shared, options)
+
+    def count(
+        self,
+        *,
+        where: Terms | None = None,
+        unless: Terms | None = None,
+        by: Names = None,
+        per: timedelta | str | None = None,
+        zone: str | None = None,
+        of: Names = None,
+        until_next: str | None = None,
+        gap: timedelta | str | None = None,
+        k: int | None = None,
+    ) -> list[Group]:
+        """A group for each combination of labels of `by`, and each period such as "week".
+
+        An event without an end covers no time, or else lasts until the next with its label of
+        `until_next`, and at most `gap`. `k` keeps the groups with the most events.
+        """
+        return self._reader.count(
+            {
+                "where": where,
+                "unless": unless,
+                "by": _names("by", by),
+                "per": per,
+                "zone": zone,
+                "of": _names("of", of),
+                "until_next": until_next,
+                "gap": gap,
+                "k": k,
+            }
+        )
 
     def explain(
         self, event_id: int, cue: Cue | Terms | None = None, /, **keywords: Any
@@ -117,6 +221,7 @@ class Reader:
         during: Period = ALL_TIME,
         *,
         where: Terms | None = None,
+        unless: Terms | None = None,
         reverse: bool = False,
         channels: Names = None,
     ) -> Iterator[Event]:
@@ -124,7 +229,7 @@ class Reader:
 
         Given `channels`, it reads only those channels and fields, which is quicker.
         """
-        return stream_events(self._select(during, where, reverse, channels))
+        return stream_events(self._select(during, where, unless, reverse, channels))
 
     def between(
         self,
@@ -132,46 +237,60 @@ class Reader:
         end: Instant | None,
         *,
         where: Terms | None = None,
+        unless: Terms | None = None,
         reverse: bool = False,
         channels: Names = None,
     ) -> Iterator[Event]:
         """As events(Between(start, end))."""
-        return self.events(Between(start, end), where=where, reverse=reverse, channels=channels)
+        return stream_events(self._select(Between(start, end), where, unless, reverse, channels))
 
     def around(
-        self, event_id: int, *, before: int = 5, after: int = 5, where: Terms | None = None
+        self,
+        event_id: int,
+        *,
+        before: int = 5,
+        after: int = 5,
+        where: Terms | None = None,
+        unless: Terms | None = None,
     ) -> list[Event]:
         """The event with its neighbours that match `where`, in time order."""
-        return self._reader.around(event_id, before, after, where)
+        return self._reader.around(event_id, before, after, where, unless)
 
     def columns(
-        self, during: Period = ALL_TIME, *, where: Terms | None = None, channels: Names = None
+        self,
+        during: Period = ALL_TIME,
+        *,
+        where: Terms | None = None,
+        unless: Terms | None = None,
+        channels: Names = None,
     ) -> Columns:
         """The same events as events() gives, as one array per channel and field."""
-        return gather_columns(self._select(during, where, False, channels))
+        return gather_columns(self._select(during, where, unless, False, channels))
 
     def batches(
         self,
         during: Period = ALL_TIME,
         *,
         where: Terms | None = None,
+        unless: Terms | None = None,
         channels: Names = None,
         rows: int = 65536,
     ) -> Iterator[Columns]:
         """As columns(), but at most `rows` at a time."""
         if rows < 1:
             raise InvalidArgument("a batch needs at least one row")
-        return stream_columns(self._select(during, where, False, channels), rows)
+        return stream_columns(self._select(during, where, unless, False, channels), rows)
 
     def _select(
-        self, during: Period, where: Terms | None, reverse: bool, channels: Names
+        self,
+        during: Period,
+        where: Terms | None,
+        unless: Terms | None,
+        reverse: bool,
+        channels: Names,
     ) -> _native.Cursor:
-        if isinstance(channels, str):
-            channels = [channels]
-        names = None if channels is None else list(channels)
-        if names and not all(isinstance(name, str) for name in names):
-            raise TypeError("channels takes the names of channels and fields")
-        return self._reader.snapshot().select(during, where, reverse, names)
+        names = None if channels is None else _names("channels", channels)
+        return self._reader.snapshot().select(during, where, unless, reverse, names)
 
     def nodes(self, field: str) -> Nodes:
         """What the field has learned so far."""

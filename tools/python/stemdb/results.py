@@ -2,7 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from stemdb.cue import Between
@@ -16,6 +16,7 @@ class Match:
     """How one term of a cue met an event. A filter has weight 0 and vigilance 1.
 
     `scale` is the one in force, if the term has any, and is `auto_scale` if nobody stated it.
+    A term of `unless` is `negated`: its similarity is 1 if the event does not match it.
     """
 
     channel: str
@@ -25,6 +26,7 @@ class Match:
     present: bool
     scale: list[float] = dataclasses.field(default_factory=list, compare=False)
     auto_scale: bool = dataclasses.field(default=False, compare=False)
+    negated: bool = False
 
 
 @dataclass(slots=True)
@@ -32,6 +34,38 @@ class Hit:
     score: float
     event: Event
     matches: list[Match]
+
+
+@dataclass(slots=True)
+class SequenceHit:
+    """`label` is its events' in the channel `by`. A step that was missed is None."""
+
+    score: float
+    label: str | int | None
+    time: datetime
+    end: datetime
+    steps: list[Hit | None]
+    next: list[Event]
+
+
+@dataclass(slots=True)
+class Summary:
+    least: float
+    mean: float
+    greatest: float
+
+
+@dataclass(slots=True)
+class Group:
+    """`events` start in the `period`. `covered` is None if no event of the group has an end."""
+
+    labels: dict[str, str | int | None]
+    period: datetime | None
+    events: int
+    covered: timedelta | None
+    first: datetime
+    last: datetime
+    of: dict[str, Summary | None]
 
 
 @dataclass(slots=True)

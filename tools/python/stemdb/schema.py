@@ -23,6 +23,7 @@ class Channel:
     `scale` is the distance at which a number or vector stops matching (one value, or one per
     part), or the metres at which a place matches by half. Without one, a number or vector has a
     scale that follows the stored values. `columns` and `separator` serve import_files().
+    `period` makes a number, or a vector's parts, angles that repeat after so much; 0 is none.
     """
 
     name: str
@@ -31,22 +32,31 @@ class Channel:
     _: KW_ONLY
     scale: float | Sequence[float] = ()
     precision: Literal["float64", "float32"] = "float64"
-    metric: Literal["distance", "cosine"] = "distance"
+    metric: Literal["distance", "cosine", "rotation"] = "distance"
     columns: Sequence[str] = ()
     separator: str = ""
+    period: float | Sequence[float] = ()
 
     def __post_init__(self) -> None:
-        as_tuples(self, "scale", "columns")
+        as_tuples(self, "scale", "columns", "period")
 
     @classmethod
     def embedding(cls, name: str, dimensions: int) -> "Channel":
         """A float32 vector that is matched by cosine."""
         return cls(name, "vector", dimensions, precision="float32", metric="cosine")
 
+    @classmethod
+    def rotation(cls, name: str) -> "Channel":
+        """A quaternion, which equals its negative."""
+        return cls(name, "vector", 4, metric="rotation")
+
 
 @dataclass(frozen=True)
 class Field:
-    """A fusion ART field. Each parameter is one number, or one per channel."""
+    """A fusion ART field. Each parameter is one number, or one per channel.
+
+    In a geo channel, `size` is the most metres that a node's two sides may average.
+    """
 
     name: str
     channels: Sequence[str]
@@ -55,6 +65,7 @@ class Field:
     weight: float | Sequence[float] = 1.0
     alpha: float | Sequence[float] = 0.001
     beta: float | Sequence[float] = 1.0
+    size: float = 0
 
     def __post_init__(self) -> None:
         as_tuples(self, "channels", "vigilance", "weight", "alpha", "beta")

@@ -110,6 +110,7 @@ class Store(Reader):
         *,
         during: Period | None = None,
         where: Terms | None = None,
+        unless: Terms | None = None,
         preview: bool = False,
     ) -> Deleted:
         """Removes for good the events with these ids, or else those in the period that match.
@@ -118,14 +119,17 @@ class Store(Reader):
         file's free space until compact().
         """
         store = self._store.get()
-        if during is None and where is None:
-            return _native.delete(store, [] if ids is _OMITTED else _ids(ids), None, None, preview)
+        if during is None and where is None and unless is None:
+            chosen = [] if ids is _OMITTED else _ids(ids)
+            return _native.delete(store, chosen, None, None, None, preview)
         if ids is not _OMITTED:
             raise InvalidArgument("choose events by ids, or by `during` and `where`, but not both")
         terms = {} if where is None else as_dict("'where'", where)
-        if during is None and not terms:
+        spared = {} if unless is None else as_dict("'unless'", unless)
+        if during is None and not terms and not spared:
             raise InvalidArgument("`where` is empty; to delete everything, give a period")
-        return _native.delete(store, [], ALL_TIME if during is None else during, terms, preview)
+        period = ALL_TIME if during is None else during
+        return _native.delete(store, [], period, terms, spared, preview)
 
     @property
     def episodes(self) -> Episodes:

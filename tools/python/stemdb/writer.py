@@ -1,7 +1,7 @@
 """One all-or-nothing write of any size."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from stemdb import _native
@@ -62,6 +62,11 @@ class Writer:
         """One number or one per part; a timedelta for `time`. "auto" frees a scale."""
         with self._lock:
             self._handle.get().set_scale(channel, scale)
+
+    def set_period(self, channel: str, period: float | Sequence[float] | str) -> None:
+        """Makes a channel an angle, as Channel's `period` does. "none" undoes that."""
+        with self._lock:
+            self._handle.get().set_period(channel, period)
 
     def set_property(self, key: str, value: str | None) -> None:
         """A note that commits with the events, such as how far a log was read. None removes it."""

@@ -50,7 +50,7 @@ function drawChannels({channels}) {
     const facts = [channel.dimensions > 1 ? `${channel.kind} of ${channel.dimensions}` : channel.kind,
       counted(channel.events, 'event')];
     if (channel.labels > 0) facts.push(counted(channel.labels, 'label'));
-    if (!channel.exact) facts.push('too many to count them all, so these are lower bounds');
+    if (channel.labels > 0 && channel.frequent.length === 0) facts.push('not charted');
     return element('div', {}, element('h3', {}, channel.name), element('p', {}, facts.join(', ')));
   });
   cards.append(...filled);

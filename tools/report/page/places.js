@@ -59,7 +59,7 @@ function drawMap(parent, channel, places) {
   const across = channel.kind === 'geo' ? 1 : 0;
   const axis = (part) => {
     const edges = channel.density.edges[part];
-    const ends = places.flatMap((place) => (part === 0 ? place.x : place.y));
+    const ends = places.flatMap((place) => (part === across ? place.x : place.y));
     const low = Math.min(edges[0], ...ends);
     const high = Math.max(edges[edges.length - 1], ...ends);
     const margin = high / 50 - low / 50;
@@ -122,7 +122,7 @@ function drawPlaces({channels, fields}) {
   channels.forEach((channel, i) => {
     const position = channel.density && (channel.kind === 'geo' || channel.dimensions <= 3);
     if (!position || mapped.some((field) => field.channel === i)) return;
-    const hint = channel.kind === 'geo' ? '' : ' No field has learned places from this channel.';
+    const hint = ' No field has learned places from this channel.';
     drawMap(section(`map-${i}`, `Map: ${channel.name}`, `Darker ground has more events.${hint}`),
       channel, []);
   });

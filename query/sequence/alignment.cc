@@ -1,0 +1,175 @@
+#include "query/sequence/alignment.h"
+
+#include <algorithm>
+
+namespace stemdb::query {
+namespace {
+
+constexpr storage::Position no_barrier{INT64_MAX, UINT64_MAX};
+
+}  // namespace
+
+Alignment::Alignment(const SequenceQuestion& question, Calendar& calendar,
+                     std::span<Leaf* const> leaves, std::size_t starting)
+    : question_(question),
+      calendar_(calendar),
+      leaves_(leaves),
+      steps_(question.steps.size()),
+      later_(steps_),
+      best_starts_(starting) {
+  // Leaves in time order usually leave each actor's events in order too.
+  storage::Order by_time = storage::order_as_given(leaves.size());
+  std::ranges::sort(by_time, {},
+                    [&](std::size_t leaf) { return leaves[leaf]->tree.extent.min_time; });
+  std::vector<Entry> loaded;
+  std::vector<storage::LabelCode> actors;
+  for (const std::uint32_t leaf : by_time) {
+    const double* scores = leaves[leaf]->scores.data();
+    for (const Candidate& event : leaves[leaf]->events) {
+      loaded.push_back({&event, std::exchange(scores, scores + steps_), leaf});
+      actors.push_back(event.actor);
+    }
+  }
+  storage::Order order = storage::order_as_given(loaded.size());
+  storage::sort_by_keys(actors, order);
+  entries_.reserve(loaded.size());
+  for (const std::size_t i : order) entries_.push_back(loaded[i]);
+  next_.resize(entries_.size() * steps_);
+  for (std::size_t first = 0, end = 0; first < entries_.size(); first = end) {
+    while (end < entries_.size() && actors[order[end]] == actors[order[first]]) ++end;
+    const auto own = std::span{entries_}.subspan(first, end - first);
+    const auto position = [](const Entry& entry) { return entry.event->position; };
+    if (!std::ranges::is_sorted(own, {}, position)) std::ranges::sort(own, {}, position);
+    align({first, end}, no_barrier);
+  }
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    if (entries_[i].leaf >= starting) continue;
+    starts_.push_back({entries_[i].best.value, i});
+    if (Rank& best = best_starts_[entries_[i].leaf]; rank_of(i).beats(best)) best = rank_of(i);
+  }
+}
+
+Rank Alignment::rank_of(std::size_t entry) const {
+  const storage::Position position = entries_[entry].event->position;
+  return {entries_[entry].best.value, 0, position.time, position.id};
+}
+
+void Alignment::align(storage::RowRange entries, storage::Position barrier) {
+  const bool stretches = question_.example.has_value();
+  ++passes_;
+  for (auto& options : later_) options.clear();
+  for (std::size_t at = entries.end; at-- > entries.begin;) {
+    Entry& entry = entries_[at];
+    const std::int64_t time = entry.event->position.time;
+    const std::int64_t latest =
+        std::min(entry.event->last_moment + question_.gap, calendar_.period_at(time).to);
+    entry.pass = passes_;
+    Option own;  // The best of this event as a later step.
+    for (std::size_t step = entry.event->reach() < barrier ? steps_ : 0; step-- > 0;) {
+      std::vector<Later>& options = later_[step];
+      Option here;
+      if (entry.scores[step] > 0) {
+        const auto found = std::ranges::partition_point(
+            options, [&](const Later& later) { return later.time > latest; });
+        Option rest = found == options.end() ? Option{} : found->option;
+        if (stretches && own.value >= rest.value) rest = own;
+        here = {entry.scores[step] + rest.value, at * steps_ + step};
+        next_[here.state] = rest.state;
+      }
+      if (own.value > 0) {
+        while (!options.empty() && options.back().option.value <= own.value) options.pop_back();
+        options.push_back({time, own});
+      }
+      if (here.value > 0 && here.value >= own.value) own = here;
+    }
+    entry.best = own;
+  }
+}
+
+// As many entries again before the start are included, since they are likely to be asked for next.
+void Alignment::align_before(std::size_t start, storage::Position barrier) {
+  const storage::LabelCode actor = entries_[start].event->actor;
+  const auto place_of = [&](storage::Position position) -> std::size_t {
+    const auto key = [](const Entry& entry) {
+      return std::pair{entry.event->actor, entry.event->position};
+    };
+    return std::ranges::lower_bound(entries_, std::pair{actor, position}, {}, key) -
+           entries_.begin();
+  };
+  const std::size_t end = place_of(barrier);
+  align({start - std::min(end - start, start - place_of({INT64_MIN, 0})), end}, barrier);
+}
+
+bool Alignment::is_sound(std::size_t start, storage::Position barrier) const {
+  for (State state = entries_[start].best.state; state != nowhere; state = next_[state]) {
+    const Entry& entry = entries_[state / steps_];
+    if (entry.pass != entries_[start].pass || entry.event->reach() >= barrier) return false;
+  }
+  return true;
+}
+
+SequenceMatch Alignment::match_from(std::size_t start, storage::Position& reach) const {
+  SequenceMatch match{rank_of(start), entries_[start].event->actor};
+  match.steps.reserve(steps_);
+  reach = entries_[start].event->position;
+  for (State state = entries_[start].best.state; state != nowhere; state = next_[state]) {
+    const Entry& entry = entries_[state / steps_];
+    match.steps.push_back(
+        {state % steps_, entry.event->position, {leaves_[entry.leaf]->tree.ref, entry.event->row}});
+    reach = std::max(reach, entry.event->reach());
+  }
+  return match;
+}
+
+// A start waits with a value that no match from it exceeds. If its match runs into a hit, the
+// events before that hit are aligned again.
+std::vector<SequenceMatch> Alignment::take_hits(std::size_t count,
+                                                std::vector<std::size_t>& hit_leaves) {
+  const auto worse = [&](const Start& a, const Start& b) {
+    if (a.value != b.value) return a.value < b.value;
+    const Candidate& first = *entries_[a.entry].event;
+    const Candidate& second = *entries_[b.entry].event;
+    return std::tie(first.position, second.label_place) <
+           std::tie(second.position, first.label_place);
+  };
+  const Cue& cue = question_.cue;
+  const std::int64_t apart =
+      cue.min_gap ? checked_gap(*cue.min_gap, "the gap that keeps hits apart") : -1;
+  std::vector<SequenceMatch> hits;
+  Taken taken;
+  std::set<std::int64_t> times;
+  std::ranges::make_heap(starts_, worse);
+  while (!starts_.empty() && hits.size() < count &&
+         starts_.front().value / static_cast<double>(steps_) >= cue.min_score) {
+    std::ranges::pop_heap(starts_, worse);
+    const Start start = starts_.back();
+    starts_.pop_back();
+    const Entry& entry = entries_[start.entry];
+    const auto [time, id] = entry.event->position;
+    const auto after = taken.upper_bound({entry.event->actor, entry.event->position});
+    const auto is_own = [&](Taken::iterator hit) {
+      return hit != taken.end() && hit->first.first == entry.event->actor;
+    };
+    const auto before = after == taken.begin() ? taken.end() : std::prev(after);
+    if (is_own(before) && entry.event->position <= before->second) continue;
+    if (cue.distinct_channel && (is_own(before) || is_own(after))) continue;
+    if (const auto near = times.lower_bound(time - apart);
+        apart >= 0 && near != times.end() && *near <= time + apart)
+      continue;
+
+    const storage::Position barrier = is_own(after) ? after->first.second : no_barrier;
+    if (!is_sound(start.entry, barrier)) align_before(start.entry, barrier);
+    if (entry.best.value == start.value) {
+      storage::Position& reach = taken[{entry.event->actor, entry.event->position}];
+      hits.push_back(match_from(start.entry, reach));
+      hit_leaves.push_back(entry.leaf);
+      if (apart >= 0) times.insert(time);
+    } else if (entry.best.value > 0) {
+      starts_.push_back({entry.best.value, start.entry});
+      std::ranges::push_heap(starts_, worse);
+    }
+  }
+  return hits;
+}
+
+}  // namespace stemdb::query

@@ -1,0 +1,61 @@
+// A sequence as the search takes it, and the matches that it finds.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/plan/rank.h"
+#include "query/source/span.h"
+#include "stemdb/cue.h"
+#include "storage/catalog/label_texts.h"
+
+namespace stemdb::query {
+
+/// The label of every event, where a sequence is by no channel.
+inline constexpr storage::LabelCode any_actor = 0;
+
+struct SequenceQuestion {
+  /// The events of one actor that start in a span.
+  struct Example {
+    storage::LabelCode actor = any_actor;
+    Span span{};
+  };
+
+  std::vector<Cue> steps{};
+  Cue cue{};  ///< Its filters, and how it shapes the hits.
+  std::optional<std::string> by{};
+  std::int64_t gap = 0;
+  std::optional<CalendarPeriod> per{};
+  /// Its events take part in no match. With one, an event may match several steps in a row.
+  std::optional<Example> example{};
+};
+
+/// An event that may take part in a match, under one of its labels.
+struct Candidate {
+  storage::Position position{};
+  std::int64_t last_moment = 0;
+  storage::LabelCode actor = any_actor;
+  std::uint16_t label_place = 0;  ///< In its set.
+  std::uint16_t row = 0;
+
+  /// An event ends just before those that start as it ends.
+  [[nodiscard]] storage::Position reach() const {
+    return last_moment > position.time ? storage::Position{last_moment, 0} : position;
+  }
+};
+
+struct SequenceMatch {
+  struct Step {
+    std::size_t step;
+    storage::Position position;
+    storage::RowAddress address;
+  };
+
+  Rank rank{};  ///< The sum of the steps' scores, and the first event.
+  storage::LabelCode actor = any_actor;
+  std::vector<Step> steps{};  ///< Those that were not missed.
+};
+
+}  // namespace stemdb::query
