@@ -34,14 +34,18 @@ DuckDb::~DuckDb() {
   std::filesystem::remove(database_, ignored);
 }
 
-TimedAnswer DuckDb::run(const std::string& statement, const std::string& arguments) {
+std::vector<double> DuckDb::execute(const std::string& statement, const std::string& arguments) {
   if (statement != prepared_) {
     child_.send("PREPARE question AS " + statement);
     child_.receive();
     prepared_ = statement;
   }
   child_.send(fmt::format("EXECUTE question({})", arguments));
-  const std::vector<double> reply = child_.receive();
+  return child_.receive();
+}
+
+TimedAnswer DuckDb::run(const std::string& statement, const std::string& arguments) {
+  const std::vector<double> reply = execute(statement, arguments);
   TimedAnswer answer{reply.at(0)};
   for (std::size_t i = 1; i < reply.size(); ++i)
     answer.ids.push_back(events_.ids.at(static_cast<std::size_t>(reply[i])));

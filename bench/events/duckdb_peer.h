@@ -31,9 +31,13 @@ class DuckDb {
   /// Of its table, or of a CSV or JSON Lines file, in Parquet's version 2 with zstd.
   std::uintmax_t parquet_bytes(const std::filesystem::path& log = {});
 
+  /// Its time in microseconds, and then its first column.
+  std::vector<double> execute(const std::string& statement, const std::string& arguments);
+  /// For a statement whose first column is `rowid`.
+  TimedAnswer run(const std::string& statement, const std::string& arguments);
+
  private:
   TimedAnswer recall(const Question& question, const std::string& condition);
-  TimedAnswer run(const std::string& statement, const std::string& arguments);
 
   const Batch& events_;
   std::filesystem::path database_;

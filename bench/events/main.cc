@@ -9,7 +9,7 @@
 namespace stemdb::bench {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 11> sections{{
+constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 14> sections{{
     {"processes", measure_processes},
     {"cues", measure_cues},
     {"kernels", measure_kernels},
@@ -21,6 +21,9 @@ constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 11> sections
     {"window", measure_window},
     {"arrivals", measure_arrivals},
     {"hard", measure_hard_cues},
+    {"sequences", measure_sequences},
+    {"accuracy", measure_sequence_accuracy},
+    {"counts", measure_counts},
 }};
 
 constexpr const char* usage = R"(usage: stemdb_events_bench [OPTION]... [SECTION]...
@@ -28,8 +31,8 @@ constexpr const char* usage = R"(usage: stemdb_events_bench [OPTION]... [SECTION
   --python PYTHON  one that has duckdb and numpy, to measure DuckDB too
   --data FOLDER    holds caviar/, aras/ or locomo/, to measure those real logs too
   --keep FOLDER    keep the large stores there, and use them again
-Sections: processes cues kernels scans vectors storage indexed logs window arrivals hard.
-The default is all.
+Sections: processes cues kernels scans vectors storage indexed logs window arrivals hard
+sequences accuracy counts. The default is all.
 )";
 
 int run(const std::vector<std::string>& arguments) {

@@ -18,6 +18,9 @@ void measure_window(Setup& setup);
 void measure_processes(Setup& setup);
 void measure_arrivals(Setup& setup);
 void measure_hard_cues(Setup& setup);
+void measure_sequences(Setup& setup);
+void measure_sequence_accuracy(Setup& setup);
+void measure_counts(Setup& setup);
 
 /// What the benchmark does when measure_processes() starts it again.
 void run_as_child(std::span<const std::string> arguments);

@@ -73,8 +73,7 @@ std::optional<Summary> NumberSum::summary(double period) const {
   auto mean = static_cast<double>(sum_ / count_);
   if (period != 0) {
     mean = std::atan2(sines_, static_cast<double>(sum_)) / (2 * std::numbers::pi) * period;
-    // The turn of it that is nearest the values.
-    mean += period * std::round((range_.low / 2 + range_.high / 2 - mean) / period);
+    if (mean < 0 && range_.low >= 0) mean += period;
   }
   return Summary{range_.low, range_.low == range_.high ? range_.low : mean, range_.high};
 }

@@ -14,7 +14,7 @@ void check_lengths(const Channel& channel, std::span<const double> numbers) {
     const auto vector = numbers.subspan(i, channel.dimensions);
     if (!storage::has_usable_length(vector) &&
         std::any_of(vector.begin(), vector.end(), [](double part) { return part != 0; })) {
-      refuse("'{}' is matched by its direction, so its length must be 0 or from 1e-75 to 1e75",
+      refuse("'{}' is matched by cosine, so its length must be 0 or from 1e-75 to 1e75",
              channel.name);
     }
   }

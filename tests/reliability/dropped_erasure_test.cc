@@ -79,6 +79,16 @@ TEST_CASE_FIXTURE(Cli, "an interval takes a dropped event that began before it")
   CHECK(contains(read("s"), "wash"));
 }
 
+TEST_CASE_FIXTURE(Cli, "unless spares the dropped events that match it, and takes the others") {
+  write("a.csv", "time,who,act\n2020-01-02T07:00Z,ann,wash\n2020-01-02T22:00Z,eve,clinic\n");
+  succeed(
+      "stemdb import s a.csv; stemdb episodes learn s --observe act --actor who; stemdb episodes "
+      "consolidate s --budget 0 --drop-events --yes; stemdb delete s --unless who=ann --yes; "
+      "stemdb compact s");
+  CHECK_FALSE(contains(read("s"), "clinic"));
+  CHECK(contains(read("s"), "wash"));
+}
+
 TEST_CASE_FIXTURE(Cli, "deleting a day spares the mem that lasted until it began") {
   write("a.csv",
         "time,act\n2020-01-01T07:00Z,wash\n2020-01-02T22:00Z,party\n2020-01-03T07:00Z,wash\n");

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace stemdb::testing {
 
 using namespace std::chrono_literals;
+
+constexpr std::size_t built_in_channels = 5;
 
 Generator::Generator(std::uint64_t seed) : random_(seed) {
   schema_.zone = one_of({"UTC", "Europe/Prague", "Australia/Lord_Howe"});
@@ -19,7 +22,16 @@ Generator::Generator(std::uint64_t seed) : random_(seed) {
       .add(Channel::embedding("embedding", one_of<std::size_t>({3, 16, 65})))
       .add(Channel::bits("flags", one_of<std::size_t>({3, 16, 37})))
       .add(Channel::geo("location"))
-      .add(Channel::text("note"));
+      .add(Channel::text("note"))
+      .add(Channel{.name = "heading",
+                   .kind = Kind::number,
+                   .period = {one_of({360.0, 2 * std::numbers::pi})}})
+      .add(Channel{.name = "pose",
+                   .kind = Kind::vector,
+                   .dimensions = 3,
+                   .scale = {40},
+                   .period = {0, 24, 360}})
+      .add(Channel::rotation("orientation"));
   if (seed % 2 == 0) schema_.channels[3].scale.clear();
   if (seed % 3 == 0) schema_.channels[4].scale = {seed % 2 == 0 ? 150.0 : 2.0};
   if (chance(0.5)) schema_.channels[3].precision = Precision::float32;
@@ -79,7 +91,7 @@ Value Generator::value(std::size_t channel) {
     case Kind::vector: {
       Vector parts(definition.dimensions);
       for (double& part : parts) part = number(style);
-      if (definition.metric == Metric::cosine) {
+      if (definition.metric != Metric::distance) {
         parts[0] = chance(0.5) ? 1 : -1;
         if (chance(0.01)) std::fill(parts.begin(), parts.end(), 0);
       }
@@ -158,10 +170,11 @@ Term::Pattern Generator::pattern(std::size_t channel, const Value& near) {
   }
   Vector point =
       definition.kind == Kind::number ? Vector{std::get<double>(near)} : std::get<Vector>(near);
-  const bool cosine = definition.metric == Metric::cosine;
+  const bool cosine = definition.metric != Metric::distance;
   if (cosine && point[0] == 0) point[0] = 1;
   const double noise = one_of({0.0, 0.0, 1e-7, 0.4, 1e4});
-  const double width = cosine ? 0 : one_of({0.0, 0.0, 1.0, 30.0, HUGE_VAL});
+  const double width =
+      cosine ? 0 : one_of({0.0, 0.0, 1.0, 30.0, definition.period.empty() ? HUGE_VAL : 400});
   BoxTerm term;
   for (const double part : point) {
     const double low = part + noise * (uniform() - 0.5);
@@ -169,13 +182,31 @@ Term::Pattern Generator::pattern(std::size_t channel, const Value& near) {
     term.parts.push_back(
         left_out ? std::nullopt
                  : std::optional{chance(0.5) ? Range{low, low + width} : Range{low - width, low}});
+    auto& range = term.parts.back();
+    if (range && definition.period_of(term.parts.size() - 1) != 0 && chance(0.3))
+      std::swap(range->low, range->high);
   }
   return term;
 }
 
-// Subjects past the channels are `time` and `time_of_day`.
+// Subjects past the channels are the built-in ones.
 Term Generator::term(const std::vector<Event>& events, std::size_t subject) {
   if (subject == schema_.channels.size()) return {"time", interval(events)};
+  if (subject == schema_.channels.size() + 2) {
+    const std::chrono::weekday from{static_cast<unsigned>(below(7))};
+    Term days = Cue{}.weekday(from, from + std::chrono::days{below(4)}).terms[0];
+    auto& labels = std::get<LabelTerm>(days.pattern);
+    if (chance(0.3)) std::swap(labels.wanted, labels.unwanted);
+    return days;
+  }
+  if (subject == schema_.channels.size() + 3) {
+    const Duration least = ticks(6);
+    return Cue{}.duration(least, chance(0.3) ? Duration::max() : least + ticks(3)).terms[0];
+  }
+  if (subject == schema_.channels.size() + 4) {
+    const EventId first = below(events.size());
+    return Cue{}.id(first, first + below(events.size())).terms[0];
+  }
   if (subject > schema_.channels.size()) {
     const Duration from = std::chrono::minutes{below(1440)};
     return {"time_of_day", ClockTerm{from, (from + one_of<Duration>({0h, 1h, 20h})) % 24h}};
@@ -187,12 +218,13 @@ Term Generator::term(const std::vector<Event>& events, std::size_t subject) {
 }
 
 Cue Generator::filter(const std::vector<Event>& events) {
-  return Cue{}.add(term(events, below(schema_.channels.size() + 2)));
+  const Cue one = Cue{}.add(term(events, below(schema_.channels.size() + built_in_channels)));
+  return chance(0.25) ? Cue{}.unless(one) : one;
 }
 
 Cue Generator::cue(const std::vector<Event>& events) {
   Cue made;
-  std::vector<std::size_t> subjects(schema_.channels.size() + 2);
+  std::vector<std::size_t> subjects(schema_.channels.size() + built_in_channels);
   std::iota(subjects.begin(), subjects.end(), 0);
   for (auto count = one_of({0, 1, 1, 1, 2, 2, 3, 6}); count > 0; --count) {
     std::swap(subjects[below(subjects.size())], subjects.back());

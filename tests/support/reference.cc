@@ -28,18 +28,67 @@ Duration gap_between(const Interval& interval, const Event& event) {
       {interval.from - event.end.value_or(event.time), event.time - interval.to, Duration{}});
 }
 
-Fit fit_clock(const ClockTerm& term, const Event& event, const std::string& zone_name) {
+/// What the clocks show during the event's first nine days: one interval, or one for each side of a
+/// change.
+std::vector<Interval> faces_of(const Event& event, const std::string& zone_name) {
   cctz::time_zone zone;
   cctz::load_time_zone(zone_name, &zone);
-  const Time local = event.time + std::chrono::seconds{zone.lookup(event.time).offset};
-  const Duration clock = local - std::chrono::floor<std::chrono::days>(local);
-  const bool inside = term.from <= term.to ? term.from <= clock && clock <= term.to
-                                           : term.from <= clock || clock <= term.to;
-  const auto around = [&](Duration end) {
-    return std::min(abs(clock - end), day - abs(clock - end));
+  const auto face = [&](Time time) {
+    return time + std::chrono::seconds{zone.lookup(time).offset};
   };
-  const Duration distance = inside ? Duration{} : std::min(around(term.from), around(term.to));
+  const Time end = std::min(event.end.value_or(event.time), event.time + 9 * day);
+  if (face(end) - end == face(event.time) - event.time) return {{face(event.time), face(end)}};
+  cctz::time_zone::civil_transition change;
+  zone.next_transition(std::chrono::floor<std::chrono::seconds>(event.time), &change);
+  const Time at = zone.lookup(change.to).trans;
+  return {{face(event.time), face(at - Duration{1})}, {face(at), face(end)}};
+}
+
+Fit fit_clock(const ClockTerm& term, const Event& event, const std::string& zone) {
+  Duration distance = day;
+  for (const Interval& faces : faces_of(event, zone)) {
+    for (Time midnight = std::chrono::floor<std::chrono::days>(faces.from) - 2 * day;
+         midnight < faces.to + 2 * day; midnight += day) {
+      const Interval cued{midnight + term.from,
+                          midnight + term.to + (term.to < term.from ? day : Duration{})};
+      distance = std::min(distance, gap_between(cued, Event{faces.from, faces.to}));
+    }
+  }
   return plain(1 - static_cast<double>(distance.count()) / static_cast<double>((day / 2).count()));
+}
+
+Fit fit_weekday(const LabelTerm& term, const Event& event, const std::string& zone) {
+  const Labels names{"sun", "mon", "tue", "wed", "thu", "fri", "sat"};
+  for (const Interval& faces : faces_of(event, zone)) {
+    for (auto date = std::chrono::floor<std::chrono::days>(faces.from); date <= faces.to; ++date) {
+      const std::string& name = names[std::chrono::weekday{date}.c_encoding()];
+      if ((term.wanted.empty() || std::ranges::count(term.wanted, name) != 0) &&
+          std::ranges::count(term.unwanted, name) == 0)
+        return plain(1);
+    }
+  }
+  return {};
+}
+
+Fit fit_duration(Range seconds, const Event& event) {
+  if (!event.end) return {};
+  const auto own = static_cast<double>((*event.end - event.time).count());
+  if (own < std::round(seconds.low * 1e6)) return plain(own / std::round(seconds.low * 1e6));
+  return plain(own > std::round(seconds.high * 1e6) ? std::round(seconds.high * 1e6) / own : 1);
+}
+
+double angular_distance(Range range, double value, double period) {
+  const auto centred = [&](double angle) {
+    const double rest = std::remainder(angle, period);
+    return rest == period / 2 ? -rest : rest;
+  };
+  const double own = centred(value);
+  const double low = centred(range.low);
+  const double high = centred(range.high);
+  if (range.high - range.low >= period || (low <= own) + (own <= high) + (high < low) == 2)
+    return 0;
+  return std::min({std::abs(own - low), std::abs(own - high), period - std::abs(own - low),
+                   period - std::abs(own - high)});
 }
 
 Fit fit_labels(const LabelTerm& term, const Labels& own, bool set) {
@@ -68,7 +117,9 @@ Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, cons
     const std::optional<Range>& part = term.parts[i];
     if (!part) continue;
     const double low = rounded(part->low);
-    const double distance = std::max({low - own[i], own[i] - rounded(part->high), 0.0});
+    const double distance = channel.period_of(i) != 0
+                                ? angular_distance(*part, own[i], channel.period_of(i))
+                                : std::max({low - own[i], own[i] - rounded(part->high), 0.0});
     sum += distance / (scale.empty() ? 1 : scale[i % scale.size()]);
     parts += 1;
     inside = inside && distance == 0;
@@ -79,6 +130,10 @@ Fit fit_box(const BoxTerm& term, const Vector& own, const Channel& channel, cons
   if (fades && sum > 0)
     return {1 / (1 + std::clamp(sum / parts, 0x1p-52, std::numeric_limits<double>::max())), inside};
   if (channel.metric == Metric::distance) return {std::max(0.0, 1 - sum / parts), inside};
+  if (channel.metric == Metric::rotation && own_squared != 0)
+    return plain(
+        1 - 2 * std::acos(std::min(1.0, std::abs(dot) / std::sqrt(cue_squared * own_squared))) /
+                std::numbers::pi);
   return plain(own_squared == 0 ? 0
                                 : std::clamp(dot / std::sqrt(cue_squared * own_squared), 0.0, 1.0));
 }
@@ -105,14 +160,6 @@ Fit fit_place(const GeoTerm& term, GeoPoint own, double scale) {
   return {1 / (1 + std::max(0.0, metres - term.radius) / scale), metres <= term.radius};
 }
 
-Labels labels_of(const Event& event, const std::string& name) {
-  if (event.nodes.contains(name)) return {std::to_string(event.nodes.at(name))};
-  if (!event.has(name)) return {};
-  const Value& value = event.values.at(name);
-  return std::holds_alternative<Labels>(value) ? std::get<Labels>(value)
-                                               : Labels{std::get<std::string>(value)};
-}
-
 Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale = {},
         double auto_scale = 1) {
   const std::string& name = term.channel;
@@ -124,6 +171,12 @@ Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale
   }
   if (const auto* clock = std::get_if<ClockTerm>(&term.pattern))
     return fit_clock(*clock, event, schema.zone);
+  if (name == "_weekday") return fit_weekday(std::get<LabelTerm>(term.pattern), event, schema.zone);
+  if (name == "_duration" || name == "_id") {
+    const Range range = std::get<BoxTerm>(term.pattern).parts[0].value_or(Range{});
+    const auto id = static_cast<double>(event.id);
+    return name == "_id" ? plain(range.low <= id && id <= range.high) : fit_duration(range, event);
+  }
   if (!event.has(name) && !event.nodes.contains(name)) return {};
   if (std::holds_alternative<PresenceTerm>(term.pattern)) return plain(1);
 
@@ -146,12 +199,13 @@ Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale
 }
 
 bool passes(const Schema& schema, const std::vector<Term>& filters, const Event& event) {
-  return std::all_of(filters.begin(), filters.end(),
-                     [&](const Term& term) { return fit(schema, term, event).full; });
+  return std::all_of(filters.begin(), filters.end(), [&](const Term& term) {
+    return fit(schema, term, event).full != term.negated;
+  });
 }
 
 std::vector<const Term*> in_summing_order(const Schema& schema, const Cue& cue) {
-  Labels names{"time", "time_of_day"};
+  Labels names{"time", "time_of_day", "_weekday", "_duration", "_id"};
   for (const Channel& channel : schema.channels) names.push_back(channel.name);
   for (const Field& field : schema.fields) names.push_back(field.name);
   std::vector<const Term*> terms;
@@ -219,6 +273,14 @@ double scale_of_sample(const Sample& sample) {
 }
 
 }  // namespace
+
+Labels labels_of(const Event& event, const std::string& name) {
+  if (event.nodes.contains(name)) return {std::to_string(event.nodes.at(name))};
+  if (!event.has(name)) return {};
+  const Value& value = event.values.at(name);
+  return std::holds_alternative<Labels>(value) ? std::get<Labels>(value)
+                                               : Labels{std::get<std::string>(value)};
+}
 
 AutoScales reference_scales(const Schema& schema, const std::vector<Event>& events) {
   AutoScales scales;

@@ -20,6 +20,9 @@ struct Scored {
 
 std::vector<Scored> scores_of(const std::vector<Hit>& hits);
 
+/// Of a symbol, set or field.
+Labels labels_of(const Event& event, const std::string& name);
+
 /// The automatic scales that have events behind them, by channel.
 using AutoScales = std::map<std::string, double>;
 AutoScales reference_scales(const Schema& schema, const std::vector<Event>& events);

@@ -28,7 +28,9 @@ void run_count(const Arguments& arguments) {
   const auto is_covered = [](const Group& group) { return group.covered.has_value(); };
   if (format == Format::table && !groups.empty() && !counting.until_next &&
       std::ranges::none_of(groups, is_covered))
-    notice("these events have no end, so they cover no time; see --until-next");
+    notice(
+        "these events have no end, so they cover no time; --until-next CH, where CH tells whose "
+        "they are, lets each last until the next");
 }
 
 }  // namespace

@@ -33,9 +33,9 @@ void recall_chapter(const Demo& demo) {
            {"recall", "STORE", "--where", "time_of_day=22:00..06:00", "--distinct", "objects"});
   demo.ask("Who walked in, fought, and ran off?",
            {"recall", "STORE", "activity=walking", "then", "activity=fighting", "then",
-            "activity=running", "--by", "objects", "--gap", "10s", "-k", "4"});
+            "activity=running", "--by", "objects", "--gap", "1m", "-k", "4"});
   demo.ask(
-      "How long was anyone on the sofa each day?",
+      "For how long was someone resting each day?",
       {"count", "STORE", "--where", "activity=resting", "--per", "day", "--until-next", "objects"});
   demo.ask("How did Monday's fight end?",
            {"between", "STORE", "2017-01-02T10:12:18", "2017-01-02T10:12:22"});

@@ -13,7 +13,7 @@ Formatted steps_cell(const SequenceHit& hit, Format format) {
   const std::string ids = joined(hit.steps, ",", [&](const std::optional<Hit>& step) {
     return step ? std::to_string(step->event.id) : format == Format::table ? "-" : "null";
   });
-  if (format == Format::table) return {io::shorten(ids, 40)};
+  if (format == Format::table) return {io::shorten(ids, 60)};
   return {format == Format::csv ? io::csv_cell('[' + ids + ']') : '[' + ids + ']'};
 }
 
