@@ -89,7 +89,7 @@ STEMDB_API std::string format_schema(const Schema& schema);
 STEMDB_API std::string format_channel(const Channel& channel);
 
 /// A kind's name, or "embedding" or "cosine", and then ":N" for the number of parts, which is
-/// otherwise 0 where it matters. Throws invalid_argument.
+/// otherwise 0 where it matters; or "rotation". Throws invalid_argument.
 STEMDB_API Channel channel_of_kind(std::string name, std::string_view kind);
 
 }  // namespace stemdb

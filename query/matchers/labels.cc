@@ -59,9 +59,6 @@ class SymbolMatcher final : public LabelMatcher {
     std::erase_if(wanted_.codes, [&](LabelCode code) { return unwanted_.has(code); });
   }
 
-  double bound(const storage::Extent& /*extent*/, Workspace& /*space*/) const override {
-    return wanted_.count != 0 && wanted_.codes.empty() ? 0 : 1;
-  }
   [[nodiscard]] std::size_t steps() const override { return 1; }
   [[nodiscard]] bool scans_exactly() const override { return true; }
   [[nodiscard]] Sought sought() const override {

@@ -174,6 +174,15 @@ storage::ChildMask Plan::bound_children(const storage::Keys& keys, storage::Chil
   return children;
 }
 
+Side Plan::lacking_side(std::size_t column) const {
+  for (std::size_t i = 0; i < std::min<std::size_t>(criteria_.size(), UINT16_MAX); ++i) {
+    const Sought sought = criteria_[i].matcher->sought();
+    if (!sought.codes.empty() && sought.column == column)
+      return {Side::Rows::lacking, static_cast<std::uint16_t>(i)};
+  }
+  return {};
+}
+
 std::optional<Side> Plan::listed_side(const storage::Branch& branch, Side side) const {
   if (!prune_ || side.rows == Side::Rows::lacking) return std::nullopt;
   for (const Step& step : steps_) {

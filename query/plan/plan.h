@@ -80,6 +80,8 @@ class Plan {
                                     Side side, double floor, Workspace& space,
                                     ChildBounds& bounds) const;
 
+  /// The rows without the labels that a term seeks in that column. All rows if no term does.
+  [[nodiscard]] Side lacking_side(std::size_t column) const;
   /// The holding side, if the branch lists tracks that can bound it and `side` has its rows.
   [[nodiscard]] std::optional<Side> listed_side(const storage::Branch& branch, Side side) const;
   [[nodiscard]] storage::ChildMask listed_children(const storage::Branch& branch,

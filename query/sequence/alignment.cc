@@ -23,6 +23,10 @@ Alignment::Alignment(const SequenceQuestion& question, Calendar& calendar,
                     [&](std::size_t leaf) { return leaves[leaf]->tree.extent.min_time; });
   std::vector<Entry> loaded;
   std::vector<storage::LabelCode> actors;
+  std::size_t count = 0;
+  for (const Leaf* leaf : leaves) count += leaf->events.size();
+  loaded.reserve(count);
+  actors.reserve(count);
   for (const std::uint32_t leaf : by_time) {
     const double* scores = leaves[leaf]->scores.data();
     for (const Candidate& event : leaves[leaf]->events) {
@@ -32,7 +36,7 @@ Alignment::Alignment(const SequenceQuestion& question, Calendar& calendar,
   }
   storage::Order order = storage::order_as_given(loaded.size());
   storage::sort_by_keys(actors, order);
-  entries_.reserve(loaded.size());
+  entries_.reserve(count);
   for (const std::size_t i : order) entries_.push_back(loaded[i]);
   next_.resize(entries_.size() * steps_);
   for (std::size_t first = 0, end = 0; first < entries_.size(); first = end) {
@@ -44,7 +48,13 @@ Alignment::Alignment(const SequenceQuestion& question, Calendar& calendar,
   }
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     if (entries_[i].leaf >= starting) continue;
-    starts_.push_back({entries_[i].best.value, i});
+    const Start start{entries_[i].best.value, entries_[i].event->position.time, i, i};
+    if (!starts_.empty() && starts_.back().entry + 1 == i && starts_.back().value == start.value &&
+        entries_[i - 1].event->actor == entries_[i].event->actor) {
+      starts_.back() = {start.value, start.time, i, starts_.back().first};
+    } else {
+      starts_.push_back(start);
+    }
     if (Rank& best = best_starts_[entries_[i].leaf]; rank_of(i).beats(best)) best = rank_of(i);
   }
 }
@@ -121,52 +131,61 @@ SequenceMatch Alignment::match_from(std::size_t start, storage::Position& reach)
   return match;
 }
 
-// A start waits with a value that no match from it exceeds. If its match runs into a hit, the
-// events before that hit are aligned again.
-std::vector<SequenceMatch> Alignment::take_hits(std::size_t count,
-                                                std::vector<std::size_t>& hit_leaves) {
-  const auto worse = [&](const Start& a, const Start& b) {
-    if (a.value != b.value) return a.value < b.value;
+auto Alignment::worse() const {
+  return [this](const Start& a, const Start& b) {
+    if (a.value != b.value || a.time != b.time)
+      return std::tie(a.value, a.time) < std::tie(b.value, b.time);
     const Candidate& first = *entries_[a.entry].event;
     const Candidate& second = *entries_[b.entry].event;
     return std::tie(first.position, second.label_place) <
            std::tie(second.position, first.label_place);
   };
+}
+
+void Alignment::wait(double value, std::size_t first, std::size_t end) {
+  if (first == end || value == 0) return;
+  starts_.push_back({value, entries_[end - 1].event->position.time, end - 1, first});
+  std::ranges::push_heap(starts_, worse());
+}
+
+// If the match from a start runs into a hit, the events before that hit are aligned again.
+std::vector<SequenceMatch> Alignment::take_hits(std::size_t count,
+                                                std::vector<std::size_t>& hit_leaves) {
   const Cue& cue = question_.cue;
   const std::int64_t apart =
       cue.min_gap ? checked_gap(*cue.min_gap, "the gap that keeps hits apart") : -1;
   std::vector<SequenceMatch> hits;
   Taken taken;
   std::set<std::int64_t> times;
-  std::ranges::make_heap(starts_, worse);
+  std::ranges::make_heap(starts_, worse());
   while (!starts_.empty() && hits.size() < count &&
          starts_.front().value / static_cast<double>(steps_) >= cue.min_score) {
-    std::ranges::pop_heap(starts_, worse);
-    const Start start = starts_.back();
+    std::ranges::pop_heap(starts_, worse());
+    const auto [value, time, start, first] = starts_.back();
     starts_.pop_back();
-    const Entry& entry = entries_[start.entry];
-    const auto [time, id] = entry.event->position;
-    const auto after = taken.upper_bound({entry.event->actor, entry.event->position});
-    const auto is_own = [&](Taken::iterator hit) {
-      return hit != taken.end() && hit->first.first == entry.event->actor;
-    };
+    const Candidate& event = *entries_[start].event;
+    const auto after = taken.upper_bound({event.actor, event.position});
     const auto before = after == taken.begin() ? taken.end() : std::prev(after);
-    if (is_own(before) && entry.event->position <= before->second) continue;
+    const auto is_own = [&](Taken::iterator hit) {
+      return hit != taken.end() && hit->first.first == event.actor;
+    };
     if (cue.distinct_channel && (is_own(before) || is_own(after))) continue;
-    if (const auto near = times.lower_bound(time - apart);
-        apart >= 0 && near != times.end() && *near <= time + apart)
-      continue;
+    std::size_t end = start;
+    const bool is_taken = is_own(before) && event.position <= before->second;
+    while (is_taken && end > first && entries_[end - 1].event->position >= before->first.second)
+      --end;
+    wait(value, first, end);
+    if (is_taken) continue;
 
     const storage::Position barrier = is_own(after) ? after->first.second : no_barrier;
-    if (!is_sound(start.entry, barrier)) align_before(start.entry, barrier);
-    if (entry.best.value == start.value) {
-      storage::Position& reach = taken[{entry.event->actor, entry.event->position}];
-      hits.push_back(match_from(start.entry, reach));
-      hit_leaves.push_back(entry.leaf);
+    if (!is_sound(start, barrier)) align_before(start, barrier);
+    if (entries_[start].best.value != value) {
+      wait(entries_[start].best.value, start, start + 1);
+    } else if (const auto near = times.lower_bound(time - apart);
+               apart < 0 || near == times.end() || *near > time + apart) {
+      hits.push_back(match_from(start, taken[{event.actor, event.position}]));
+      hit_leaves.push_back(entries_[start].leaf);
       if (apart >= 0) times.insert(time);
-    } else if (entry.best.value > 0) {
-      starts_.push_back({entry.best.value, start.entry});
-      std::ranges::push_heap(starts_, worse);
     }
   }
   return hits;

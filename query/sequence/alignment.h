@@ -47,9 +47,12 @@ class Alignment {
     std::int64_t time;
     Option option;
   };
+  /// One actor's entries from `first` to `entry`, from which no match has a greater value.
   struct Start {
     double value;
+    std::int64_t time;  // Of `entry`.
     std::size_t entry;
+    std::size_t first;
   };
   /// By actor and first position, how far each hit reaches.
   using Taken = std::map<std::pair<storage::LabelCode, storage::Position>, storage::Position>;
@@ -57,6 +60,8 @@ class Alignment {
   /// The entries are one actor's. Events that reach `barrier` take no part.
   void align(storage::RowRange entries, storage::Position barrier);
   void align_before(std::size_t start, storage::Position barrier);
+  [[nodiscard]] auto worse() const;  // Orders starts.
+  void wait(double value, std::size_t first, std::size_t end);
   [[nodiscard]] Rank rank_of(std::size_t entry) const;
   [[nodiscard]] bool is_sound(std::size_t start, storage::Position barrier) const;
   [[nodiscard]] SequenceMatch match_from(std::size_t start, storage::Position& reach) const;
@@ -70,7 +75,7 @@ class Alignment {
   /// By step, the options among later steps, from the furthest and best to the nearest.
   std::vector<std::vector<Later>> later_;
   std::uint32_t passes_ = 0;
-  std::vector<Start> starts_;
+  std::vector<Start> starts_;  // A heap, while hits are taken.
   std::vector<Rank> best_starts_;
 };
 

@@ -35,8 +35,13 @@ Leaves::Leaves(const Source& source, const SequenceQuestion& question, const Pla
       row_scores_(steps.size()) {
   std::vector<std::string> channels;
   for (const Cue& step : question.steps) add_channels_of(step, channels);
+  scores_built_ins_ = std::ranges::any_of(channels, is_built_in);
   if (question.by) by_ = source.catalog.column_of(channels.emplace_back(*question.by));
   wanted_ = columns_named(source.catalog, channels);
+  for (std::size_t column = 0; column < wanted_.size(); ++column) {
+    if (wanted_[column]) columns_.push_back(column);
+  }
+  leaves_.reserve(4 * storage::max_children);
   for (const storage::Subtree& run : source.table.runs) {
     if (!filter.bound(run.extent, space)) continue;
     if (run.height != 0) {
@@ -125,7 +130,7 @@ void Leaves::bound_matches() {
 
 void Leaves::load(Leaf& leaf, double floor) {
   // Scoring the rows of so few chunks is quicker than scanning them for each step.
-  constexpr int few_chunks = 2;
+  constexpr int few_chunks = 3;
   if (leaf.floor && *leaf.floor <= floor) return;
   leaf.floor = floor;
   leaf.events.clear();
@@ -145,15 +150,33 @@ void Leaves::load(Leaf& leaf, double floor) {
   }
   storage::RowMask needed = passing;
   needed.remove(hopeless);
+  const std::size_t count = needed.size();
+  leaf.events.reserve(count);
+  leaf.scores.reserve(count * steps_.size());
   needed.for_each_range(storage::range_cost, [&](storage::RowRange range) {
     rows_.truncate(0);
     block.decode(source_.catalog.layout, wanted_, range, rows_);
-    for (std::size_t row = range.begin; row < range.end; row = needed.next(row + 1))
-      add_candidate(leaf, row - range.begin, row, floor);
+    block.decode_ids(range, rows_);
+    bool matches = false;
+    for (std::size_t row = range.begin; row < range.end; row = needed.next(row + 1)) {
+      const std::size_t decoded = row - range.begin;
+      if (decoded == 0 || !needed.has(row - 1) || !scores_as_previous(decoded))
+        matches = score_row(decoded, row, floor);
+      if (matches) add_candidate(leaf, decoded, row);
+    }
   });
 }
 
-void Leaves::add_candidate(Leaf& leaf, std::size_t decoded, std::size_t row, double floor) {
+// Labels seldom change from one event of a track to the next.
+bool Leaves::scores_as_previous(std::size_t decoded) const {
+  return !scores_built_ins_ && std::ranges::all_of(columns_, [&](std::size_t column) {
+    const storage::Column& cells = rows_.columns[column];
+    const storage::ByteView own = cells.bytes({decoded, decoded + 1});
+    return !own.empty() && std::ranges::equal(own, cells.bytes({decoded - 1, decoded}));
+  });
+}
+
+bool Leaves::score_row(std::size_t decoded, std::size_t row, double floor) {
   bool matches = false;
   for (std::size_t step = 0; step < steps_.size(); ++step) {
     const double score =
@@ -161,7 +184,10 @@ void Leaves::add_candidate(Leaf& leaf, std::size_t decoded, std::size_t row, dou
     row_scores_[step] = score >= floor && steps_[step].accepts(score) ? score : 0;
     matches = matches || row_scores_[step] > 0;
   }
-  if (!matches) return;
+  return matches;
+}
+
+void Leaves::add_candidate(Leaf& leaf, std::size_t decoded, std::size_t row) {
   const std::int64_t time = rows_.times[decoded];
   const auto actors =
       by_ ? rows_.columns[*by_].values<storage::LabelCode>(decoded) : std::span{&any_actor, 1};

@@ -40,7 +40,11 @@ class Leaves {
   void add_under(const storage::Subtree& tree);
   void add_leaf(const storage::Subtree& tree, const auto& bound_of);
   void bound_matches();
-  void add_candidate(Leaf& leaf, std::size_t decoded, std::size_t row, double floor);
+  // `decoded` is a row's place in `rows_`, and `row` its place in the block.
+  [[nodiscard]] bool scores_as_previous(std::size_t decoded) const;
+  /// Whether it can be any step.
+  bool score_row(std::size_t decoded, std::size_t row, double floor);
+  void add_candidate(Leaf& leaf, std::size_t decoded, std::size_t row);
 
   const Source& source_;
   const SequenceQuestion& question_;
@@ -48,7 +52,9 @@ class Leaves {
   std::span<const Plan> steps_;
   Workspace& space_;
   std::optional<std::size_t> by_;
-  std::vector<bool> wanted_;  // By column.
+  std::vector<bool> wanted_;          // By column.
+  std::vector<std::size_t> columns_;  // Those that are wanted.
+  bool scores_built_ins_ = false;
   std::vector<Leaf> leaves_;
   std::vector<double> bounds_;  // While they are found: by leaf, then by step.
   storage::Rows rows_;

@@ -36,7 +36,7 @@ class SequenceSearch {
   std::vector<SequenceMatch> run(std::size_t count) {
     const std::size_t most =
         std::max<std::size_t>(leaf_steps_per_round / question_.steps.size(), 2);
-    for (std::size_t batch = prunes_ ? 1 : SIZE_MAX; take(batch);
+    for (std::size_t batch = prunes_ ? 1 : SIZE_MAX; take(batch, count);
          batch = std::max(std::min(2 * batch, most), loaded_.size())) {
       while (!align(count)) {
       }
@@ -57,13 +57,16 @@ class SequenceSearch {
            !(threshold_ && threshold_->beats(rank));
   }
 
-  /// False if no leaf is left that may hold a hit.
-  bool take(std::size_t most) {
+  /// Takes `batch` leaves, and more while they are too few to give `count` hits. False if no leaf
+  /// is left that may hold a hit.
+  bool take(std::size_t batch, std::size_t count) {
     const std::size_t before = held_.size();
-    while (held_.size() - before < most && !waiting_.empty() &&
-           may_be_hit(leaves_[waiting_.front()].upper_bound)) {
+    std::size_t events = 0;
+    while (!waiting_.empty() && may_be_hit(leaves_[waiting_.front()].upper_bound) &&
+           (held_.size() - before < batch ||
+            (held_.size() < count && events < storage::max_block_rows / 4))) {
       std::ranges::pop_heap(waiting_, Worse{leaves_});
-      held_.push_back(waiting_.back());
+      events += need(held_.emplace_back(waiting_.back()), least_score()).events.size();
       waiting_.pop_back();
     }
     return held_.size() != before;
@@ -74,11 +77,16 @@ class SequenceSearch {
                     question_.cue.min_score * steps_ - sum_margin);
   }
 
+  /// An event that scores less in a step is no part of a match with that sum.
+  [[nodiscard]] double least_score() const {
+    return std::max(least_sum() - (steps_ - 1) - 2 * sum_margin, 0.0);
+  }
+
   /// False if the hits fell below the sum that the round took for granted, so that it must be
   /// repeated.
   bool align(std::size_t count) {
     const double assumed = least_sum();
-    const double floor = std::max(assumed - (steps_ - 1) - 2 * sum_margin, 0.0);
+    const double floor = least_score();
     load(floor);
     Alignment alignment{question_, calendar_, loaded_, held_.size()};
     std::vector<std::size_t> hit_leaves;
@@ -156,7 +164,7 @@ class SequenceSearch {
   std::optional<Rank> threshold_;  // What a match must reach.
   Calendar calendar_;
   Leaves leaves_;
-  std::size_t round_ = 0;
+  std::size_t round_ = 1;
   std::vector<std::size_t> round_of_;  // By leaf, the last round that needed it.
   storage::Order waiting_;             // A heap.
   storage::Order held_;                // The leaves in which matches start.
@@ -202,17 +210,22 @@ std::vector<SequenceMatch> search(const Source& source, const SequenceQuestion& 
 
   std::vector<SequenceMatch> hits =
       search_among(Cue{}.add({*question.by, LabelTerm{named}}), steps, {});
+  const std::size_t column = source.catalog.column_of(*question.by).value_or(0);
+  double bound = sum_margin;
+  for (const Plan& step : steps)
+    bound += step.bound(source.table.extent(), space, step.lacking_side(column)).value_or(0);
+  const auto bar =
+      !hits.empty() && hits.size() == count ? std::optional{hits.back().rank} : std::nullopt;
+  if (bar && bar->score > bound) return hits;
+
+  // The others score the same in these steps, whose bounds leave out the named actors' rows.
   std::vector<Cue> others_steps = question.steps;
   for_each_naming(others_steps, *question.by, [&](LabelTerm& labels) {
     labels.unwanted.insert(labels.unwanted.end(), labels.wanted.begin(), labels.wanted.end());
   });
   std::vector<Plan> plans;
-  double bound = sum_margin;
-  for (const Cue& step : others_steps)
-    bound += plans.emplace_back(source, step).bound(source.table.extent(), space).value_or(0);
-  const auto bar =
-      !hits.empty() && hits.size() == count ? std::optional{hits.back().rank} : std::nullopt;
-  if (bar && bar->score > bound) return hits;
+  plans.reserve(steps.size());
+  for (const Cue& step : others_steps) plans.emplace_back(source, step);
   std::ranges::move(search_among(Cue{}.add({*question.by, LabelTerm{{}, named}}), plans, bar),
                     std::back_inserter(hits));
   std::ranges::sort(hits, [](const auto& a, const auto& b) { return a.rank.beats(b.rank); });

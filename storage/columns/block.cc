@@ -83,8 +83,18 @@ BlockColumn Block::column(std::size_t number) const {
 }
 
 void Block::decode_times(RowRange range, Rows& out) const {
-  const std::size_t first = out.size();
+  decode_ids(range, out);
+  decode_spans(range, out);
+}
+
+void Block::decode_ids(RowRange range, Rows& out) const {
+  const std::size_t first = out.ids.size();
   out.ids.resize(first + range.size());
+  ids().decode(range.begin, range.size(), reinterpret_cast<std::int64_t*>(out.ids.data() + first));
+}
+
+void Block::decode_spans(RowRange range, Rows& out) const {
+  const std::size_t first = out.times.size();
   out.times.resize(first + range.size());
   out.ends.resize(first + range.size(), no_end);
   const auto out_times = std::span{out.times}.subspan(first);
@@ -92,7 +102,6 @@ void Block::decode_times(RowRange range, Rows& out) const {
   constexpr std::int64_t earliest = earliest_time.time_since_epoch().count();
   constexpr std::int64_t latest = latest_time.time_since_epoch().count();
 
-  ids().decode(range.begin, range.size(), reinterpret_cast<std::int64_t*>(out.ids.data() + first));
   times().decode(range.begin, range.size(), out_times.data());
   std::uint64_t signs = 0;
   for (const std::uint64_t time : out_times) signs |= (time - earliest) | (latest - time);
@@ -117,7 +126,7 @@ void Block::decode(const Layout& layout, RowRange range, Rows& out) const {
 
 void Block::decode(const Layout& layout, const std::vector<bool>& wanted, RowRange range,
                    Rows& out) const {
-  decode_times(range, out);
+  decode_spans(range, out);
   for (std::size_t i = 0; i < layout.size(); ++i) {
     if (wanted[i]) decode_column(column(i), layout[i], range, out.columns[i]);
   }

@@ -99,14 +99,18 @@ class Block {
 
   /// Append to `out`.
   void decode(const Layout& layout, RowRange range, Rows& out) const;
-  /// The other columns of `out` stay as they are.
+  /// Only times, ends and those columns. The rest of `out`, ids included, stays as it is.
   void decode(const Layout& layout, const std::vector<bool>& wanted, RowRange range,
               Rows& out) const;
+  /// With the ids.
   void decode_times(RowRange range, Rows& out) const;
+  void decode_ids(RowRange range, Rows& out) const;
 
  private:
   friend class BlockColumn;
   Block(const Record& record, const fb::Block& head);
+
+  void decode_spans(RowRange range, Rows& out) const;
 
   StoredStrips strips_;
   std::size_t rows_;

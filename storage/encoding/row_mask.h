@@ -70,6 +70,12 @@ struct RowMask {
     });
   }
 
+  [[nodiscard]] std::size_t size() const {
+    std::size_t count = 0;
+    for_each_bit(chunks, [&](std::size_t chunk) { count += std::popcount(words[chunk]); });
+    return count;
+  }
+
   [[nodiscard]] bool has(std::size_t row) const {
     return (chunks >> row / 64 & words[row / 64] >> row % 64 & 1) != 0;
   }

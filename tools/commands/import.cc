@@ -100,8 +100,9 @@ Command import_command() {
            flag("--dry-run", "Read everything and print the schema, but write nothing"),
            flag("--skip-bad", "List bad rows, and import the others"),
            flag("--again", "Import a file even if it was imported before"),
-           repeated_option("--kind", "COLUMN=KIND",
-                           fmt::format("{}, cosine or embedding", fmt::join(kind_names(), ", "))),
+           repeated_option(
+               "--kind", "COLUMN=KIND",
+               fmt::format("{}, cosine, embedding or rotation", fmt::join(kind_names(), ", "))),
            repeated_option("--ignore", "COLUMN", "Leave a column out"),
            option("--time", "COLUMN", "The column of times, or DATE,CLOCK for two"),
            option("--end", "COLUMN", "Likewise, for when each event ended"),
