@@ -16,17 +16,25 @@ constexpr std::size_t sampled_rows = 256;
 constexpr std::size_t least_to_judge = 4;
 constexpr std::size_t least_to_judge_leaps = 32;
 
-// Whole numbers that rise with each arrival. They may begin again once, as with a new file.
-bool counts_up(std::span<const double> values) {
-  std::size_t by_one = 0;
+// Whole numbers that never repeat, and that keep rising or falling, or lie next to each other, or
+// range as widely as the store has rows. They may begin again once, as with a new file.
+bool are_serial(std::span<const double> values, double rows) {
+  const std::unordered_set<double> distinct(values.begin(), values.end());
   std::size_t rises = 0;
+  std::size_t adjacent = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] != std::floor(values[i])) return false;
-    by_one += i != 0 && values[i] == values[i - 1] + 1 ? 1 : 0;
     rises += i != 0 && values[i] > values[i - 1] ? 1 : 0;
+    adjacent += distinct.count(values[i] + 1);
   }
-  return values.size() >= least_to_judge_leaps ? rises + 2 >= values.size()
-                                               : by_one + 1 == values.size();
+  const std::size_t turns = std::min(rises, values.size() - 1 - rises);
+  if (values.size() < least_to_judge_leaps)
+    return turns == 0 && adjacent + 1 == values.size() && distinct.size() == values.size();
+  if (rises + 2 >= values.size()) return true;
+  const auto [least, greatest] = std::ranges::minmax(values);
+  return distinct.size() == values.size() &&
+         (turns <= 1 || 2 * adjacent >= values.size() ||
+          (greatest - least < rows && greatest - least > 0.9 * rows));
 }
 
 bool numbers_rows(const query::Source& source, const Channel& channel,
@@ -36,7 +44,8 @@ bool numbers_rows(const query::Source& source, const Channel& channel,
   const std::size_t present = cells.count_present(sample.all());
   if (present < least_to_judge) return false;
   if (channel.value_type() == ValueType::number)
-    return counts_up(cells.values<double>(sample.all()));
+    return are_serial(cells.values<double>(sample.all()),
+                      static_cast<double>(source.table.extent().rows));
   if (channel.value_type() != ValueType::label) return false;
   const auto codes = cells.values<storage::LabelCode>(sample.all());
   if (std::unordered_set(codes.begin(), codes.end()).size() < present) return false;

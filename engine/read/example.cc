@@ -175,13 +175,32 @@ void scale_places(const query::Source& source, const Cue& cue, std::vector<Cue>&
   }
 }
 
+/// The geo channels that the example has. Beside a route, a ship's type or speed would outvote it.
+std::vector<std::string> places_in(const query::Source& source, const storage::Rows& rows,
+                                   const std::vector<std::string>& without) {
+  std::vector<std::string> names;
+  for (const Channel& channel : source.catalog.schema.channels) {
+    if (channel.value_type() == ValueType::place &&
+        std::ranges::count(without, channel.name) == 0 &&
+        rows.columns[source.catalog.column_of(channel)].count_present(rows.all()) != 0)
+      names.push_back(channel.name);
+  }
+  return names;
+}
+
+bool is_position(const Schema& schema, const std::string& name) {
+  const Channel* channel = schema.find_channel(name);
+  return channel != nullptr && channel->has_scale() && channel->numbers_per_value() > 1;
+}
+
 bool compares_positions(const Schema& schema, std::span<const Cue> cues) {
-  return std::ranges::any_of(cues, [&](const Cue& cue) {
-    return std::ranges::any_of(cue.terms, [&](const Term& term) {
-      const Channel* channel = schema.find_channel(term.channel);
-      return channel != nullptr && channel->has_scale() && channel->numbers_per_value() > 1;
-    });
-  });
+  const auto is_on_position = [&](const Term& term) {
+    const Field* field = schema.find_field(term.channel);
+    return std::ranges::any_of(field != nullptr ? field->channels : std::vector{term.channel},
+                               [&](const std::string& name) { return is_position(schema, name); });
+  };
+  return std::ranges::any_of(
+      cues, [&](const Cue& cue) { return std::ranges::any_of(cue.terms, is_on_position); });
 }
 
 }  // namespace
@@ -189,9 +208,11 @@ bool compares_positions(const Schema& schema, std::span<const Cue> cues) {
 void take_example(const query::Source& source, const Sequence& sequence,
                   query::SequenceQuestion& question) {
   const Schema& schema = source.catalog.schema;
-  auto& example = question.example.emplace();
-  example.span = query::Span::of(sequence.like_span.value_or(Interval{}));
+  query::SequenceQuestion::Example example{
+      .span = query::Span::of(sequence.like_span.value_or(Interval{}))};
   const storage::Rows rows = read_example(source, sequence, question.cue, example);
+
+  question.example = example;
 
   Likeness likeness = sequence.likeness;
   for (const Term& term : question.cue.terms) likeness.without.push_back(term.channel);
@@ -201,6 +222,8 @@ void take_example(const query::Source& source, const Sequence& sequence,
   const bool may_go_by_clock = !names(likeness.without);
   likeness.without.insert(likeness.without.end(),
                           {"time", "time_of_day", sequence.by.value_or("time")});
+  if (likeness.only.empty() && !sequence.per)
+    likeness.only = places_in(source, rows, likeness.without);
   const Comparison comparison{source, likeness, rows.ids[rows.size() / 2]};
   Decoder decoder{source};
   std::vector<Cue> cues;
@@ -208,7 +231,8 @@ void take_example(const query::Source& source, const Sequence& sequence,
     cues.push_back(comparison.cue_for(decoder.event(rows, row)));
 
   constexpr CalendarPeriod day{std::chrono::days{1}};
-  if (!question.per && !compares_positions(schema, cues)) {
+  const bool is_route = compares_positions(schema, cues);
+  if (!question.per && !is_route) {
     const query::Span whole = query::Calendar{source.zone, day}.period_at(rows.times[0]);
     if (whole.from == example.span.from && whole.to == example.span.to) question.per = day;
   }
@@ -228,10 +252,9 @@ void take_example(const query::Source& source, const Sequence& sequence,
   scale_places(source, question.cue, question.steps);
 
   if (sequence.gap || question.per) return;
-  std::int64_t gap = (rows.times.back() - rows.times.front()) / 2;
-  for (std::size_t row = 1; row < rows.size(); ++row)
-    gap = std::max(gap, 4 * (rows.times[row] - rows.last_moment(row - 1)));
-  question.gap = query::checked_gap(Duration{gap}, "the gap");
+  const storage::Extent extent = rows.extent(rows.all());
+  question.slot =
+      std::max<std::int64_t>((extent.max_end - extent.min_time) * (is_route ? 3 : 2) / 2, 1);
 }
 
 }  // namespace stemdb::engine

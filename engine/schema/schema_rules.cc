@@ -104,6 +104,8 @@ void expect_field(const Schema& schema, const Field& field) {
         refuse("field '{}' cannot learn from '{}', a {} channel", field.name, name, kind.name);
     }
   }
+  if (field.size != 0 && field.vigilance == std::vector{0.0})
+    refuse("field '{}' has a size, but a vigilance of 0 keeps no event out of a node", field.name);
   if (field.size != 0 && !has_place)
     refuse("field '{}' has a size, which is for geo channels, but takes none", field.name);
   expect_parameter(field, {field.size}, "size", "from 0.001 to 1e8 metres",

@@ -44,7 +44,8 @@ void count_until_next(const Source& source, const Counting& counting, const std:
     const LabelSource labels{source, actor, "an event lasts until the next with its label in"};
     column = labels.column();
     channels.push_back(actor);
-    for (const Term& term : Cue{}.where(counting.where).filters) {
+    const Cue where = Cue{}.where(counting.where);
+    for (const Term& term : where.filters) {
       if (term.channel == actor && !labels.is_set()) selection.where.filters.push_back(term);
     }
   }

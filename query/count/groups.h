@@ -40,7 +40,7 @@ class GroupKeys {
       if (difference == 0) return group;
     }
   }
-  std::size_t add(std::span<const std::int64_t> key);
+  std::size_t add(std::span<const std::int64_t> added);
 
   std::size_t length_;
   std::vector<std::int64_t> keys_;

@@ -11,7 +11,7 @@ constexpr std::int64_t unlabelled = INT64_MAX;
 // covers that too.
 Span window_of(const Cue& where) {
   Span window{INT64_MIN, INT64_MAX};
-  for (const Term& term : Cue{}.where(where).filters) {
+  for (const Term& term : where.filters) {
     const auto* interval = std::get_if<Interval>(&term.pattern);
     if (interval == nullptr || term.negated) continue;
     Span own = Span::of(*interval);
@@ -46,7 +46,7 @@ std::size_t end_of_alike(const storage::Column& cells, storage::RowRange range, 
 Tally::Tally(const Source& source, const Counting& counting)
     : has_periods_(counting.per.has_value()),
       calendar_(zone_of(source, counting), counting.per),
-      window_(window_of(counting.where)),
+      window_(window_of(Cue{}.where(counting.where))),
       key_(counting.by.size() + 1),
       keys_(key_.size()) {
   for (const std::string& name : counting.by) {
@@ -92,11 +92,16 @@ void Tally::add_alike(const storage::Rows& rows, storage::RowRange range) {
   for (std::size_t row = range.begin; row < range.end; ++row) add_split(rows, row);
 }
 
-// An event that ends as a period begins gives that period nothing.
+// An event that ends as a period begins gives that period nothing. One that began in a period
+// before the window gives only its time.
 void Tally::add_split(const storage::Rows& rows, std::size_t row) {
   const std::int64_t start = std::max(rows.times[row], window_.from);
   const std::int64_t end = std::max(start, std::min(rows.last_moment(row), window_.to));
   Share share{rows, {row, row + 1}, {start, start}, rows.ends[row] != storage::no_end};
+  if (start > rows.times[row] && calendar_.period_at(start).from > rows.times[row]) {
+    if (start == end && start == calendar_.period_at(start).from) return;
+    share.starting.end = row;
+  }
   do {
     const Span period = calendar_.period_at(share.span.to);
     share.span = {share.span.to, std::min(end - 1, period.to) + 1};

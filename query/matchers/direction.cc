@@ -71,7 +71,9 @@ Vector direction_in(const Channel& channel, const BoxTerm& term) {
   for (const std::optional<Range>& part : term.parts) {
     if (!part || part->low < part->high || part->low > part->high) {
       refuse_term(channel.name,
-                  "must give one number for every part, since it is matched by cosine");
+                  channel.metric == Metric::rotation
+                      ? "must be one quaternion; for those near it, give a vigilance"
+                      : "must give one number for every part, since it is matched by cosine");
     }
     cue.push_back(channel.precision == Precision::float32 ? storage::to_single(part->low)
                                                           : part->low);

@@ -131,36 +131,41 @@ class ClockMatcher final : public ExtentMatcher {
 class WeekdayMatcher final : public ExtentMatcher {
  public:
   /// From Monday.
-  explicit WeekdayMatcher(std::bitset<7> days) : days_(days) {}
+  WeekdayMatcher(std::bitset<7> wanted, std::bitset<7> unwanted)
+      : wanted_(wanted & ~unwanted), unwanted_(unwanted) {}
 
   double bound(const storage::Extent& extent, Workspace& space) const override {
     const bool is_short = extent.max_end - extent.min_time < 7 * micros_per_day;
-    return is_short ? of_span(Span::of(extent), space) : 1;
+    return !is_short || (days_of(Span::of(extent), space) & wanted_).any() ? 1 : 0;
   }
   [[nodiscard]] std::size_t steps() const override { return 1; }
 
  private:
-  [[nodiscard]] bool has_day_of(std::int64_t face) const {
-    const std::chrono::weekday day{std::chrono::floor<std::chrono::days>(storage::time_at(face))};
-    return days_[day.iso_encoding() - 1];
+  static std::bitset<7> days_of(Span span, Workspace& space) {
+    std::bitset<7> days;
+    space.clock.for_each_stretch(span.from, span.to, [&](std::int64_t face, std::int64_t length) {
+      for (const std::int64_t end : {face, face + length})
+        days.set(std::chrono::weekday{std::chrono::floor<std::chrono::days>(storage::time_at(end))}
+                     .iso_encoding() -
+                 1);
+      return !days.all();
+    });
+    return days;
   }
 
+  // An event that ends at midnight is not on the day that then begins.
   double of_span(Span event, Workspace& space) const override {
-    if (days_.none()) return 0;
-    bool meets = false;
-    space.clock.for_each_stretch(event.from, event.to, [&](std::int64_t face, std::int64_t length) {
-      meets = has_day_of(face) || has_day_of(face + length);
-      return !meets;
-    });
-    return meets ? 1 : 0;
+    const std::bitset<7> days = days_of({event.from, std::max(event.from, event.to - 1)}, space);
+    return (days & wanted_).any() && (days & unwanted_).none() ? 1 : 0;
   }
 
   std::optional<double> bound_rows(const TimeRanges& times, Workspace& space) const override {
     if (times.spans.to - times.spans.from > micros_per_day) return std::nullopt;
-    return of_span(times.spans, space);
+    return (days_of(times.spans, space) & wanted_).any() ? 1 : 0;
   }
 
-  std::bitset<7> days_;
+  std::bitset<7> wanted_;
+  std::bitset<7> unwanted_;
 };
 
 std::bitset<7> weekdays_in(const Labels& labels) {
@@ -176,13 +181,13 @@ std::bitset<7> weekdays_in(const Labels& labels) {
 }  // namespace
 
 MatcherPtr match_weekday(const Term& term) {
-  std::bitset<7> days{0x7F};
-  if (!std::holds_alternative<PresenceTerm>(term.pattern)) {
-    const auto& [wanted, unwanted] = pattern_of<LabelTerm>(term, "days of the week");
-    if (wanted.empty() && unwanted.empty()) refuse_term(term.channel, "names no day");
-    days = (wanted.empty() ? days : weekdays_in(wanted)) & ~weekdays_in(unwanted);
-  }
-  return std::make_unique<WeekdayMatcher>(days);
+  constexpr std::bitset<7> all{0x7F};
+  if (std::holds_alternative<PresenceTerm>(term.pattern))
+    return std::make_unique<WeekdayMatcher>(all, 0);
+  const auto& [wanted, unwanted] = pattern_of<LabelTerm>(term, "days of the week");
+  if (wanted.empty() && unwanted.empty()) refuse_term(term.channel, "names no day");
+  return std::make_unique<WeekdayMatcher>(wanted.empty() ? all : weekdays_in(wanted),
+                                          weekdays_in(unwanted));
 }
 
 MatcherPtr match_time(const Interval& interval, double scale) {

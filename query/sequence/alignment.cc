@@ -44,7 +44,7 @@ Alignment::Alignment(const SequenceQuestion& question, Calendar& calendar,
     const auto own = std::span{entries_}.subspan(first, end - first);
     const auto position = [](const Entry& entry) { return entry.event->position; };
     if (!std::ranges::is_sorted(own, {}, position)) std::ranges::sort(own, {}, position);
-    align({first, end}, no_barrier);
+    align_by_slots({first, end});
   }
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     if (entries_[i].leaf >= starting) continue;
@@ -64,16 +64,27 @@ Rank Alignment::rank_of(std::size_t entry) const {
   return {entries_[entry].best.value, 0, position.time, position.id};
 }
 
-void Alignment::align(storage::RowRange entries, storage::Position barrier) {
+// From the earliest slot on, so that each entry is left with the value for a match that it starts.
+void Alignment::align_by_slots(storage::RowRange entries) {
+  const auto time_of = [&](std::size_t entry) { return entries_[entry].event->position.time; };
+  for (std::size_t first = entries.begin, end = first; first < entries.end;) {
+    const std::int64_t until = question_.last_in_slots(time_of(first));
+    while (end < entries.end && time_of(end) <= until) ++end;
+    align({first, end}, until, no_barrier);
+    while (first < end && question_.last_in_slots(time_of(first)) == until) ++first;
+  }
+}
+
+void Alignment::align(storage::RowRange entries, std::int64_t until, storage::Position barrier) {
   const bool stretches = question_.example.has_value();
-  ++passes_;
+  untils_.push_back(until);
   for (auto& options : later_) options.clear();
   for (std::size_t at = entries.end; at-- > entries.begin;) {
     Entry& entry = entries_[at];
     const std::int64_t time = entry.event->position.time;
     const std::int64_t latest =
         std::min(entry.event->last_moment + question_.gap, calendar_.period_at(time).to);
-    entry.pass = passes_;
+    entry.pass = untils_.size() - 1;
     Option own;  // The best of this event as a later step.
     for (std::size_t step = entry.event->reach() < barrier ? steps_ : 0; step-- > 0;) {
       std::vector<Later>& options = later_[step];
@@ -106,14 +117,19 @@ void Alignment::align_before(std::size_t start, storage::Position barrier) {
     return std::ranges::lower_bound(entries_, std::pair{actor, position}, {}, key) -
            entries_.begin();
   };
-  const std::size_t end = place_of(barrier);
-  align({start - std::min(end - start, start - place_of({INT64_MIN, 0})), end}, barrier);
+  const std::int64_t until = question_.last_in_slots(entries_[start].event->position.time);
+  const std::size_t end = place_of(std::min(barrier, {until, UINT64_MAX}));
+  align({start - std::min(end - start, start - place_of({INT64_MIN, 0})), end}, until, barrier);
 }
 
 bool Alignment::is_sound(std::size_t start, storage::Position barrier) const {
+  const std::int64_t until = question_.last_in_slots(entries_[start].event->position.time);
+  if (untils_[entries_[start].pass] < until) return false;
   for (State state = entries_[start].best.state; state != nowhere; state = next_[state]) {
     const Entry& entry = entries_[state / steps_];
-    if (entry.pass != entries_[start].pass || entry.event->reach() >= barrier) return false;
+    if (entry.pass != entries_[start].pass || entry.event->position.time > until ||
+        entry.event->reach() >= barrier)
+      return false;
   }
   return true;
 }

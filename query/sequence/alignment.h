@@ -57,8 +57,10 @@ class Alignment {
   /// By actor and first position, how far each hit reaches.
   using Taken = std::map<std::pair<storage::LabelCode, storage::Position>, storage::Position>;
 
-  /// The entries are one actor's. Events that reach `barrier` take no part.
-  void align(storage::RowRange entries, storage::Position barrier);
+  /// The entries are one actor's, and all that start by `until`. Events that reach `barrier` take
+  /// no part.
+  void align(storage::RowRange entries, std::int64_t until, storage::Position barrier);
+  void align_by_slots(storage::RowRange entries);
   void align_before(std::size_t start, storage::Position barrier);
   [[nodiscard]] auto worse() const;  // Orders starts.
   void wait(double value, std::size_t first, std::size_t end);
@@ -74,8 +76,8 @@ class Alignment {
   std::vector<State> next_;     // By state.
   /// By step, the options among later steps, from the furthest and best to the nearest.
   std::vector<std::vector<Later>> later_;
-  std::uint32_t passes_ = 0;
-  std::vector<Start> starts_;  // A heap, while hits are taken.
+  std::vector<std::int64_t> untils_;  // By pass.
+  std::vector<Start> starts_;         // A heap, while hits are taken.
   std::vector<Rank> best_starts_;
 };
 

@@ -109,7 +109,9 @@ void Leaves::bound_matches() {
     const storage::Extent& own = leaves_[i].tree.extent;
     while (range.begin < i && leaves_[range.begin].tree.extent.max_time < own.min_time)
       ++range.begin;
-    while (range.end < count && first_time(range.end) - question_.gap <= own.max_end) ++range.end;
+    const std::int64_t latest =
+        std::min(own.max_end + question_.gap, question_.last_in_slots(own.max_time));
+    while (range.end < count && first_time(range.end) <= latest) ++range.end;
     successors[i] = range;
     leaves_[i].first_successor = range.begin;
   }
@@ -130,7 +132,7 @@ void Leaves::bound_matches() {
 
 void Leaves::load(Leaf& leaf, double floor) {
   // Scoring the rows of so few chunks is quicker than scanning them for each step.
-  constexpr int few_chunks = 3;
+  constexpr int most_unscanned = 3;
   if (leaf.floor && *leaf.floor <= floor) return;
   leaf.floor = floor;
   leaf.events.clear();
@@ -139,7 +141,7 @@ void Leaves::load(Leaf& leaf, double floor) {
   space_.rows.set_first(block.size());
   if (!filter_.empty()) filter_.keep_passing(block, space_);
   const storage::RowMask passing = space_.rows;
-  const bool scans = std::popcount(passing.chunks) > few_chunks;
+  const bool scans = std::popcount(passing.chunks) > most_unscanned;
   storage::RowMask hopeless = scans ? passing : storage::RowMask{};
   for (std::size_t step = 0; step < steps_.size(); ++step) {
     space_.rows = passing;

@@ -28,8 +28,17 @@ struct SequenceQuestion {
   std::optional<std::string> by{};
   std::int64_t gap = 0;
   std::optional<CalendarPeriod> per{};
+  /// If given, time is cut into slots of this length, and a match's events start in its first slot
+  /// or the two after it. A limit on the exact length would need an alignment for every start.
+  std::optional<std::int64_t> slot{};
   /// Its events take part in no match. With one, an event may match several steps in a row.
   std::optional<Example> example{};
+
+  /// The latest start of an event in a match that starts at `time`, as far as the slots say.
+  [[nodiscard]] std::int64_t last_in_slots(std::int64_t time) const {
+    constexpr std::int64_t origin = earliest_time.time_since_epoch().count();
+    return slot ? time - (time - origin) % *slot + 3 * *slot - 1 : INT64_MAX;
+  }
 };
 
 /// An event that may take part in a match, under one of its labels.

@@ -36,10 +36,10 @@ class SequenceSearch {
   std::vector<SequenceMatch> run(std::size_t count) {
     const std::size_t most =
         std::max<std::size_t>(leaf_steps_per_round / question_.steps.size(), 2);
-    for (std::size_t batch = prunes_ ? 1 : SIZE_MAX; take(batch, count);
-         batch = std::max(std::min(2 * batch, most), loaded_.size())) {
-      while (!align(count)) {
-      }
+    for (std::size_t batch = prunes_ ? 1 : leaves_.size(); has_promise();
+         batch = std::min(2 * batch, most)) {
+      load(batch, count);
+      while (!align(count)) load(0, 0);
     }
     return std::move(hits_);
   }
@@ -57,19 +57,8 @@ class SequenceSearch {
            !(threshold_ && threshold_->beats(rank));
   }
 
-  /// Takes `batch` leaves, and more while they are too few to give `count` hits. False if no leaf
-  /// is left that may hold a hit.
-  bool take(std::size_t batch, std::size_t count) {
-    const std::size_t before = held_.size();
-    std::size_t events = 0;
-    while (!waiting_.empty() && may_be_hit(leaves_[waiting_.front()].upper_bound) &&
-           (held_.size() - before < batch ||
-            (held_.size() < count && events < storage::max_block_rows / 4))) {
-      std::ranges::pop_heap(waiting_, Worse{leaves_});
-      events += need(held_.emplace_back(waiting_.back()), least_score()).events.size();
-      waiting_.pop_back();
-    }
-    return held_.size() != before;
+  [[nodiscard]] bool has_promise() {
+    return !waiting_.empty() && may_be_hit(leaves_[waiting_.front()].upper_bound);
   }
 
   [[nodiscard]] double least_sum() const {
@@ -87,8 +76,14 @@ class SequenceSearch {
   bool align(std::size_t count) {
     const double assumed = least_sum();
     const double floor = least_score();
-    load(floor);
-    Alignment alignment{question_, calendar_, loaded_, held_.size()};
+    std::vector<Leaf*> leaves;  // The held ones first.
+    leaves.reserve(loaded_.size());
+    std::ranges::sort(held_);
+    for (const std::size_t leaf : held_) leaves.push_back(&leaves_[leaf]);
+    for (Leaf* leaf : loaded_) {
+      if (!std::ranges::binary_search(held_, leaf - &leaves_[0])) leaves.push_back(leaf);
+    }
+    Alignment alignment{question_, calendar_, leaves, held_.size()};
     std::vector<std::size_t> hit_leaves;
     hits_ = alignment.take_hits(count, hit_leaves);
     threshold_ = hits_.size() == count && !(bar_ && bar_->beats(hits_.back().rank))
@@ -118,12 +113,26 @@ class SequenceSearch {
     return true;
   }
 
-  /// Leaves just the held leaves loaded, and after them their successors.
-  void load(double floor) {
+  /// Loads the held leaves with their successors, and unloads the others. With a `batch`, it holds
+  /// more until it has loaded as many again, or `batch` if that is more, and enough to give `count`
+  /// hits.
+  void load(std::size_t batch, std::size_t count) {
+    constexpr std::size_t many_events = 1024;
+    const double floor = least_score();
     const std::vector<Leaf*> before = std::exchange(loaded_, {});
     ++round_;
-    for (const std::size_t leaf : held_) need(leaf, floor);
-    for (const std::size_t leaf : held_) load_successors(leaves_[leaf], floor);
+    for (const std::size_t leaf : held_) load_successors(need(leaf, floor), floor);
+    std::size_t enough = batch == 0 ? 0 : SIZE_MAX;
+    for (std::size_t events = 0;
+         has_promise() &&
+         (loaded_.size() < enough || (held_.size() < count && events < many_events));) {
+      std::ranges::pop_heap(waiting_, Worse{leaves_});
+      const Leaf& leaf = need(held_.emplace_back(waiting_.back()), floor);
+      waiting_.pop_back();
+      load_successors(leaf, floor);
+      events += leaf.events.size();
+      if (enough == SIZE_MAX) enough = loaded_.size() + std::max(loaded_.size(), batch) - 1;
+    }
     for (Leaf* leaf : before) {
       if (round_of_[leaf - &leaves_[0]] != round_)
         *leaf = {leaf->tree, leaf->upper_bound, leaf->first_successor};
@@ -144,7 +153,8 @@ class SequenceSearch {
       starts = {std::min(starts.from, event.position.time),
                 std::max(starts.to, event.position.time)};
     const std::int64_t last =
-        std::min(calendar_.period_at(starts.to).to, storage::micros(latest_time));
+        std::min({calendar_.period_at(starts.to).to, question_.last_in_slots(starts.to),
+                  storage::micros(latest_time)});
     std::int64_t reached = starts.to;  // No event of a match, up to this step, starts later.
     std::int64_t longest = start.longest;
     std::size_t next = start.first_successor;

@@ -80,12 +80,14 @@ std::map<std::pair<Key, std::optional<Time>>, Gathered> gather(const Schema& sch
     for (Time from = whole.from; from == whole.from || from < whole.to;) {
       const Interval period =
           counting.per ? period_around(from, *counting.per, schema.zone) : Interval{};
+      const bool starts = period.from <= event.time;
+      if (!starts && whole.to == period.from) break;
       for (const Key& key : keys_of(event, counting.by)) {
         Gathered& group = groups[{key, counting.per ? std::optional{period.from} : std::nullopt}];
         group.pieces.push_back({from, std::min(whole.to, period.to)});
         group.lasting = group.lasting || event.end;
-        group.events += from == whole.from ? 1 : 0;
-        if (from == whole.from && event.has("speed")) group.speeds.push_back(event.number("speed"));
+        group.events += starts ? 1 : 0;
+        if (starts && event.has("speed")) group.speeds.push_back(event.number("speed"));
       }
       from = period.to;
     }

@@ -89,7 +89,7 @@ def test_unless_keeps_what_lacks_the_channel(days):
     [
         ({"_weekday": "sun..mon"}, [6, 7, 8, 9]),
         ({"_weekday": Between("mon", "fri")}, [1, 2, 3, 9]),
-        ({"_weekday": [Not("sat"), Not("sun")]}, [1, 2, 3, 9]),
+        ({"_weekday": [Not("sat"), Not("sun")]}, [1, 2]),
         ({"_duration": Between(3 * HOUR, None)}, [3, 6, 9]),
         ({"_duration": Around("2h", "1m")}, [2, 5, 8]),
         ({"_duration": "..1h"}, [1, 4, 7]),

@@ -157,6 +157,18 @@ def make_month(odd_activity):
     )
 
 
+def test_places_on_the_globe_are_listed_by_latitude_and_longitude(browser):
+    make_store(
+        '[channels.at]\nkind="geo"\n[fields.place]\nchannels=["at"]\nsize="500m"',
+        (
+            {"time": JUNE, "at": {"latitude": -24.001 * n, "longitude": 31.0005 + east}}
+            for n, east in [(1, 0), (1, 0.002), (0.5, 1)]
+        ),
+    )
+    show(browser)
+    assert "-24.001..-24.001, 31.0005..31.0025" in browser.find_element(By.ID, "places-0").text
+
+
 def test_remembered_and_inferred_steps_are_told_apart(browser):
     make_month("plumber")
     stemdb("episodes", "consolidate", "s.stem", "--drop-events", "--yes")

@@ -38,6 +38,9 @@ struct Lister {
       const Event& event = *own[i];
       if (!match.links.empty()) {
         const Event& before = *match.links.back().event;
+        if (slot && (event.time - earliest_time) / *slot >
+                        (match.first().first - earliest_time) / *slot + 2)
+          return;
         if (sequence.gap && event.time - before.end.value_or(before.time) > *sequence.gap) return;
         if (sequence.per && (event.time - earliest_time) / sequence.per->length !=
                                 (before.time - earliest_time) / sequence.per->length)
@@ -50,14 +53,14 @@ struct Lister {
         for (auto link = match.links.rbegin(); link != match.links.rend(); ++link)
           link->rest = rest += scores[link->step].at(link->event->id);
         all.push_back(match);
-        if (step + 1 < scores.size()) extend(match, stretches ? i : i + 1, step + 1);
+        if (step + 1 < scores.size()) extend(match, slot ? i : i + 1, step + 1);
         match.links.pop_back();
       }
     }
   }
 
   const Sequence& sequence;
-  bool stretches;
+  std::optional<Duration> slot;
   std::vector<std::map<EventId, double>> scores{};  // By step.
   std::vector<const Event*> own{};                  // One actor's.
   std::vector<Listed> all{};
@@ -92,8 +95,8 @@ std::vector<Matched> matched_in(const std::vector<SequenceHit>& hits) {
 std::optional<std::vector<Matched>> enumerate_matches(const Schema& schema,
                                                       const std::vector<Event>& events,
                                                       const Sequence& sequence, const Cue& cue,
-                                                      bool stretches) {
-  Lister lister{sequence, stretches};
+                                                      std::optional<Duration> slot) {
+  Lister lister{sequence, slot};
   const AutoScales scales = reference_scales(schema, events);
   for (Cue step : sequence.steps) {
     auto& scores = lister.scores.emplace_back();

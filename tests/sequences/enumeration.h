@@ -18,11 +18,11 @@ struct Matched {
 
 std::vector<Matched> matched_in(const std::vector<SequenceHit>& hits);
 
-/// Empty if there are too many matches to list. Periods must be lengths, in UTC. If it `stretches`,
-/// an event may match several steps.
+/// Empty if there are too many matches to list. Periods must be lengths, in UTC. Given a `slot`,
+/// the steps are an example's: an event may match several, and a match lies in three slots.
 std::optional<std::vector<Matched>> enumerate_matches(const Schema& schema,
                                                       const std::vector<Event>& events,
                                                       const Sequence& sequence, const Cue& cue,
-                                                      bool stretches = false);
+                                                      std::optional<Duration> slot = {});
 
 }  // namespace stemdb::testing

@@ -97,11 +97,23 @@ TEST_CASE_FIXTURE(Home, "a day is compared with whole days, by the clock") {
   CHECK(hits[1].score < 0.9);
 }
 
+TEST_CASE_FIXTURE(Home, "a match of an example does not gather its steps from many days") {
+  const std::array activities{"wash", "eat", "read", "cook"};
+  for (int i = 0; i < 4; ++i) add("ann", activities[i], i * 3h, 1h);
+  for (int i = 0; i < 4; ++i) add("ann", activities[i], 100h + i * 11h, 1h);
+  for (int i = 0; i < 4; ++i) add("ann", activities[i], 200h + i * 6h, 1h);
+  const auto hits = store.recall_sequence({.like_span = Interval{june, june + 10h}});
+  CHECK(matched_in(hits).at(0) == Matched{1, "", {9, 10, 11, 12}});
+  CHECK(hits.at(1).score < 1);
+}
+
 TEST_CASE("the same route is found at another pace and rate, across the date line") {
   const Scratch scratch;
-  Store store = Store::open(
-      scratch / "s.stem",
-      Schema{}.add(Channel::symbol("ship")).add(Channel::geo("at")).add(Channel::number("row")));
+  Store store = Store::open(scratch / "s.stem", Schema{}
+                                                    .add(Channel::symbol("ship"))
+                                                    .add(Channel::geo("at"))
+                                                    .add(Channel::number("row"))
+                                                    .add(Channel::symbol("type")));
   std::vector<Event> fixes;
   const auto sail = [&](const char* ship, Duration length, int count, double from, double to,
                         double north) {
@@ -112,6 +124,7 @@ TEST_CASE("the same route is found at another pace and rate, across the date lin
       fixes.push_back(Event{start + length * i / count}
                           .set("ship", ship)
                           .set("at", at)
+                          .set("type", count == 5000 || count == 300 ? "cargo" : "tug")
                           .set("row", static_cast<double>(fixes.size())));
     }
   };
@@ -135,7 +148,8 @@ TEST_CASE("the same route is found at another pace and rate, across the date lin
 TEST_CASE("an example passes over channels that only number the rows") {
   const Scratch scratch;
   Schema schema;
-  for (const char* name : {"row", "leaps", "speed", "odometer"}) schema.add(Channel::number(name));
+  for (const char* name : {"row", "leaps", "down", "shuffled", "by ship", "speed", "odometer"})
+    schema.add(Channel::number(name));
   Store store = Store::open(scratch / "s.stem",
                             schema.add(Channel::symbol("key")).add(Channel::symbol("ship")));
   const auto channels_of = [](const Cue& cue) {
@@ -148,6 +162,9 @@ TEST_CASE("an example passes over channels that only number the rows") {
     for (int i = first; i < end; ++i) {
       events.push_back(Event{june + i * 1s}
                            .set("row", i)
+                           .set("down", -3 * i)
+                           .set("shuffled", i * 777 % 2000)
+                           .set("by ship", i % 9 * 5000 + (i - i % 9) / 9.0)
                            .set("leaps", i * 7)
                            .set("speed", i % 3)
                            .set("odometer", i * 1.5)
@@ -157,7 +174,7 @@ TEST_CASE("an example passes over channels that only number the rows") {
     store.append(events);
   };
   append(0, 3);
-  CHECK(store.like(2).terms.size() == 7);
+  CHECK(store.like(2).terms.size() == 10);
   append(3, 2000);
   CHECK(channels_of(store.like(900)) == Labels{"time", "odometer", "ship", "speed"});
   CHECK(channels_of(store.like(900, {.only = {"row", "ship"}, .without = {"ship"}})) ==

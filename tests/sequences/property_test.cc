@@ -139,17 +139,18 @@ TEST_CASE("a short example has a step for each event, and an event may match sev
       }
       return added;
     };
-    Store store = fill(scratch / "s.stem", schema, events, 80, 7, next);
-    Sequence listed{.by = "who", .gap = 3s};
+    Store store = fill(scratch / "s.stem", schema, events, 60, 7, next);
+    Sequence listed{.by = "who"};
     Sequence by_example = listed;
     by_example.like_span = Interval{clock + 1s, clock + 4s};
     for (Event& event : next(4)) {
       listed.steps.push_back(Cue::like(event, schema).without("time").without("who"));
       store.append(event.set("who", "0"));
     }
+    const Cue cue = shape_of_hits(random, listed, 1s);
     by_example.likeness.only = {"what", "x"};
-    REQUIRE(matched_in(store.recall_sequence(by_example)) ==
-            enumerate_matches(schema, events, listed, {}, true));
+    REQUIRE(matched_in(store.recall_sequence(by_example, cue)) ==
+            enumerate_matches(schema, events, listed, cue, 3s));
   }
 }
 

@@ -59,15 +59,17 @@ Fit fit_clock(const ClockTerm& term, const Event& event, const std::string& zone
 
 Fit fit_weekday(const LabelTerm& term, const Event& event, const std::string& zone) {
   const Labels names{"sun", "mon", "tue", "wed", "thu", "fri", "sat"};
-  for (const Interval& faces : faces_of(event, zone)) {
+  bool wanted = term.wanted.empty();
+  const Event before_end{event.time,
+                         std::max(event.time, event.end.value_or(event.time) - Duration{1})};
+  for (const Interval& faces : faces_of(before_end, zone)) {
     for (auto date = std::chrono::floor<std::chrono::days>(faces.from); date <= faces.to; ++date) {
       const std::string& name = names[std::chrono::weekday{date}.c_encoding()];
-      if ((term.wanted.empty() || std::ranges::count(term.wanted, name) != 0) &&
-          std::ranges::count(term.unwanted, name) == 0)
-        return plain(1);
+      if (std::ranges::count(term.unwanted, name) != 0) return {};
+      wanted = wanted || std::ranges::count(term.wanted, name) != 0;
     }
   }
-  return {};
+  return plain(wanted ? 1 : 0);
 }
 
 Fit fit_duration(Range seconds, const Event& event) {

@@ -97,6 +97,8 @@ std::optional<std::string> text_option(const py::dict& options, const char* name
 }
 
 CalendarPeriod calendar_period_from(py::handle value) {
+  if (PyNumber_Check(value.ptr()) != 0)
+    refuse_type("per", "a timedelta, or a str such as 'week'", value);
   return py::isinstance<py::str>(value) ? parse_calendar_period(string_from("per", value))
                                         : CalendarPeriod{duration_from(value)};
 }

@@ -127,7 +127,8 @@ class Store(Reader):
         terms = {} if where is None else as_dict("'where'", where)
         spared = {} if unless is None else as_dict("'unless'", unless)
         if during is None and not terms and not spared:
-            raise InvalidArgument("`where` is empty; to delete everything, give a period")
+            empty = "unless" if where is None else "where"
+            raise InvalidArgument(f"`{empty}` is empty; to delete everything, give a period")
         period = ALL_TIME if during is None else during
         return _native.delete(store, [], period, terms, spared, preview)
 

@@ -103,12 +103,14 @@ function drawField(field, channel, id) {
   const parent = section(id, `Learned places: ${field.name}`,
     `${counted(field.nodes, 'node')}${shown}. Darker ground has more events.`);
   const map = element('div', {});
-  const range = (ends) => ends.map((end) => rounded(end, 4)).join('..');
+  const isGeo = channel.kind === 'geo';
+  const range = (ends) => ends.map((end) => rounded(end, isGeo ? 7 : 4)).join('..');
+  const covers = ({x, y}) => (isGeo ? [y, x] : [x, y]).map(range).join(', ');
   const rows = places.slice(0, 12).map((place) => {
     const swatch = element('span', {}, '■ ');
     swatch.style.color = place.colour;
     return [element('span', {className: 'node'}, swatch, place.id),
-      clipped(place.labels.join(', '), 40) || `${range(place.x)}, ${range(place.y)}`,
+      clipped(place.labels.join(', '), 40) || covers(place),
       place.events.toLocaleString('en')];
   });
   parent.append(element('div', {className: 'split'}, map,
