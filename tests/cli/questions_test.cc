@@ -26,7 +26,7 @@ TEST_CASE_FIXTURE(Morning, "a sequence's hit as JSON and CSV") {
   CHECK(succeed(ask + "csv") ==
         "_score,time,end,who,_steps\n0.5,2024-06-03T07:00:00Z,2024-06-03T07:01:30Z,'=ann,\"[null,1]"
         "\"\n");
-  CHECK(contains(succeed("stemdb recall s --where act=wash --next 1"), "next"));
+  CHECK(contains(succeed("stemdb recall s --where who==ann --next 1 --skip 1"), "next"));
 }
 
 TEST_CASE_FIXTURE(Morning, "a count's groups as JSON and CSV") {
