@@ -11,7 +11,8 @@
 namespace stemdb {
 
 /// What to compare with an example. By default that is all it has but text, and but channels that
-/// only number the rows.
+/// only number the rows. A span that has a geo channel is compared by that alone, unless `per` is
+/// set.
 struct Likeness {
   std::vector<std::string> only{};  ///< Channels, fields, `time` or `time_of_day`.
   std::vector<std::string> without{};

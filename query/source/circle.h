@@ -12,6 +12,11 @@ inline double wrapped(double value, double period) {
   return rest >= period / 2 ? rest - period : rest < -period / 2 ? rest + period : rest;
 }
 
+/// The same angle, within half a period of `near`. With a period of 0, the value itself.
+inline double turned_towards(double value, double near, double period) {
+  return period == 0 ? value : value + period * std::round((near - value) / period);
+}
+
 /// The angles from one upwards to another, both included.
 class Arc {
  public:

@@ -45,6 +45,7 @@ TEST_CASE("counts of nodes, angles and durations, and those that are refused") {
   Store store = Store::open(scratch / "s.stem", schema);
   CHECK(store.count().empty());
   std::vector<Event> events;
+  events.reserve(12);
   for (int i = 0; i < 12; ++i)
     events.push_back(Event{Time{}, Time{i * 1s}}.set("x", i).set("heading", i % 2 == 0 ? 350 : 30));
   store.append(events);

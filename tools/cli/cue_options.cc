@@ -90,8 +90,13 @@ std::vector<Cue> steps_from(const Arguments& arguments, const Reader& reader) {
   if (arguments.has("--like") || arguments.has("--like-span"))
     throw UsageError("give steps or an example, but not both");
   std::vector<std::vector<std::string>> terms(1);
-  for (const std::string& word : arguments.all("TERM"))
-    word == "then" ? void(terms.emplace_back()) : terms.back().push_back(word);
+  for (const std::string& word : arguments.all("TERM")) {
+    if (word == "then") {
+      terms.emplace_back();
+    } else {
+      terms.back().push_back(word);
+    }
+  }
   std::vector<Cue> steps;
   for (const auto& own : terms) {
     if (own.empty()) throw UsageError("'then' needs a term on each side");

@@ -45,9 +45,11 @@ void print_groups(Format format, const Schema& schema, const Counting& counting,
   if (counting.per) names.emplace_back("_period");
   names.insert(names.end(), {"_events", "_covered", "_first", "_last"});
   for (const std::string& name : counting.of) {
-    format == Format::jsonl
-        ? names.push_back(name)
-        : void(names.insert(names.end(), {name + ".least", name + ".mean", name + ".greatest"}));
+    if (format == Format::jsonl) {
+      names.push_back(name);
+    } else {
+      names.insert(names.end(), {name + ".least", name + ".mean", name + ".greatest"});
+    }
   }
   const Zone zone = counting.zone ? Zone{*counting.zone} : Zone{schema};
   Printer printer{format, names};

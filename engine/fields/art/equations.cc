@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "query/source/circle.h"
 #include "query/source/globe.h"
 #include "query/source/zone.h"
 
@@ -125,10 +126,8 @@ std::span<const NodeLabel> labels_of(const NodeRecord& node, const Slot& slot) {
 }
 
 double nearest_turn(const Slot& slot, std::size_t part, const double* bounds, double value) {
-  const double period = slot.period(part);
-  if (period == 0) return value;
   const double middle = std::midpoint(bounds[2 * part], bounds[2 * part + 1]);
-  return value + period * std::round((middle - value) / period);
+  return query::turned_towards(value, middle, slot.period(part));
 }
 
 std::array<double, 2> metres_per_degree(double south, double north) {

@@ -2,6 +2,7 @@
 #include "engine/fields/art/lanes.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "query/source/circle.h"
 #include "query/source/globe.h"

@@ -9,6 +9,7 @@
 namespace stemdb::python {
 
 void bind_reader(py::module_& module);
+void bind_questions(py::class_<Reader>& reader);
 void bind_writer(py::module_& module);
 void bind_nodes(py::module_& module);
 void bind_episodes(py::module_& module);

@@ -150,17 +150,6 @@ void for_each_item(const char* subject, py::handle mapping, const Visit& visit) 
   }
 }
 
-}  // namespace
-
-std::size_t count_from(const char* subject, py::handle value) {
-  if (PyIndex_Check(value.ptr()) == 0) refuse_type(subject, "an int", value);
-  const Py_ssize_t count = PyNumber_AsSsize_t(value.ptr(), nullptr);
-  if (count < 0) refuse_value("'" + std::string{subject} + "' is negative");
-  return count;
-}
-
-namespace {
-
 Cue terms_from(const char* subject, py::handle terms, const Schema& schema) {
   Cue cue;
   for_each_item(subject, terms, [&](const std::string& name, py::handle value) {
@@ -175,6 +164,13 @@ Cue terms_from(const char* subject, py::handle terms, const Schema& schema) {
 }
 
 }  // namespace
+
+std::size_t count_from(const char* subject, py::handle value) {
+  if (PyIndex_Check(value.ptr()) == 0) refuse_type(subject, "an int", value);
+  const Py_ssize_t count = PyNumber_AsSsize_t(value.ptr(), nullptr);
+  if (count < 0) refuse_value("'" + std::string{subject} + "' is negative");
+  return count;
+}
 
 Cue filter_from(py::handle where, py::handle unless, const Schema& schema) {
   return terms_from("where", where, schema).unless(terms_from("unless", unless, schema));

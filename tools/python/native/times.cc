@@ -98,6 +98,13 @@ Duration duration_from(py::handle value) {
   return parse_duration(string_from("duration", value));
 }
 
+CalendarPeriod calendar_period_from(py::handle value) {
+  if (PyDelta_Check(value.ptr())) return {length_of(value.ptr())};
+  if (!PyUnicode_Check(value.ptr()))
+    refuse_type("per", "a timedelta, or a str such as 'week'", value);
+  return parse_calendar_period(string_from("per", value));
+}
+
 Duration clock_from(py::handle value) {
   PyObject* clock = value.ptr();
   if (PyUnicode_Check(clock)) return parse_clock(string_from("time_of_day", value));

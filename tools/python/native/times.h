@@ -23,6 +23,8 @@ py::object to_clock(Duration since_midnight);
 Time time_from(py::handle value, const Schema& schema);
 /// From a timedelta, or text such as "90s".
 Duration duration_from(py::handle value);
+/// From a timedelta, or text such as "week".
+CalendarPeriod calendar_period_from(py::handle value);
 /// From a datetime.time, or text such as "08:00".
 Duration clock_from(py::handle value);
 /// From an instant, a date, a Between or an Around of those, or text as the command takes it.
