@@ -85,14 +85,8 @@ class RotationMatcher final : public ColumnMatcher {
   }
 
   [[nodiscard]] double of_cell(storage::ByteView cell) const override {
-    const auto values = storage::view_as<double>(cell);
-    double dot = 0;
-    double squared = 0;
-    for (std::size_t i = 0; i < cue_.size(); ++i) {
-      dot += cue_[i] * values[i];
-      squared += values[i] * values[i];
-    }
-    return dot == 0 ? 0 : at_cosine(dot / std::sqrt(squared_length_ * squared));
+    return at_cosine(
+        storage::cosine_between(cue_, squared_length_, storage::view_as<double>(cell)));
   }
 
   // The greatest product in the box, over the least length in it.

@@ -25,14 +25,9 @@ class DirectionMatcher final : public ColumnMatcher {
 
  private:
   [[nodiscard]] double of_cell(storage::ByteView cell) const override {
-    const auto values = storage::view_as<double>(cell);
-    double dot = 0;
-    double squared = 0;
-    for (std::size_t i = 0; i < cue_.size(); ++i) {
-      dot += cue_[i] * values[i];
-      squared += values[i] * values[i];
-    }
-    return dot <= 0 ? 0 : std::min(1.0, dot / std::sqrt(squared_length_ * squared));
+    const double cosine =
+        storage::cosine_between(cue_, squared_length_, storage::view_as<double>(cell));
+    return std::clamp(cosine, 0.0, 1.0);
   }
 
   // Between unit vectors, the cosine is 1 - distance^2 / 2.
