@@ -79,10 +79,6 @@ chrono::year_month_day date_of(syntax::WrittenTime time, DateOrder order, std::s
   return date;
 }
 
-Interval whole(chrono::local_days first, chrono::local_days next, const query::ZoneRules& zone) {
-  return {zone.start_of(first), zone.start_of(next) - Duration{1}};
-}
-
 }  // namespace
 
 Zone::Zone(const std::string& name) : Zone(Schema{.zone = name}) { rules_->zone.expect_known(); }
@@ -151,13 +147,10 @@ Time Zone::parse_time(std::string_view text, const TimeConventions& conventions)
 Interval Zone::parse_period(std::string_view text, Time present) const {
   const query::ZoneRules& zone = rules_->zone;
   const auto whole_day = [&](chrono::local_days day) {
-    return whole(day, day + chrono::days{1}, zone);
+    return Interval{zone.start_of(day), zone.start_of(day + chrono::days{1}) - Duration{1}};
   };
   const auto whole_months = [&](const std::string& inside, int count) {
-    const chrono::year_month_day date{zone.day_of(parse_time(inside))};
-    const auto first = date.year() / date.month() / 1;
-    return whole(chrono::local_days{first}, chrono::local_days{first + chrono::months{count}},
-                 zone);
+    return period_at(parse_time(inside), {.months = count});
   };
   if (text == "today") return whole_day(zone.day_of(present));
   if (text == "yesterday") return whole_day(zone.day_of(present) - chrono::days{1});
