@@ -19,17 +19,12 @@ void count_as_stored(const Source& source, const Plan& filter, const std::vector
     const storage::Block block{source.records.get(entry->tree.ref)};
     space.rows.set_first(block.size());
     if (!filter.empty()) filter.keep_passing(block, space);
-    storage::RowRange decoded;
-    std::vector<storage::RowRange> ranges;
-    space.rows.for_each_range(storage::range_cost,
-                              [&](storage::RowRange range) { ranges.push_back(range); });
-    space.rows.for_each_range(0, [&, next = ranges.begin()](storage::RowRange passing) mutable {
-      if (passing.begin >= decoded.end) {
-        decoded = *next++;
-        rows.truncate(0);
-        block.decode(source.catalog.layout, wanted, decoded, rows);
-      }
-      tally.add(rows, {passing.begin - decoded.begin, passing.end - decoded.begin});
+    space.rows.for_each_range(storage::range_cost, [&](storage::RowRange decoded) {
+      rows.truncate(0);
+      block.decode(source.catalog.layout, wanted, decoded, rows);
+      space.rows.for_each_range(decoded, 0, [&](storage::RowRange passing) {
+        tally.add(rows, {passing.begin - decoded.begin, passing.end - decoded.begin});
+      });
     });
   }
 }

@@ -94,7 +94,12 @@ struct RowMask {
   /// them.
   template <class Visit>
   void for_each_range(std::size_t gap, Visit visit) const {
-    for (std::size_t begin = next(0); begin != max_block_rows;) {
+    for_each_range({0, max_block_rows}, gap, visit);
+  }
+  /// The same, for the ranges that start in `starts`.
+  template <class Visit>
+  void for_each_range(RowRange starts, std::size_t gap, Visit visit) const {
+    for (std::size_t begin = next(starts.begin); begin < starts.end;) {
       std::size_t end = begin;
       std::size_t following = begin;
       while (following != max_block_rows && following <= end + gap) {
