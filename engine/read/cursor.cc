@@ -22,10 +22,23 @@ auto while_sound(std::unique_ptr<Cursor::Impl>& impl, Step step) {
 
 }  // namespace
 
-Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& selection,
-                   std::optional<storage::Position> after)
+std::vector<Event> engine::events_after(const query::Source& source, const Selection& selection,
+                                        storage::Position position, std::size_t count) {
+  query::RowCursor cursor{source, selection, position};
+  Decoder decoder{source};
+  std::vector<Event> events;
+  for (storage::Rows rows{source.catalog.layout.size()};
+       events.size() < count &&
+       cursor.next(rows, std::min(count - events.size(), storage::max_block_rows)) != 0;
+       rows.truncate(0)) {
+    for (std::size_t row = 0; row < rows.size(); ++row) events.push_back(decoder.event(rows, row));
+  }
+  return events;
+}
+
+Cursor::Impl::Impl(std::shared_ptr<const engine::View> view, const Selection& selection)
     : view_(std::move(view)),
-      cursor_(view_->source(), selection, after),
+      cursor_(view_->source(), selection),
       decoder_(view_->source()),
       rows_(view_->catalog().layout.size()) {}
 

@@ -1,4 +1,4 @@
-// What a Cursor does.
+// What a Cursor does, and a short read without one.
 #pragma once
 
 #include "engine/read/view.h"
@@ -11,8 +11,7 @@ namespace stemdb {
 // It would otherwise be exported, like the class around it.
 class [[gnu::visibility("hidden")]] Cursor::Impl {
  public:
-  Impl(std::shared_ptr<const engine::View> view, const Selection& selection,
-       std::optional<storage::Position> after = {});
+  Impl(std::shared_ptr<const engine::View> view, const Selection& selection);
 
   bool next(Event & event);
   Batch next_batch(std::size_t max_rows, Batch spent);
@@ -26,4 +25,11 @@ class [[gnu::visibility("hidden")]] Cursor::Impl {
   std::size_t read_ahead_ = 16;
 };
 
+namespace engine {
+
+/// The first `count` events that come after `position` in the selection's direction.
+std::vector<Event> events_after(const query::Source& source, const Selection& selection,
+                                storage::Position position, std::size_t count);
+
+}  // namespace engine
 }  // namespace stemdb

@@ -17,16 +17,15 @@ constexpr std::size_t max_example_events = 2048;
 
 /// The example's events in time order, evenly thinned if they are many.
 storage::Rows read_example(const query::Source& source, const Sequence& sequence, const Cue& cue,
+                           std::optional<query::LabelSource>& by,
                            query::SequenceQuestion::Example& example) {
   Selection selection{sequence.like_span.value_or(Interval{})};
-  std::optional<query::LabelSource> by;
-  if (sequence.by) {
-    by.emplace(source, *sequence.by, "a sequence is by");
-    sequence.actor ? selection.where.is(*sequence.by, *sequence.actor)
-                   : selection.where.has(*sequence.by);
+  if (by && sequence.actor) {
+    selection.where.is(by->name(), *sequence.actor);
+  } else if (by) {
+    selection.where.has(by->name());
     for (const Term& filter : cue.filters) {
-      if (!sequence.actor && filter.channel == *sequence.by)
-        selection.where.filters.push_back(filter);
+      if (filter.channel == by->name()) selection.where.filters.push_back(filter);
     }
   } else if (sequence.actor) {
     refuse("an actor is a label of the channel that a sequence is by, and none is given");
@@ -58,8 +57,7 @@ storage::Rows read_example(const query::Source& source, const Sequence& sequence
   if (sequence.actor)
     std::erase_if(shared, [&](auto code) { return by->text(code) != *sequence.actor; });
   if (shared.size() != 1)
-    refuse("the example's span has several labels of '{}'; name one as the actor",
-           sequence.by.value_or(""));
+    refuse("the example's span has several labels of '{}'; name one as the actor", by->name());
   example.actor = shared[0];
   return kept;
 }
@@ -99,7 +97,7 @@ void take_example(const query::Source& source, const Sequence& sequence,
   const Schema& schema = source.catalog.schema;
   query::SequenceQuestion::Example example{
       .span = query::Span::of(sequence.like_span.value_or(Interval{}))};
-  const storage::Rows rows = read_example(source, sequence, question.cue, example);
+  const storage::Rows rows = read_example(source, sequence, question.cue, question.by, example);
   question.example = example;
 
   Likeness likeness = sequence.likeness;

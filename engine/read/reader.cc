@@ -1,6 +1,7 @@
 #include "stemdb/reader.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "engine/read/answers.h"
 #include "engine/read/comparison.h"
@@ -79,15 +80,12 @@ std::vector<Event> Reader::around(EventId id, std::size_t before, std::size_t af
   const auto seen = view();
   Event centre = event_at(seen->source(), seen->address_of(id));
   const storage::Position position{storage::micros(centre.time), id};
-  std::vector<Event> events;
-  const auto add_neighbours = [&](std::size_t count, bool reverse) {
-    Cursor::Impl cursor{seen, {.where = where, .reverse = reverse}, position};
-    for (Event event; count-- > 0 && cursor.next(event);) events.push_back(event);
-  };
-  add_neighbours(before, true);
-  std::reverse(events.begin(), events.end());
+  std::vector<Event> events =
+      engine::events_after(seen->source(), {.where = where, .reverse = true}, position, before);
+  std::ranges::reverse(events);
   events.push_back(std::move(centre));
-  add_neighbours(after, false);
+  std::ranges::move(engine::events_after(seen->source(), {.where = where}, position, after),
+                    std::back_inserter(events));
   return events;
 }
 

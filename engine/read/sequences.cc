@@ -1,9 +1,8 @@
 // Answers a sequence with whole events.
 #include "engine/read/answers.h"
+#include "engine/read/cursor.h"
 #include "engine/read/example.h"
-#include "engine/values/decoder.h"
 #include "engine/values/refusal.h"
-#include "query/select/row_cursor.h"
 #include "query/sequence/search.h"
 #include "query/source/label_source.h"
 #include "stemdb/limits.h"
@@ -22,8 +21,9 @@ void share_settings(const query::Source& source, const Cue& cue, Settings Cue::*
   for (const auto& setting : cue.*settings) {
     bool used = false;
     for (Cue& step : steps) {
-      if (scores(step, setting.first)) (step.*settings).insert(setting);
-      used = used || scores(step, setting.first);
+      if (!scores(step, setting.first)) continue;
+      (step.*settings).insert(setting);
+      used = true;
     }
     if (used) continue;
     if (!query::is_built_in(setting.first) && !source.catalog.column_of(setting.first))
@@ -34,6 +34,8 @@ void share_settings(const query::Source& source, const Cue& cue, Settings Cue::*
 
 query::SequenceQuestion question_of(const query::Source& source, const Sequence& sequence,
                                     const Cue& cue) {
+  std::optional<query::LabelSource> by;
+  if (sequence.by) by.emplace(source, *sequence.by, "a sequence is by");
   if (sequence.like_span && !sequence.steps.empty())
     refuse("a sequence takes steps or a span as its example, but not both");
   if (!sequence.like_span &&
@@ -42,7 +44,7 @@ query::SequenceQuestion question_of(const query::Source& source, const Sequence&
   if (cue.distinct_channel && cue.distinct_channel != sequence.by)
     refuse("the hits of a sequence can be distinct only in the channel that it is by");
   query::SequenceQuestion question{
-      sequence.steps, cue, sequence.by,
+      sequence.steps, cue, std::move(by),
       query::checked_gap(sequence.gap.value_or(Duration::max()), "the gap"), sequence.per};
   if (sequence.like_span) take_example(source, sequence, question);
   if (question.steps.empty() || question.steps.size() > limits::steps)
@@ -58,27 +60,11 @@ query::SequenceQuestion question_of(const query::Source& source, const Sequence&
   return question;
 }
 
-std::vector<Event> events_after(const query::Source& source, const Cue& where,
-                                storage::Position position, std::size_t count) {
-  query::RowCursor cursor{source, {.where = where}, position};
-  Decoder decoder{source};
-  std::vector<Event> events;
-  for (storage::Rows rows{source.catalog.layout.size()};
-       events.size() < count &&
-       cursor.next(rows, std::min(count - events.size(), storage::max_block_rows)) != 0;
-       rows.truncate(0)) {
-    for (std::size_t row = 0; row < rows.size(); ++row) events.push_back(decoder.event(rows, row));
-  }
-  return events;
-}
-
 }  // namespace
 
 std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequence& sequence,
                                          const Cue& cue) {
-  std::optional<query::LabelSource> by;
-  if (sequence.by) by.emplace(source, *sequence.by, "a sequence is by");
-  const query::SequenceQuestion question = question_of(source, sequence, cue);
+  query::SequenceQuestion question = question_of(source, sequence, cue);
   std::vector<query::Plan> plans;
   plans.reserve(question.steps.size());
   for (const Cue& step : question.steps) plans.emplace_back(source, step);
@@ -102,7 +88,7 @@ std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequ
     const Time start = storage::time_at(match.rank.time);
     SequenceHit& hit = hits.emplace_back(
         SequenceHit{match.rank.score / static_cast<double>(plans.size()), {}, start, start});
-    if (by) hit.label = by->text(match.actor);
+    if (question.by) hit.label = question.by->text(match.actor);
     hit.steps.resize(plans.size());
     for (const auto& step : match.steps) {
       hit.end = std::max(hit.end, next->event.end.value_or(next->event.time));
@@ -111,7 +97,7 @@ std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequ
     if (sequence.next == 0) continue;
     Cue where{.filters = cue.filters};
     if (sequence.by && hit.label) where.is(*sequence.by, *hit.label);
-    hit.next = events_after(source, where, match.steps.back().position, sequence.next);
+    hit.next = events_after(source, {.where = where}, match.steps.back().position, sequence.next);
   }
   return hits;
 }

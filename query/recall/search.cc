@@ -152,8 +152,7 @@ std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue
   if (plan.empty()) refuse("the cue has no term and no filter");
   Exclusions exclusions{source, cue};
   if (cue.k == 0) return {};
-  const std::size_t count =
-      cue.k + std::min(cue.offset, std::numeric_limits<std::size_t>::max() - cue.k);
+  const std::size_t count = hits_needed(cue);
   return exclusions.any() ? search_in_turn(source, plan, count, exclusions, space)
                           : search_best(source, plan, count, exclusions, space);
 }

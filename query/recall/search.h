@@ -1,6 +1,8 @@
 // Exact top-k: a best-first search through a table's keys.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "query/plan/plan.h"
@@ -14,6 +16,11 @@ namespace stemdb::query {
 /// threshold.
 void search_block(const Plan& plan, const storage::Block& block, const Frontier::Entry& entry,
                   const Exclusions& exclusions, BestRows::Handle& best, Workspace& space);
+
+/// Its `k`, and those that its offset skips.
+inline std::size_t hits_needed(const Cue& cue) {
+  return cue.k + std::min(cue.offset, SIZE_MAX - cue.k);
+}
 
 /// The cue's hits, best first, including those that its offset skips. `plan` is the cue's.
 std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue, Workspace& space);

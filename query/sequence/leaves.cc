@@ -36,7 +36,7 @@ Leaves::Leaves(const Source& source, const SequenceQuestion& question, const Pla
   std::vector<std::string> channels;
   for (const Cue& step : question.steps) add_channels_of(step, channels);
   scores_built_ins_ = std::ranges::any_of(channels, is_built_in);
-  if (question.by) by_ = source.catalog.column_of(channels.emplace_back(*question.by));
+  if (question.by) channels.push_back(question.by->name());
   wanted_ = columns_named(source.catalog, channels);
   for (std::size_t column = 0; column < wanted_.size(); ++column) {
     if (wanted_[column]) columns_.push_back(column);
@@ -191,8 +191,9 @@ bool Leaves::score_row(std::size_t decoded, std::size_t row, double floor) {
 
 void Leaves::add_candidate(Leaf& leaf, std::size_t decoded, std::size_t row) {
   const std::int64_t time = rows_.times[decoded];
-  const auto actors =
-      by_ ? rows_.columns[*by_].values<storage::LabelCode>(decoded) : std::span{&any_actor, 1};
+  const auto& by = question_.by;
+  const auto actors = by ? rows_.columns[by->column()].values<storage::LabelCode>(decoded)
+                         : std::span{&any_actor, 1};
   const auto& example = question_.example;
   if (example && example->span.gap({time, time}) == 0 &&
       std::ranges::count(actors, example->actor) != 0)

@@ -51,7 +51,6 @@ class Leaves {
   const Plan& filter_;
   std::span<const Plan> steps_;
   Workspace& space_;
-  std::optional<std::size_t> by_;
   std::vector<bool> wanted_;          // By column.
   std::vector<std::size_t> columns_;  // Those that are wanted.
   bool scores_built_ins_ = false;

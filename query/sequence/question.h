@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "query/plan/rank.h"
+#include "query/source/label_source.h"
 #include "query/source/span.h"
 #include "stemdb/cue.h"
 #include "storage/catalog/label_texts.h"
@@ -25,7 +25,7 @@ struct SequenceQuestion {
 
   std::vector<Cue> steps{};
   Cue cue{};  ///< Its filters, and how it shapes the hits.
-  std::optional<std::string> by{};
+  std::optional<LabelSource> by{};
   std::int64_t gap = 0;
   std::optional<CalendarPeriod> per{};
   /// If given, time is cut into slots of this length, and a match's events start in its first slot

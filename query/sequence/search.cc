@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "query/recall/search.h"
 #include "query/sequence/alignment.h"
-#include "query/source/label_source.h"
 
 namespace stemdb::query {
 namespace {
@@ -201,7 +201,7 @@ void for_each_naming(auto& steps, const std::string& channel, const auto& visit)
 std::vector<SequenceMatch> search(const Source& source, const SequenceQuestion& question,
                                   std::span<const Plan> steps, Workspace& space) {
   const Cue& cue = question.cue;
-  const std::size_t count = cue.k + std::min(cue.offset, SIZE_MAX - cue.k);
+  const std::size_t count = hits_needed(cue);
   const auto search_among = [&](const Cue& actors, std::span<const Plan> plans,
                                 std::optional<Rank> bar) {
     const Plan filter{source,
@@ -210,33 +210,32 @@ std::vector<SequenceMatch> search(const Source& source, const SequenceQuestion& 
     return SequenceSearch{source, question, filter, plans, bar, space}.run(count);
   };
   Labels named;
-  if (question.by && !LabelSource{source, *question.by, "a sequence is by"}.is_set() &&
-      !cue.min_gap && source.settings.prune) {
-    for_each_naming(question.steps, *question.by, [&](const LabelTerm& labels) {
+  if (question.by && !question.by->is_set() && !cue.min_gap && source.settings.prune) {
+    for_each_naming(question.steps, question.by->name(), [&](const LabelTerm& labels) {
       named.insert(named.end(), labels.wanted.begin(), labels.wanted.end());
     });
   }
   if (!question.by || named.empty()) return search_among({}, steps, {});
 
+  const LabelSource& by = *question.by;
   std::vector<SequenceMatch> hits =
-      search_among(Cue{}.add({*question.by, LabelTerm{named}}), steps, {});
-  const std::size_t column = source.catalog.column_of(*question.by).value_or(0);
+      search_among(Cue{}.add({by.name(), LabelTerm{named}}), steps, {});
   double bound = sum_margin;
   for (const Plan& step : steps)
-    bound += step.bound(source.table.extent(), space, step.lacking_side(column)).value_or(0);
+    bound += step.bound(source.table.extent(), space, step.lacking_side(by.column())).value_or(0);
   const auto bar =
       !hits.empty() && hits.size() == count ? std::optional{hits.back().rank} : std::nullopt;
   if (bar && bar->score > bound) return hits;
 
   // The others score the same in these steps, whose bounds leave out the named actors' rows.
   std::vector<Cue> others_steps = question.steps;
-  for_each_naming(others_steps, *question.by, [&](LabelTerm& labels) {
+  for_each_naming(others_steps, by.name(), [&](LabelTerm& labels) {
     labels.unwanted.insert(labels.unwanted.end(), labels.wanted.begin(), labels.wanted.end());
   });
   std::vector<Plan> plans;
   plans.reserve(steps.size());
   for (const Cue& step : others_steps) plans.emplace_back(source, step);
-  std::ranges::move(search_among(Cue{}.add({*question.by, LabelTerm{{}, named}}), plans, bar),
+  std::ranges::move(search_among(Cue{}.add({by.name(), LabelTerm{{}, named}}), plans, bar),
                     std::back_inserter(hits));
   std::ranges::sort(hits, [](const auto& a, const auto& b) { return a.rank.beats(b.rank); });
   hits.resize(std::min(hits.size(), count));
