@@ -70,8 +70,7 @@ void write_server_log(const fs::path& path) {
 }
 
 void compare_log(Setup& setup, const std::string& name, const fs::path& log) {
-  const fs::path path = setup.new_store("log");
-  Child{{"sh", "-c", R"(exec "$0" import "$1" "$2" 2>/dev/null)", STEMDB_CLI, path, log}}.finish();
+  const fs::path path = setup.import_log("log", {log});
   const Info info = Store::open(path).info();
   std::vector<std::string> row{name, std::to_string(info.events),
                                per_event(info.file_bytes, info.events), "-", "-"};

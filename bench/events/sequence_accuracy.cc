@@ -25,14 +25,6 @@ struct Corpus {
   std::vector<Events> episodes{};  ///< Each has one event for each step.
 };
 
-Store import_log(const Setup& setup, const std::string& name, std::vector<std::string> arguments) {
-  const std::filesystem::path path = setup.new_store(name);
-  arguments.insert(arguments.begin(),
-                   {"sh", "-c", R"(exec "$0" import "$@" 2>/dev/null)", STEMDB_CLI, path});
-  Child{arguments}.finish();
-  return Store::open(path);
-}
-
 std::string actor_of(const Event& event, const std::string& by) {
   const auto* labels = std::get_if<Labels>(&event.values.at(by));
   return labels != nullptr ? labels->at(0) : event.label(by);
@@ -199,9 +191,9 @@ void measure_sequence_accuracy(Setup& setup) {
   if (!home || !lobby)
     return fmt::print("\nThe accuracy of sequences needs ARAS and CAVIAR under --data.\n");
   const std::array corpora{
-      home_corpus(import_log(setup, "home", {*home})),
-      lobby_corpus(
-          import_log(setup, "tracks", {*lobby, "--schema", lobby->parent_path() / "lobby.toml"}))};
+      home_corpus(Store::open(setup.import_log("home", {*home}))),
+      lobby_corpus(Store::open(
+          setup.import_log("tracks", {*lobby, "--schema", lobby->parent_path() / "lobby.toml"})))};
   print_table("Real episodes, from six steps",
               {"Log", "Steps", "First", "In the top 5", "Exact pattern, top 5"});
   for (const Corpus& corpus : corpora) {

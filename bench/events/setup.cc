@@ -8,6 +8,15 @@ std::filesystem::path Setup::new_store(const std::string& name) const {
   return path;
 }
 
+std::filesystem::path Setup::import_log(const std::string& name,
+                                        std::vector<std::string> arguments) const {
+  std::filesystem::path path = new_store(name);
+  arguments.insert(arguments.begin(),
+                   {"sh", "-c", R"(exec "$0" import "$@" 2>/dev/null)", STEMDB_CLI, path});
+  Child{arguments}.finish();
+  return path;
+}
+
 const Batch& Setup::year() {
   if (!year_) year_ = simulate_lobby(days());
   return *year_;

@@ -31,6 +31,10 @@ class Setup {
   /// Removes any store of that name.
   [[nodiscard]] std::filesystem::path new_store(const std::string& name) const;
 
+  /// A new store of that name, from `stemdb import` with those arguments.
+  [[nodiscard]] std::filesystem::path import_log(const std::string& name,
+                                                 std::vector<std::string> arguments) const;
+
   /// Empty if it is not in the folder of real logs.
   [[nodiscard]] std::optional<std::filesystem::path> data_file(const char* name) const {
     const auto path = choices.data / name;

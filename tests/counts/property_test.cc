@@ -127,9 +127,7 @@ TEST_CASE("counts of random stores") {
     Store store = Store::open(scratch / "s.stem", random.schema());
     std::vector<Event> events;
     for (const std::size_t count : {300, 40, 3}) {
-      std::vector<Event> added(count);
-      for (Event& event : added) event = random.event();
-      append_to_both(store, events, added);
+      append_to_both(store, events, random.events(count));
       if (count == 300) rebuild_with_small_blocks(store, seed % 2 == 0 ? 20 : 200, 4);
     }
     for (int question = 0; question < 10; ++question) {

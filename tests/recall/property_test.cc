@@ -18,10 +18,9 @@ struct World {
       Store store = Store::open(path, random.schema());
       for (int writes = 0; writes < 4 && events.size() < size; ++writes) {
         const std::size_t left = size - events.size();
-        std::vector<Event> added(
-            1 + random.below(random.chance(0.5) ? left : std::min<std::size_t>(left, 30)));
-        for (Event& event : added) event = random.event();
-        append_to_both(store, events, std::move(added));
+        const std::size_t count =
+            1 + random.below(random.chance(0.5) ? left : std::min<std::size_t>(left, 30));
+        append_to_both(store, events, random.events(count));
       }
     }
     for (const std::string& kernel : supported_kernels())

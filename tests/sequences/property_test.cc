@@ -63,11 +63,7 @@ TEST_CASE("sequences of any terms") {
     schema.zone = "UTC";
     std::vector<Event> events;
     const Store store = fill(scratch / "s.stem", schema, events, seed % 3 == 0 ? 20 : 120,
-                             2 + seed % 9, [&](std::size_t count) {
-                               std::vector<Event> added(count);
-                               for (Event& event : added) event = random.event();
-                               return added;
-                             });
+                             2 + seed % 9, [&](std::size_t count) { return random.events(count); });
     const auto [first, last] = std::ranges::minmax(events, {}, &Event::time);
     const Duration tick = (last.time - first.time) / std::ssize(events) + 1us;
     for (int question = 0; question < 12; ++question, ++asked) {

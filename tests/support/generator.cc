@@ -217,6 +217,12 @@ Term Generator::term(const std::vector<Event>& events, std::size_t subject) {
                         model.has(name) && chance(0.8) ? model.values.at(name) : value(subject))};
 }
 
+std::vector<Event> Generator::events(std::size_t count) {
+  std::vector<Event> made(count);
+  for (Event& each : made) each = event();
+  return made;
+}
+
 Cue Generator::filter(const std::vector<Event>& events) {
   const Cue one = Cue{}.add(term(events, below(schema_.channels.size() + built_in_channels)));
   return chance(0.25) ? Cue{}.unless(one) : one;

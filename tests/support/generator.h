@@ -18,6 +18,7 @@ class Generator {
 
   /// In the form in which a store returns it, but without an id.
   Event event();
+  std::vector<Event> events(std::size_t count);
   /// These are often close to one of `events`, which is not empty.
   Cue cue(const std::vector<Event>& events);
   Cue filter(const std::vector<Event>& events);

@@ -82,17 +82,18 @@ GeoTerm circle_from(const std::string& name, py::handle value) {
           is_text(radius) ? parse_distance(string_from(name, radius)) : number_from(name, radius)};
 }
 
+double seconds_from(py::handle value) {
+  return std::chrono::duration<double>{duration_from(value)}.count();
+}
+
 BoxTerm durations_from(py::handle value) {
   const auto seconds = [](py::handle given, double if_none) {
-    return given.is_none() ? if_none : std::chrono::duration<double>{duration_from(given)}.count();
+    return given.is_none() ? if_none : seconds_from(given);
   };
   if (is_a(value, "Between"))
     return {{Range{seconds(value.attr("start"), 0), seconds(value.attr("end"), HUGE_VAL)}}};
   const bool around = is_a(value, "Around");
-  const double centre =
-      std::chrono::duration<double>{
-          duration_from(around ? py::object{value.attr("centre")} : value)}
-          .count();
+  const double centre = seconds_from(around ? py::object{value.attr("centre")} : value);
   const double radius = around ? seconds(value.attr("radius"), 0) : 0;
   return {{Range{centre - radius, centre + radius}}};
 }
@@ -178,7 +179,7 @@ Cue filter_from(py::handle where, py::handle unless, const Schema& schema) {
 
 std::vector<double> scale_from(const std::string& channel, py::handle value, const Schema& schema) {
   if (is_text(value)) return parse_scale(channel, string_from(channel, value), schema);
-  if (channel == "time") return {std::chrono::duration<double>{duration_from(value)}.count()};
+  if (channel == "time") return {seconds_from(value)};
   return numbers_from(channel, value);
 }
 
