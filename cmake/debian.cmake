@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "stemdb (= ${PROJECT_VERSION})")
 else()
-  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "liblmdb-dev, libzstd-dev, libabsl-dev, libfmt-dev, tzdata")
+  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "liblmdb-dev, libzstd-dev, libstemmer-dev, libutf8proc-dev, libabsl-dev, libfmt-dev, tzdata")
   # Only stemdb::io needs these.
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "libcsv-dev, libsimdjson-dev, libtomlplusplus-dev")
 endif()

@@ -8,6 +8,8 @@ find_package(nlohmann_json REQUIRED)
 find_path(STEMDB_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(STEMDB_LMDB_INCLUDE_DIR lmdb.h REQUIRED)
 find_path(STEMDB_ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_path(STEMDB_STEMMER_INCLUDE_DIR libstemmer.h REQUIRED)
+find_path(STEMDB_UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_path(STEMDB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
@@ -56,7 +58,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(vectorise -fvect-cost-model=cheap)
 endif()
 
-set(system_libraries stemdb::lmdb stemdb::zstd absl::time fmt::fmt Threads::Threads)
+set(system_libraries stemdb::lmdb stemdb::zstd stemdb::stemmer stemdb::utf8proc absl::time
+  fmt::fmt Threads::Threads)
 
 add_library(stemdb_objects OBJECT ${library_sources})
 target_compile_options(stemdb_objects PRIVATE ${vectorise})
@@ -64,7 +67,7 @@ add_dependencies(stemdb_objects stemdb_generated)
 target_include_directories(stemdb_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
 target_include_directories(stemdb_objects SYSTEM PUBLIC
   ${generated_dir} ${STEMDB_LMDB_INCLUDE_DIR} ${STEMDB_XXHASH_INCLUDE_DIR} ${STEMDB_UTF8_INCLUDE_DIR}
-  ${STEMDB_ZSTD_INCLUDE_DIR}
+  ${STEMDB_ZSTD_INCLUDE_DIR} ${STEMDB_STEMMER_INCLUDE_DIR} ${STEMDB_UTF8PROC_INCLUDE_DIR}
   $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(stemdb_objects PUBLIC ${system_libraries})
 # Debian's xsimd target links xtl, which it does not define.

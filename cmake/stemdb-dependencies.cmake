@@ -4,8 +4,8 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(absl REQUIRED)
 
-# LMDB has no CMake package, and zstd has one only in some distributions.
-foreach(name lmdb zstd)
+# These have no CMake package, or have one only in some distributions.
+foreach(name lmdb zstd stemmer utf8proc)
   string(TOUPPER STEMDB_${name}_LIBRARY location)
   find_library(${location} ${name} REQUIRED)
   if(NOT TARGET stemdb::${name})

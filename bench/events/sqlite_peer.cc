@@ -1,29 +1,20 @@
 #include "bench/events/sqlite_peer.h"
 
-#include <sqlite3.h>
-
 #include <map>
-#include <stdexcept>
 #include <unordered_map>
 
 #include "bench/events/lobby.h"
+#include "bench/events/sqlite_database.h"
 
 namespace stemdb::bench {
 namespace {
 
 constexpr std::size_t rows_per_insert = 100;
 
-class Connection final : public Sqlite {
+class Connection final : public Sqlite, SqliteDatabase {
  public:
-  explicit Connection(const std::filesystem::path& path) : path_(path) {
-    sqlite3* opened = nullptr;
-    const int status =
-        sqlite3_open_v2(path.c_str(), &opened,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-    database_.reset(opened);
-    check(status);
-    run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -262144;"
-        "PRAGMA mmap_size = 2000000000;"
+  explicit Connection(const std::filesystem::path& path) : SqliteDatabase(path), path_(path) {
+    run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
         "CREATE TABLE events(id INTEGER PRIMARY KEY, time, who, activity, x, y, landmark);"
         "CREATE INDEX by_time ON events(time)");
     std::string insert = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)";
@@ -118,22 +109,6 @@ class Connection final : public Sqlite {
   }
 
  private:
-  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
-
-  void check(int status) const {
-    if (status != SQLITE_OK) throw std::runtime_error(sqlite3_errmsg(database_.get()));
-  }
-
-  void run(const char* sql) {
-    check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
-  }
-
-  Statement prepare(const std::string& sql) {
-    sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &statement, nullptr));
-    return {statement, &sqlite3_finalize};
-  }
-
   void insert(const Statement& statement, const Batch& events, std::size_t first,
               std::size_t count) {
     int parameter = 0;
@@ -147,7 +122,6 @@ class Connection final : public Sqlite {
 
   std::filesystem::path path_;
   std::array<std::unordered_map<std::string, std::int64_t>, 2> codes_;  // Of people and activities.
-  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, &sqlite3_close};
   Statement insert_one_{nullptr, &sqlite3_finalize};
   Statement insert_many_{nullptr, &sqlite3_finalize};
   Statement between_{nullptr, &sqlite3_finalize};

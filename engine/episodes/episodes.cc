@@ -18,17 +18,19 @@ namespace {
 
 using namespace engine::episodes;
 
+auto episodes_view(const Store& store) { return engine::Access::whole_view(store, "episodes"); }
+
 // Returns `action(reader, writer)`, run as one write or as its preview.
 template <class Action>
 auto change(Store& store, bool preview, const Action& action) {
-  if (preview) {
-    EpisodeReader reader(engine::Access::view(store));
+  if (const auto view = episodes_view(store); preview) {
+    EpisodeReader reader(view);
     EpisodeWriter nowhere(nullptr);
     return action(reader, nowhere);
   }
   Writer write = store.write();
   auto result = engine::Access::transaction(write).change([&](engine::Draft& draft) {
-    EpisodeReader reader(draft.start());
+    EpisodeReader reader(draft.view());
     EpisodeWriter writer(&draft);
     auto done = action(reader, writer);
     writer.flush();
@@ -106,7 +108,7 @@ Mem as_mem(const ReconstructOptions::Assumption& assumption, const Columns& colu
 ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& options) {
   require(options.max_states >= 1 && options.max_states <= limits::hidden_states,
           "the hidden states must number 1 to {}", limits::hidden_states);
-  const auto view = engine::Access::view(store_);
+  const auto view = episodes_view(store_);
   EpisodeReader reader(view);
   auto traces = read_traces(reader, Columns(view->source(), layout), options.interval);
   if (!layout.goals.empty() && !traces.empty()) {
@@ -133,7 +135,7 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
 }
 
 std::vector<ScriptInfo> Episodes::scripts() const {
-  EpisodeReader reader(engine::Access::view(store_));
+  EpisodeReader reader(episodes_view(store_));
   std::vector<ScriptInfo> found;
   for (const ScriptVersion version : reader.versions()) {
     const BoundScript& script = reader.script(version);
@@ -150,7 +152,7 @@ Consolidation Episodes::consolidate(const ConsolidateOptions& options) {
 
 std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
   require(query.interval.from <= query.interval.to, "the interval ends before it starts");
-  EpisodeReader reader(engine::Access::view(store_));
+  EpisodeReader reader(episodes_view(store_));
   std::vector<EpisodeInfo> found;
   reader.episodes().for_each(query.interval, [&](const storage::Episode& episode, auto bytes) {
     // An episode ends where the next one may start.
@@ -168,7 +170,7 @@ std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
 }
 
 Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& options) const {
-  EpisodeReader reader(engine::Access::view(store_));
+  EpisodeReader reader(episodes_view(store_));
   std::size_t bytes = 0;
   const storage::Episode episode = reader.episode(id, &bytes);
   BoundScript& script = reader.script_of(episode);
@@ -192,7 +194,7 @@ Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& opt
 }
 
 Snapshot Episodes::mems() const {
-  return engine::Access::snapshot(engine::Access::view(store_)->of(storage::TableId::mems));
+  return engine::Access::snapshot(episodes_view(store_)->of(storage::TableId::mems));
 }
 
 void Episodes::pin(EpisodeId id, bool pinned) {
@@ -211,7 +213,7 @@ Forgetting Episodes::forget(const ForgetOptions& options) {
 }
 
 Watcher Episodes::watch(ScriptVersion script) const {
-  EpisodeReader reader(engine::Access::view(store_));
+  EpisodeReader reader(episodes_view(store_));
   return make_watcher(reader.script(script), reader.source().zone);
 }
 

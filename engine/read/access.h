@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "engine/read/view.h"
+#include "engine/values/refusal.h"
 #include "stemdb/reader.h"
 #include "stemdb/writer.h"
 
@@ -12,6 +14,13 @@ namespace stemdb::engine {
 struct Access {
   /// The state that the reader's next question would see.
   static std::shared_ptr<const View> view(const Reader& reader) { return reader.view(); }
+  /// The same, for `what` is learned from everyone's events. Refuses a scoped reader.
+  static std::shared_ptr<const View> whole_view(const Reader& reader, std::string_view what) {
+    auto seen = reader.view();
+    if (!seen->scope().is_whole())
+      refuse("{} belong to the whole store, so a scope cannot reach them", what);
+    return seen;
+  }
   static Snapshot snapshot(std::shared_ptr<const View> view) { return Snapshot{std::move(view)}; }
   static Transaction& transaction(const Writer& writer) { return writer.transaction(); }
 };

@@ -20,10 +20,23 @@ Explanation explain(const query::Source& source, const Cue& cue, storage::RowAdd
 std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequence& sequence,
                                          const Cue& cue);
 
+/// Which channels and fields a cue's hits come with. The cue must outlive it.
+class ChannelChoice {
+ public:
+  /// Throws not_found.
+  ChannelChoice(const query::Source& source, const Cue& cue);
+
+  void apply(Event& event) const;
+
+ private:
+  const std::optional<std::vector<std::string>>& names_;
+};
+
 /// Gives each found row its event, and its explanation by the plan for its place among them.
 std::vector<Hit> hits_of(const query::Source& source,
                          const std::function<const query::Plan&(std::size_t)>& plan_for,
-                         std::span<const query::Found> found, query::Workspace& space);
+                         std::span<const query::Found> found, const ChannelChoice& choice,
+                         query::Workspace& space);
 
 Info info_of(const View& view);
 

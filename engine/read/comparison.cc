@@ -62,9 +62,7 @@ Comparison::Comparison(const query::Source& source, const Likeness& likeness, Ev
   query::columns_named(source.catalog, only_);
   query::columns_named(source.catalog, without_);
   for (const std::string& name : only_) {
-    const Channel* channel = schema.find_channel(name);
-    if (channel != nullptr ? channel->value_type() == ValueType::text
-                           : !query::is_timed(name) && schema.find_field(name) == nullptr)
+    if (!query::is_timed(name) && !source.catalog.column_of(name))
       refuse("'{}' cannot be compared with an example's", name);
   }
   if (!only_.empty()) return;
@@ -80,6 +78,10 @@ Cue Comparison::cue_for(const Event& event) const {
   Cue cue = Cue::like(event, source_.catalog.schema);
   if (!only_.empty()) {
     for (const auto& [field, node] : event.nodes) cue.in_node(field, node);
+    for (const std::string& name : only_) {
+      if (event.has(name) && source_.catalog.schema.channel(name).value_type() == ValueType::text)
+        cue.without(name).words(name, event.text(name));
+    }
     if (std::ranges::count(only_, "time_of_day") != 0) {
       const Duration clock{
           query::LocalClock{source_.zone}.time_of_day(storage::micros(event.time))};

@@ -101,6 +101,11 @@ void take_example(const query::Source& source, const Sequence& sequence,
   question.example = example;
 
   Likeness likeness = sequence.likeness;
+  for (const std::string& name : likeness.only) {
+    const Channel* channel = schema.find_channel(name);
+    if (channel != nullptr && channel->value_type() == ValueType::text)
+      refuse("'{}' is text, which cannot be compared with a span's", name);
+  }
   for (const Term& term : question.cue.terms) likeness.without.push_back(term.channel);
   const auto names = [](const std::vector<std::string>& list) {
     return std::ranges::count(list, "time_of_day") != 0;

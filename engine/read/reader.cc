@@ -22,14 +22,21 @@ Event event_at(const query::Source& source, storage::RowAddress address) {
 }  // namespace
 
 Schema Reader::schema() const { return view()->schema(); }
-std::uint64_t Reader::size() const { return view()->source().table.extent().rows; }
+Scope Reader::scope() const { return view()->scope().labels(); }
+
+std::uint64_t Reader::size() const {
+  const auto seen = view();
+  const query::Source& source = seen->source();
+  return source.scope.empty() ? source.table.extent().rows
+                              : query::population_of(source, {source, Cue{}}).size;
+}
+
 Info Reader::info() const { return engine::info_of(*view()); }
 
 std::optional<Event> Reader::get(EventId id) const {
   const auto seen = view();
-  const query::Source& source = seen->source();
-  const auto address = storage::find_row(source.records, source.table, id);
-  return address ? std::optional{event_at(source, *address)} : std::nullopt;
+  const auto address = seen->find(id);
+  return address ? std::optional{event_at(seen->source(), *address)} : std::nullopt;
 }
 
 std::vector<Hit> Reader::recall(const Cue& cue) const {
@@ -86,6 +93,8 @@ std::vector<Event> Reader::around(EventId id, std::size_t before, std::size_t af
   events.push_back(std::move(centre));
   std::ranges::move(engine::events_after(seen->source(), {.where = where}, position, after),
                     std::back_inserter(events));
+  const engine::ChannelChoice choice{seen->source(), where};
+  for (Event& event : events) choice.apply(event);
   return events;
 }
 
@@ -95,12 +104,17 @@ bool Reader::has_label(std::string_view channel, std::string_view label) const {
   if (!known.has_labels()) {
     engine::refuse("'{}' is a {} channel, which has no labels", channel, name_of(known.kind));
   }
+  if (!seen->scope().is_whole()) {
+    const Cue cue = Cue{}.where(Cue{}.is(channel, std::string{label})).top(1);
+    return !engine::recall_ids(seen->source(), cue).empty();
+  }
   return seen->source().dictionary(seen->catalog().column_of(known)).find(label).has_value();
 }
 
 std::map<std::string, std::string> Reader::properties() const {
   const auto seen = view();
-  return storage::read_properties(seen->source().records, seen->source().root.properties);
+  return seen->scope().own_of(
+      storage::read_properties(seen->source().records, seen->source().root.properties));
 }
 
 }  // namespace stemdb

@@ -7,6 +7,7 @@
 #include "query/recall/exclusions.h"
 #include "query/recall/parallel.h"
 #include "query/recall/search.h"
+#include "query/select/row_cursor.h"
 
 namespace stemdb::engine {
 
@@ -18,10 +19,25 @@ auto always(const query::Plan& plan) {
 
 }  // namespace
 
+ChannelChoice::ChannelChoice(const query::Source& source, const Cue& cue)
+    : names_(cue.hit_channels) {
+  if (names_) query::columns_named(source.catalog, *names_);
+}
+
+void ChannelChoice::apply(Event& event) const {
+  if (!names_) return;
+  const auto is_left_out = [&](const auto& each) {
+    return std::ranges::count(*names_, each.first) == 0;
+  };
+  std::erase_if(event.values, is_left_out);
+  std::erase_if(event.nodes, is_left_out);
+}
+
 // Rows that lie together are decoded together.
 std::vector<Hit> hits_of(const query::Source& source,
                          const std::function<const query::Plan&(std::size_t)>& plan_for,
-                         std::span<const query::Found> found, query::Workspace& space) {
+                         std::span<const query::Found> found, const ChannelChoice& choice,
+                         query::Workspace& space) {
   constexpr std::size_t max_gap = 4;
   std::vector<Hit> hits(found.size());
   if (found.empty()) return hits;
@@ -45,6 +61,7 @@ std::vector<Hit> hits_of(const query::Source& source,
       const std::size_t row = address(i).row - address(first).row;
       Hit& hit = hits[order[i]] = plan_for(order[i]).explain(rows, row, space);
       decoder.read(rows, row, hit.event);
+      choice.apply(hit.event);
     }
   }
   return hits;
@@ -55,7 +72,7 @@ std::vector<Hit> recall(const query::Source& source, const Cue& cue) {
   query::Workspace space{source};
   const std::vector<query::Found> found = query::search(source, plan, cue, space);
   return hits_of(source, always(plan), std::span{found}.subspan(std::min(cue.offset, found.size())),
-                 space);
+                 {source, cue}, space);
 }
 
 std::vector<EventId> recall_ids(const query::Source& source, const Cue& cue) {
@@ -84,8 +101,9 @@ Explanation explain(const query::Source& source, const Cue& cue, storage::RowAdd
   const query::Plan plan{source, cue};
   query::Workspace space{source};
   const std::vector<query::Found> found = query::search(source, plan, cue, space);
-  Explanation result{hits_of(source, always(plan), std::array{query::Found{{}, address}}, space)[0],
-                     Verdict::outranked};
+  Explanation result{
+      hits_of(source, always(plan), std::array{query::Found{{}, address}}, {source, cue}, space)[0],
+      Verdict::outranked};
   if (found.size() > cue.offset) result.last_score = found.back().rank.score;
 
   const storage::Block block{source.records.get(address.block)};

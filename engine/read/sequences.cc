@@ -3,6 +3,7 @@
 #include "engine/read/cursor.h"
 #include "engine/read/example.h"
 #include "engine/values/refusal.h"
+#include "query/matchers/matchers.h"
 #include "query/sequence/search.h"
 #include "query/source/label_source.h"
 #include "stemdb/limits.h"
@@ -32,6 +33,16 @@ void share_settings(const query::Source& source, const Cue& cue, Settings Cue::*
   }
 }
 
+void share_context(const Cue& cue, std::vector<Cue>& steps) {
+  bool used = cue.context_events == 0;
+  for (Cue& step : steps) {
+    if (std::ranges::none_of(step.terms, query::is_words)) continue;
+    if (step.context_events == 0) step.context(cue.context_events);
+    used = true;
+  }
+  if (!used) refuse("a context is set, but no step scores words");
+}
+
 query::SequenceQuestion question_of(const query::Source& source, const Sequence& sequence,
                                     const Cue& cue) {
   std::optional<query::LabelSource> by;
@@ -53,7 +64,10 @@ query::SequenceQuestion question_of(const query::Source& source, const Sequence&
     for (const Term& term : cue.terms) step.add(term);
     if (step.terms.empty() && step.filters.empty())
       refuse("step {} has no term and no filter", &step - question.steps.data() + 1);
+    if (query::has_latest(step) || query::has_latest(cue))
+      refuse("the filter 'latest' is not for sequences");
   }
+  share_context(cue, question.steps);
   share_settings(source, cue, &Cue::weights, "weight", question.steps);
   share_settings(source, cue, &Cue::vigilances, "vigilance", question.steps);
   share_settings(source, cue, &Cue::scales, "scale", question.steps);
@@ -65,9 +79,10 @@ query::SequenceQuestion question_of(const query::Source& source, const Sequence&
 std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequence& sequence,
                                          const Cue& cue) {
   query::SequenceQuestion question = question_of(source, sequence, cue);
+  const ChannelChoice choice{source, cue};
   std::vector<query::Plan> plans;
   plans.reserve(question.steps.size());
-  for (const Cue& step : question.steps) plans.emplace_back(source, step);
+  for (const Cue& step : question.steps) plans.emplace_back(source, step, cue.filters);
   query::Workspace space{source};
   const std::vector<query::SequenceMatch> found = query::search(source, question, plans, space);
 
@@ -82,7 +97,8 @@ std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequ
     }
   }
   std::vector<Hit> events = hits_of(
-      source, [&](std::size_t i) -> const query::Plan& { return *row_plans[i]; }, rows, space);
+      source, [&](std::size_t i) -> const query::Plan& { return *row_plans[i]; }, rows, choice,
+      space);
   auto next = events.begin();
   for (const query::SequenceMatch& match : matches) {
     const Time start = storage::time_at(match.rank.time);
@@ -98,6 +114,7 @@ std::vector<SequenceHit> recall_sequence(const query::Source& source, const Sequ
     Cue where{.filters = cue.filters};
     if (sequence.by && hit.label) where.is(*sequence.by, *hit.label);
     hit.next = events_after(source, {.where = where}, match.steps.back().position, sequence.next);
+    for (Event& event : hit.next) choice.apply(event);
   }
   return hits;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/schema/schema_rules.h"
 #include "query/kernels/dispatch.h"
+#include "query/plan/plan.h"
 
 namespace stemdb::engine {
 
@@ -10,8 +11,28 @@ Definition::Definition(storage::Catalog stored)
   expect_valid(catalog.schema);
 }
 
+View::View(std::shared_ptr<const Commit> commit, const query::Settings& settings,
+           storage::TableId table, std::shared_ptr<const Confinement> scope)
+    : commit_(std::move(commit)),
+      scope_(scope ? std::move(scope) : std::make_shared<Confinement>()),
+      source_{*commit_->records,
+              *commit_->root,
+              commit_->root->table(table),
+              commit_->definition->catalog,
+              commit_->definition->zone,
+              settings,
+              scope_->filters()} {}
+
+std::optional<storage::RowAddress> View::find(EventId id) const {
+  const auto address = storage::find_row(source_.records, source_.table, id);
+  if (!address || scope_->is_whole()) return address;
+  query::Workspace space{source_};
+  const storage::Block block{source_.records.get(address->block)};
+  return query::Plan{source_, Cue{}}.score(block, address->row, {}, space) ? address : std::nullopt;
+}
+
 storage::RowAddress View::address_of(EventId id) const {
-  if (const auto address = storage::find_row(source_.records, source_.table, id)) return *address;
+  if (const auto address = find(id)) return *address;
   throw Error(ErrorCode::not_found, "there is no event with id " + std::to_string(id));
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "engine/read/scope.h"
 #include "query/source/source.h"
 #include "stemdb/event.h"
 #include "storage/records/record_reader.h"
@@ -29,29 +30,34 @@ class View {
     std::shared_ptr<const Definition> definition;
   };
 
+  /// Without a scope it sees the whole table.
   View(std::shared_ptr<const Commit> commit, const query::Settings& settings,
-       storage::TableId table = storage::TableId::events)
-      : commit_(std::move(commit)), source_{*commit_->records,
-                                            *commit_->root,
-                                            commit_->root->table(table),
-                                            commit_->definition->catalog,
-                                            commit_->definition->zone,
-                                            settings} {}
+       storage::TableId table = storage::TableId::events,
+       std::shared_ptr<const Confinement> scope = {});
 
   /// The same commit, with another table to answer questions.
   [[nodiscard]] std::shared_ptr<const View> of(storage::TableId table) const {
-    return std::make_shared<View>(commit_, source_.settings, table);
+    return std::make_shared<View>(commit_, source_.settings, table, scope_);
+  }
+  /// The same commit's events, in another scope.
+  [[nodiscard]] std::shared_ptr<const View> within(std::shared_ptr<const Confinement> scope) const {
+    return std::make_shared<View>(commit_, source_.settings, storage::TableId::events,
+                                  std::move(scope));
   }
 
+  [[nodiscard]] const Confinement& scope() const { return *scope_; }
   [[nodiscard]] const query::Source& source() const { return source_; }
   [[nodiscard]] const storage::Catalog& catalog() const { return source_.catalog; }
   [[nodiscard]] const Schema& schema() const { return source_.catalog.schema; }
   [[nodiscard]] const storage::SealedRecords& records() const { return *commit_->records; }
+  /// Empty if the scope has no such event.
+  [[nodiscard]] std::optional<storage::RowAddress> find(EventId id) const;
   /// Throws not_found.
   [[nodiscard]] storage::RowAddress address_of(EventId id) const;
 
  private:
   std::shared_ptr<const Commit> commit_;
+  std::shared_ptr<const Confinement> scope_;
   query::Source source_;
 };
 

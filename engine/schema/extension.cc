@@ -55,6 +55,7 @@ Extension extension_of(const storage::Catalog& stored, EventId last_id, const Sc
       if (known->scale.empty())
         schema.channels[known - stored.schema.channels.data()].scale = channel.scale;
       if (known->period.empty()) set_period(schema, channel.name, channel.period);
+      if (known->language.empty()) extension.catalog.set_language(channel.name, channel.language);
     }
   }
   Schema whole = extension.catalog.schema;

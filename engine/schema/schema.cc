@@ -42,10 +42,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 Channel Channel::symbol(std::string name) { return {std::move(name), Kind::symbol}; }
 Channel Channel::set(std::string name) { return {std::move(name), Kind::set}; }
-Channel Channel::text(std::string name) { return {std::move(name), Kind::text}; }
 Channel Channel::geo(std::string name) { return {std::move(name), Kind::geo}; }
 Channel Channel::bits(std::string name, std::size_t count) {
   return {std::move(name), Kind::bits, count};
+}
+
+Channel Channel::text(std::string name, std::string language) {
+  return {.name = std::move(name), .kind = Kind::text, .language = std::move(language)};
 }
 
 Channel Channel::number(std::string name, std::vector<double> scale) {

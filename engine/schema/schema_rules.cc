@@ -1,5 +1,7 @@
 #include "engine/schema/schema_rules.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <set>
 
@@ -49,6 +51,16 @@ void expect_period(const Channel& channel) {
   }
 }
 
+void expect_language(const Channel& channel) {
+  if (channel.value_type() != ValueType::text)
+    refuse("'{}' is a {}; only text has a language", channel.name, name_of(channel.kind));
+  if (storage::find_language(channel.language) != nullptr) return;
+  query::refuse_text(
+      channel.language,
+      fmt::format("is no language for '{}'; there are {}. Chinese and Japanese work with any",
+                  channel.name, fmt::join(storage::language_names(), ", ")));
+}
+
 void expect_channel(const Schema& schema, const Channel& channel) {
   if (channel.has_dimensions()) {
     if (channel.dimensions < 1 || channel.dimensions > limits::dimensions) {
@@ -66,6 +78,7 @@ void expect_channel(const Schema& schema, const Channel& channel) {
   if (channel.metric == Metric::rotation && channel.dimensions != 4)
     refuse("'{}' is a rotation, which has 4 parts, not {}", channel.name, channel.dimensions);
   if (!channel.period.empty()) expect_period(channel);
+  if (!channel.language.empty()) expect_language(channel);
   if (!channel.scale.empty()) query::expect_scale(schema, channel.name, channel.scale);
 }
 

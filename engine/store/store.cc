@@ -57,6 +57,10 @@ Writer Store::write() { return Writer{std::make_unique<engine::Transaction>(data
 
 Snapshot Store::snapshot() const { return engine::Access::snapshot(view()); }
 
+Store Store::scoped(const Scope& labels) const {
+  return Store{std::make_shared<engine::Database>(*database_, labels)};
+}
+
 std::shared_ptr<const engine::View> Store::view() const { return database_->view(); }
 
 Appended Store::append(const Event& event) { return append_once(*this, event); }
@@ -68,6 +72,12 @@ EventId Store::append(std::span<const Event> events) {
   for (const Event& event : events) writer.append(event);
   writer.commit();
   return first;
+}
+
+Appended Store::replace(EventId id, const Event& event) {
+  Appended replaced;
+  write_once(*this, [&](Writer& writer) { replaced = writer.replace(id, event); });
+  return replaced;
 }
 
 void Store::add_channel(const Channel& channel) {

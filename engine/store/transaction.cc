@@ -5,7 +5,7 @@
 #include "engine/fields/index/field_records.h"
 #include "engine/schema/schema_rules.h"
 #include "engine/write/batch_encoder.h"
-#include "engine/write/event_encoder.h"
+#include "engine/write/scope_labels.h"
 
 namespace stemdb::engine {
 
@@ -19,36 +19,52 @@ const Draft& Transaction::draft() const {
   return *draft_;
 }
 
+std::shared_ptr<const View> Transaction::view() {
+  return change([](Draft& draft) { return draft.database().confine(*draft.view()); });
+}
+
 Appended Transaction::append(const Event& event) {
   const EventEncoder encoder{draft().catalog().schema, event};
-  return guard([&] {
-    Appended appended{draft_->table(storage::TableId::events).next_id};
-    const std::size_t first = pending_.size();
-    encoder.encode(*draft_, pending_);
-    admit(first, &appended.placements);
-    return appended;
-  });
+  expect_in_scope(draft(), event);
+  return guard([&] { return add(encoder, last_id() + 1); });
+}
+
+Appended Transaction::replace(EventId id, const Event& event, const std::function<void()>& remove) {
+  const EventEncoder encoder{draft().catalog().schema, event};
+  expect_in_scope(draft(), event);
+  remove();
+  return change([&](Draft& /*draft*/) { return add(encoder, id); });
+}
+
+Appended Transaction::add(const EventEncoder& encoder, EventId id) {
+  Appended added{id};
+  const std::size_t first = pending_.size();
+  encoder.encode(*draft_, pending_);
+  admit(first, id, &added.placements);
+  return added;
 }
 
 EventId Transaction::append(const Batch& batch) {
   BatchEncoder encoder{draft().catalog().schema, batch};
+  expect_in_scope(draft(), batch);
   return guard([&] {
-    const EventId first_id = draft_->table(storage::TableId::events).next_id;
+    const EventId first_id = last_id() + 1;
     while (!encoder.done()) {
       const std::size_t first = pending_.size();
       encoder.encode_slice(*draft_, pending_);
-      admit(first, nullptr);
+      admit(first, last_id() + 1, nullptr);
     }
     return first_id;
   });
 }
 
-void Transaction::admit(std::size_t first, std::vector<Placement>* placements) {
+void Transaction::admit(std::size_t first, EventId first_id, std::vector<Placement>* placements) {
   const std::size_t count = pending_.times.size() - first;
   std::uint64_t& next_id = draft_->table(storage::TableId::events).next_id;
   pending_.ids.resize(first + count);
-  std::iota(pending_.ids.begin() + first, pending_.ids.end(), next_id);
-  next_id += count;
+  std::iota(pending_.ids.begin() + first, pending_.ids.end(), first_id);
+  next_id = std::max(next_id, first_id + count);
+  add_scope_labels(*draft_, pending_, first);
   learning_.admit(*draft_, pending_, first, placements);
 
   if (pending_.should_flush()) flush();

@@ -5,6 +5,7 @@
 
 #include "engine/fields/learn/learning.h"
 #include "engine/write/draft.h"
+#include "engine/write/event_encoder.h"
 #include "stemdb/writer.h"
 
 namespace stemdb::engine {
@@ -31,7 +32,12 @@ class Transaction {
     });
   }
 
+  /// Of the database's scope, with every change so far.
+  std::shared_ptr<const View> view();
+
   Appended append(const Event& event);
+  /// Checks the event, calls `remove`, which takes the one with that id away, and adds it.
+  Appended replace(EventId id, const Event& event, const std::function<void()>& remove);
   EventId append(const Batch& batch);
   /// `catalog` has the draft's columns and perhaps more.
   void redefine(storage::Catalog catalog);
@@ -56,8 +62,9 @@ class Transaction {
     }
   }
 
+  Appended add(const EventEncoder& encoder, EventId id);
   /// Takes over the pending rows from `first` on, which have only their channels so far.
-  void admit(std::size_t first, std::vector<Placement>* placements);
+  void admit(std::size_t first, EventId first_id, std::vector<Placement>* placements);
   void flush();
 
   std::unique_ptr<Draft> draft_;  // Null once the write is over.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/read/access.h"
 #include "engine/schema/schema_rules.h"
 #include "engine/store/transaction.h"
 #include "engine/values/refusal.h"
@@ -22,6 +23,7 @@ engine::Transaction& Writer::transaction() const {
 }
 
 const Schema& Writer::schema() const { return transaction().draft().catalog().schema; }
+Snapshot Writer::snapshot() { return engine::Access::snapshot(transaction().view()); }
 Appended Writer::append(const Event& event) { return transaction().append(event); }
 EventId Writer::append(const Batch& batch) { return transaction().append(batch); }
 void Writer::commit() { transaction().commit(); }
@@ -65,20 +67,28 @@ void Writer::set_period(std::string_view channel, std::vector<double> period) {
   transaction().redefine(std::move(catalog));
 }
 
+void Writer::set_language(std::string_view channel, std::string language) {
+  storage::Catalog catalog = transaction().draft().catalog();
+  catalog.set_language(channel, std::move(language));
+  transaction().redefine(std::move(catalog));
+}
+
 void Writer::set_property(const std::string& key, std::optional<std::string> value) {
   engine::expect_text(key, limits::label_bytes, "the key of a", "property");
   if (value) engine::expect_text(*value, limits::property_bytes, "property", key);
   transaction().change([&](engine::Draft& draft) {
     storage::Properties properties = draft.properties();
-    properties.erase(key);
-    if (value) properties[key] = std::move(*value);
+    const std::string stored = draft.database().scope().stored_key(key);
+    properties.erase(stored);
+    if (value) properties[stored] = std::move(*value);
     draft.set_properties(properties);
   });
 }
 
 std::optional<std::string> Writer::property(const std::string& key) const {
-  storage::Properties properties = transaction().draft().properties();
-  const auto found = properties.find(key);
+  const engine::Draft& draft = transaction().draft();
+  storage::Properties properties = draft.properties();
+  const auto found = properties.find(draft.database().scope().stored_key(key));
   return found == properties.end() ? std::nullopt : std::optional{std::move(found->second)};
 }
 

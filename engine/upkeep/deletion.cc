@@ -1,16 +1,31 @@
-// Plans a deletion on a snapshot, which is its preview, and carries that plan out.
+// Plans a deletion on a snapshot, which is its preview, and carries that plan out. Replacing an
+// event begins with one.
 #include "engine/read/access.h"
 #include "engine/store/transaction.h"
 #include "engine/upkeep/derived_kinds.h"
 #include "engine/values/refusal.h"
+#include "query/matchers/matchers.h"
 
 namespace stemdb::engine::upkeep {
 namespace {
 
+/// A plan is made on the whole store, since labels and nodes are shared. So the scope goes into the
+/// request, whose ids it must have.
+Deletion confined(const View& view, Deletion deletion) {
+  if (!deletion.ids.empty() && deletion.selection)
+    refuse("choose events by ids or by a selection, but not both");
+  if (deletion.selection && query::has_latest(deletion.selection->where))
+    refuse("the filter 'latest' is not for deleting");
+  if (view.scope().is_whole()) return deletion;
+  for (const EventId id : deletion.ids) static_cast<void>(view.address_of(id));
+  if (deletion.selection) deletion.selection->where.where({.filters = view.scope().filters()});
+  return deletion;
+}
+
 class PlannedDeletion {
  public:
-  PlannedDeletion(std::shared_ptr<const View> view, const Deletion& deletion)
-      : plan_(std::move(view), deletion) {
+  PlannedDeletion(const View& view, const Deletion& deletion)
+      : request_(confined(view, deletion)), plan_(view.within({}), request_) {
     for (const Derived* kind : derived_kinds()) {
       if (auto eraser = kind->plan_erasure(plan_)) erasers_.emplace_back(kind, std::move(eraser));
     }
@@ -26,7 +41,7 @@ class PlannedDeletion {
 
   [[nodiscard]] const Deleted& report() const { return plan_.report; }
 
-  /// Each thing goes before what it refers to. The draft builds on the plan's commit.
+  /// Each thing goes before what it refers to. The draft is as the plan saw it.
   void carry_out(Draft& draft) const {
     const auto erase_derived = [&](bool named_by_events) {
       for (const auto& [kind, eraser] : erasers_) {
@@ -43,6 +58,7 @@ class PlannedDeletion {
   }
 
  private:
+  Deletion request_;
   DeletionPlan plan_;
   std::vector<std::pair<const Derived*, std::unique_ptr<Eraser>>> erasers_;
 };
@@ -52,20 +68,25 @@ class PlannedDeletion {
 
 namespace stemdb {
 
-Deleted delete_events(Store& store, const Deletion& deletion) {
-  using engine::upkeep::PlannedDeletion;
-  if (!deletion.ids.empty() && deletion.selection) {
-    engine::refuse("choose events by ids or by a selection, but not both");
-  }
-  if (deletion.preview) return PlannedDeletion{engine::Access::view(store), deletion}.report();
-  Writer writer = store.write();
-  const PlannedDeletion plan{engine::Access::transaction(writer).draft().start(), deletion};
-  if (!plan.report().empty()) {
-    engine::Access::transaction(writer).change(
-        [&](engine::Draft& draft) { plan.carry_out(draft); });
-    writer.commit();
-  }
+Deleted delete_events(Writer& writer, const Deletion& deletion) {
+  engine::Transaction& transaction = engine::Access::transaction(writer);
+  const engine::upkeep::PlannedDeletion plan{*transaction.view(), deletion};
+  if (!deletion.preview && !plan.report().empty())
+    transaction.change([&](engine::Draft& draft) { plan.carry_out(draft); });
   return plan.report();
+}
+
+Deleted delete_events(Store& store, const Deletion& deletion) {
+  if (deletion.preview)
+    return engine::upkeep::PlannedDeletion{*engine::Access::view(store), deletion}.report();
+  Writer writer = store.write();
+  Deleted deleted = delete_events(writer, deletion);
+  if (!deleted.empty()) writer.commit();
+  return deleted;
+}
+
+Appended Writer::replace(EventId id, const Event& event) {
+  return transaction().replace(id, event, [&] { delete_events(*this, {.ids = {id}}); });
 }
 
 }  // namespace stemdb

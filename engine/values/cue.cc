@@ -79,6 +79,9 @@ Cue& Cue::inside(std::string_view channel, std::vector<std::optional<Range>> box
 Cue& Cue::bits(std::string_view channel, const Bits& known) {
   return add({std::string{channel}, BitsTerm{{known.begin(), known.end()}}});
 }
+Cue& Cue::words(std::string_view channel, std::string text) {
+  return add({std::string{channel}, WordsTerm{std::move(text)}});
+}
 Cue& Cue::at(Time time) { return during(time, time); }
 Cue& Cue::during(Time from, Time to) { return add({"time", Interval{from, to}}); }
 Cue& Cue::time_of_day(Duration from, Duration to) {
@@ -124,6 +127,11 @@ Cue& Cue::unless(const Cue& filter) {
   return *this;
 }
 
+Cue& Cue::latest(std::string_view channel) {
+  filters.push_back({std::string{channel}, LatestTerm{}});
+  return *this;
+}
+
 Cue& Cue::weight(std::string_view channel, double value) {
   weights[std::string{channel}] = value;
   return *this;
@@ -136,6 +144,11 @@ Cue& Cue::vigilance(std::string_view channel, double value) {
 
 Cue& Cue::scale(std::string_view channel, std::vector<double> value) {
   scales[std::string{channel}] = std::move(value);
+  return *this;
+}
+
+Cue& Cue::context(std::size_t events) {
+  context_events = events;
   return *this;
 }
 
@@ -161,6 +174,11 @@ Cue& Cue::distinct(std::string_view channel) {
 
 Cue& Cue::apart(Duration gap) {
   min_gap = gap;
+  return *this;
+}
+
+Cue& Cue::channels(std::vector<std::string> names) {
+  hit_channels = std::move(names);
   return *this;
 }
 

@@ -26,6 +26,14 @@ Database::Database(const std::filesystem::path& path, const Options& options)
   static_cast<void>(view());  // A store that cannot be read fails here, not at first use.
 }
 
+Database::Database(const Database& outer, const Scope& added)
+    : settings_(outer.settings_),
+      read_only_(outer.read_only_),
+      patience_(outer.patience_),
+      environment_(outer.environment_),
+      scope_(std::make_shared<Confinement>(
+          Confinement::within(*outer.scope_, added, outer.view()->schema()))) {}
+
 storage::Catalog Database::catalog_for(const Schema& schema) {
   expect_valid(schema);
   storage::Catalog catalog{schema};
@@ -52,12 +60,12 @@ void Database::initialise(const storage::PartialFile& file, const storage::Catal
   });
 }
 
-std::shared_ptr<const View> Database::view(storage::RecordReader::Verify verify) const {
+std::shared_ptr<const View> Database::view() const {
   auto commit = std::make_shared<View::Commit>();
-  commit->records = std::make_shared<storage::RecordReader>(environment_, verify);
+  commit->records = std::make_shared<storage::RecordReader>(environment_);
   commit->root = root(commit->records->seal().root);
   commit->definition = definition(*commit->records, commit->root->catalog);
-  return std::make_shared<View>(std::move(commit), settings_);
+  return std::make_shared<View>(std::move(commit), settings_, storage::TableId::events, scope_);
 }
 
 std::shared_ptr<const storage::Root> Database::root(storage::ByteView stored) const {

@@ -15,6 +15,8 @@ namespace stemdb::engine {
 class Database {
  public:
   Database(const std::filesystem::path& path, const Options& options);
+  /// The same store, confined further. Throws invalid_argument or not_found.
+  Database(const Database& outer, const Scope& added);
 
   /// For a new store. Throws invalid_argument if the schema is not valid, as expect_valid() does.
   static storage::Catalog catalog_for(const Schema& schema);
@@ -25,8 +27,7 @@ class Database {
   static void initialise(const storage::PartialFile& file, const storage::Catalog& catalog);
 
   /// Of the latest commit.
-  [[nodiscard]] std::shared_ptr<const View> view(
-      storage::RecordReader::Verify verify = storage::RecordReader::Verify::once) const;
+  [[nodiscard]] std::shared_ptr<const View> view() const;
   [[nodiscard]] std::shared_ptr<const Definition> definition(const storage::RecordSource& records,
                                                              storage::Ref catalog) const;
 
@@ -34,6 +35,10 @@ class Database {
   [[nodiscard]] const std::shared_ptr<storage::Environment>& environment_to_write() const;
   [[nodiscard]] const storage::Patience& patience() const { return patience_; }
   [[nodiscard]] const query::Settings& settings() const { return settings_; }
+  [[nodiscard]] const Confinement& scope() const { return *scope_; }
+  [[nodiscard]] std::shared_ptr<const View> confine(const View& whole) const {
+    return whole.within(scope_);
+  }
 
  private:
   [[nodiscard]] std::shared_ptr<const storage::Root> root(storage::ByteView stored) const;
@@ -42,6 +47,7 @@ class Database {
   bool read_only_;
   storage::Patience patience_;
   std::shared_ptr<storage::Environment> environment_;
+  std::shared_ptr<const Confinement> scope_ = std::make_shared<Confinement>();
 
   mutable std::mutex mutex_;  // Guards the root and the definition last read.
   mutable storage::Bytes stored_root_;

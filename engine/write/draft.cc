@@ -16,8 +16,12 @@ Draft::Draft(std::shared_ptr<const Database> database)
       definition_(database_->definition(records_, root_.catalog)),
       scales_(shelf({storage::ShelfKind::scale_samples}), events()) {}
 
-std::shared_ptr<const View> Draft::start() const {
-  return database_->view(storage::RecordReader::Verify::always);
+std::shared_ptr<const View> Draft::view() {
+  settle();
+  return std::make_shared<View>(
+      std::make_shared<View::Commit>(
+          View::Commit{records_.freeze(), std::make_shared<storage::Root>(root_), definition_}),
+      database_->settings());
 }
 
 void Draft::redefine(Definition next) {
@@ -25,7 +29,15 @@ void Draft::redefine(Definition next) {
   const storage::Ref ref = records_.put(storage::encode_catalog(definition->catalog));
   records_.drop(std::exchange(root_.catalog, ref));
   scales_.redefine(definition_->catalog, definition->catalog);
-  definition_ = std::move(definition);
+  const auto before = std::exchange(definition_, std::move(definition));
+  const storage::Layout& old = before->catalog.layout;
+  // Writing a block indexes its words.
+  if (std::ranges::equal(old, std::span{catalog().layout}.first(old.size()), {},
+                         &storage::ColumnType::language, &storage::ColumnType::language))
+    return;
+  table_writer(storage::TableId::events)
+      .edit([](const storage::Extent& /*extent*/) { return true; },
+            [](storage::Rows& /*rows*/) { return true; });
 }
 
 void Draft::append(storage::Rows& rows) {
@@ -78,7 +90,7 @@ void Draft::checkpoint() {
   records_.checkpoint();
 }
 
-void Draft::commit() {
+void Draft::settle() {
   scales_.update(catalog());
   for (auto& [column, dictionary] : dictionaries_) dictionary.flush();
   for (auto& [id, writer] : shelves_) {
@@ -89,6 +101,10 @@ void Draft::commit() {
       root_.shelves.erase(id);
     }
   }
+}
+
+void Draft::commit() {
+  settle();
   records_.commit(storage::encode_root(root_));
 }
 

@@ -19,12 +19,14 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
 
   [[nodiscard]] const Database& database() const { return *database_; }
-  /// The commit that this one builds on, with every read verified. It stays valid throughout.
-  [[nodiscard]] std::shared_ptr<const View> start() const;
+  /// The whole store as the draft now has it, with every read verified. Later changes leave it as
+  /// it is.
+  [[nodiscard]] std::shared_ptr<const View> view();
 
   [[nodiscard]] const Definition& definition() const { return *definition_; }
   [[nodiscard]] const storage::Catalog& catalog() const { return definition_->catalog; }
-  /// Invalidates references into the old definition, and every TableWriter.
+  /// Invalidates references into the old definition, and every TableWriter. If a language changes,
+  /// it rewrites all events.
   void redefine(Definition next);
 
   storage::RecordWriter& records() { return records_; }
@@ -55,6 +57,9 @@ class Draft {
   void commit();
 
  private:
+  /// Brings the root up to date with the scales, labels and shelves.
+  void settle();
+
   std::shared_ptr<const Database> database_;
   storage::RecordWriter records_;
   storage::Root root_;

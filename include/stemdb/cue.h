@@ -56,13 +56,21 @@ struct ClockTerm {
   bool operator==(const ClockTerm&) const = default;
 };
 
+/// For a text channel: a sentence or a few words, with any punctuation.
+struct WordsTerm {
+  std::string text{};
+};
+
+/// Only a filter: see Cue::latest.
+struct LatestTerm {};
+
 /// Matches any event that has the channel.
 struct PresenceTerm {};
 
 /// One channel's part of a cue. The channel `time` takes an Interval.
 struct Term {
-  using Pattern =
-      std::variant<LabelTerm, BoxTerm, BitsTerm, GeoTerm, Interval, ClockTerm, PresenceTerm>;
+  using Pattern = std::variant<LabelTerm, BoxTerm, BitsTerm, GeoTerm, Interval, ClockTerm,
+                               PresenceTerm, WordsTerm, LatestTerm>;
 
   std::string channel{};
   Pattern pattern{};
@@ -71,7 +79,7 @@ struct Term {
 
 /// Plain data with a fluent builder. A store checks it against its schema on use.
 struct STEMDB_API Cue {
-  /// Everything in `event` that can be matched, with its time: "more like this".
+  /// Everything in `event` but its text, with its time: "more like this".
   static Cue like(const Event& event, const Schema& schema);
 
   /// Labels accumulate per channel. Any other second term for a channel is an error on use.
@@ -88,6 +96,9 @@ struct STEMDB_API Cue {
   Cue& within(std::string_view channel, double low, double high);
   Cue& inside(std::string_view channel, std::vector<std::optional<Range>> box);
   Cue& bits(std::string_view channel, const Bits& known);
+  /// Scores the share of the words that the text has, where rare words count for more. As a filter
+  /// it needs every word.
+  Cue& words(std::string_view channel, std::string text);
   Cue& at(Time time);
   Cue& during(Time from, Time to);
   Cue& time_of_day(Duration from, Duration to);
@@ -105,12 +116,18 @@ struct STEMDB_API Cue {
   /// Each term of `filter` leaves out the events that match it in full, and keeps those that lack
   /// its channel.
   Cue& unless(const Cue& filter);
+  /// A filter for current facts. Of the events that pass the other filters, it leaves out each that
+  /// has a later one with the same label. Further channels make that the same label in all of them.
+  /// Events without a label stay.
+  Cue& latest(std::string_view channel);
 
   Cue& weight(std::string_view channel, double value);
   /// Only events with at least this similarity in the channel qualify.
   Cue& vigilance(std::string_view channel, double value);
   /// Replaces the schema's scale for this cue: one value or one per part. Seconds for `time`.
   Cue& scale(std::string_view channel, std::vector<double> value);
+  /// A word also counts, fading, for so many events before and after the one that has it.
+  Cue& context(std::size_t events);
   Cue& at_least(double score);
 
   Cue& top(std::size_t count);
@@ -120,6 +137,8 @@ struct STEMDB_API Cue {
   Cue& distinct(std::string_view channel);
   /// Drops a hit that starts within `gap` of the start of a better hit.
   Cue& apart(Duration gap);
+  /// The hits' events come with only these channels and fields. They always have ids and times.
+  Cue& channels(std::vector<std::string> names);
 
   std::vector<Term> terms{};
   std::vector<Term> filters{};
@@ -131,6 +150,16 @@ struct STEMDB_API Cue {
   std::size_t offset = 0;
   std::optional<std::string> distinct_channel{};
   std::optional<Duration> min_gap{};
+  std::size_t context_events = 0;
+  std::optional<std::vector<std::string>> hit_channels{};
+};
+
+/// How one word of a cue met an event.
+struct WordMatch {
+  std::string word{};  ///< In lower case, and without accents.
+  double share = 0;    ///< Of the term's weight.
+  /// 0 if the event has it, and 1 if the nearest that does is next to it. Empty if it did not meet.
+  std::optional<std::size_t> distance{};
 };
 
 /// How one term of a cue met an event.
@@ -144,6 +173,7 @@ struct Match {
   std::vector<double> scale{};
   bool auto_scale = false;  ///< Nobody stated it.
   bool negated = false;     ///< It is a term of `unless`, so a similarity of 1 means no match.
+  std::vector<WordMatch> words{};  ///< For a scored term of words.
 };
 
 struct Hit {

@@ -25,6 +25,9 @@ class View;
 struct Access;
 }  // namespace engine
 
+/// A label for each of some symbol or set channels, such as {{"user", "u1"}}. See Store::scoped.
+using Scope = std::map<std::string, std::string>;
+
 struct ChannelInfo {
   std::string name{};
   std::uint64_t events = 0;  ///< That have a value.
@@ -33,6 +36,8 @@ struct ChannelInfo {
   /// The scale in force: one value or one per part, and none for a kind without one.
   std::vector<double> scale{};
   bool auto_scale = false;  ///< Nobody stated it.
+  /// Events whose words are not indexed, and so are slow to search, until compact().
+  std::uint64_t unindexed = 0;
 };
 
 struct Info {
@@ -51,8 +56,10 @@ class STEMDB_API Reader {
   virtual ~Reader() = default;
 
   [[nodiscard]] Schema schema() const;
+  /// Empty for the whole store.
+  [[nodiscard]] Scope scope() const;
   [[nodiscard]] std::uint64_t size() const;
-  /// Visits every block's header.
+  /// Visits every block's header. In a scope, it counts no blocks, bytes or labels.
   [[nodiscard]] Info info() const;
 
   [[nodiscard]] std::optional<Event> get(EventId id) const;
@@ -80,7 +87,8 @@ class STEMDB_API Reader {
   [[nodiscard]] Cursor select(const Selection& selection = {}) const;
   /// The events that overlap the interval, ends included.
   [[nodiscard]] Cursor between(Time from, Time to, const Cue& where = {}) const;
-  /// The event `id` with its neighbours that pass `where`, in time order. Throws not_found.
+  /// The event `id` with its neighbours that pass `where`, in time order, and with the channels
+  /// that `where` chooses. Throws not_found.
   [[nodiscard]] std::vector<Event> around(EventId id, std::size_t before, std::size_t after,
                                           const Cue& where = {}) const;
 

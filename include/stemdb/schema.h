@@ -47,6 +47,9 @@ struct STEMDB_API Channel {
   /// For angles: the values of a number or vector repeat after this much, such as 360. One value,
   /// or one per part, where 0 is none.
   std::vector<double> period{};
+  /// For text: whose stems and stop words it is searched by. A name in lower case, such as
+  /// "german", or "none" for whole words. Empty stands for "english".
+  std::string language{};
 
   static Channel symbol(std::string name);
   static Channel set(std::string name);
@@ -56,7 +59,7 @@ struct STEMDB_API Channel {
   static Channel embedding(std::string name, std::size_t dimensions);
   static Channel rotation(std::string name);
   static Channel bits(std::string name, std::size_t count);
-  static Channel text(std::string name);
+  static Channel text(std::string name, std::string language = {});
   static Channel geo(std::string name);
 
   [[nodiscard]] ValueType value_type() const;

@@ -60,6 +60,8 @@ class STEMDB_API Store final : public Reader {
   /// Returns the id of the first event; the others follow it.
   EventId append(std::span<const Event> events);
   EventId append(const Batch& batch);
+  /// See Writer::replace.
+  Appended replace(EventId id, const Event& event);
   void add_channel(const Channel& channel);
   void add_field(const Field& field);
 
@@ -67,6 +69,11 @@ class STEMDB_API Store final : public Reader {
   /// one.
   [[nodiscard]] Writer write();
   [[nodiscard]] Snapshot snapshot() const;
+
+  /// A handle that sees only the events with these labels, as if there were no others, and gives
+  /// them to each event that it writes. It has properties of its own. The schema, automatic scales
+  /// and the run of ids stay shared, and nodes and episodes are refused.
+  [[nodiscard]] Store scoped(const Scope& labels) const;
 
  private:
   explicit Store(std::shared_ptr<engine::Database> database) : database_(std::move(database)) {}

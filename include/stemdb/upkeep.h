@@ -126,5 +126,7 @@ struct Deleted {
 /// supported. Their bytes stay in the file's free space until compact(). Throws not_found, and
 /// deletes nothing, if an id is not there.
 STEMDB_API Deleted delete_events(Store& store, const Deletion& deletion);
+/// The same as part of a write, whose earlier changes it sees.
+STEMDB_API Deleted delete_events(Writer& writer, const Deletion& deletion);
 
 }  // namespace stemdb

@@ -10,6 +10,7 @@
 #include "stemdb/batch.h"
 #include "stemdb/event.h"
 #include "stemdb/export.h"
+#include "stemdb/reader.h"
 #include "stemdb/schema.h"
 
 namespace stemdb {
@@ -45,17 +46,23 @@ class STEMDB_API Writer {
   /// Includes this writer's changes. Valid until its next call.
   [[nodiscard]] const Schema& schema() const;
 
+  /// The store as this writer's changes so far would leave it.
+  [[nodiscard]] Snapshot snapshot();
+
   /// Events may come in any time order.
   Appended append(const Event& event);
   /// Returns the id of the first row; the others follow it.
   EventId append(const Batch& batch);
+  /// Deletes the event, as delete_events() does, and puts `event` in its place under the same id.
+  /// Throws not_found.
+  Appended replace(EventId id, const Event& event);
 
   void add_channel(const Channel& channel);
   /// The field first learns from the events already there, in id order. It keeps automatic scales
   /// as they stand now, and is refused until the values of such a channel differ.
   void add_field(const Field& field);
   /// Adds the channels and fields that the store lacks. Throws if the zone or one that it has is
-  /// defined differently. Scales and periods that are already stated stay as they are.
+  /// defined differently. Scales, periods and languages that are already stated stay as they are.
   void extend(const Schema& wanted);
   /// One value or one per part. Seconds for `time`. None gives the default again, which
   /// for a number or vector is the automatic scale.
@@ -63,6 +70,8 @@ class STEMDB_API Writer {
 
   /// See Channel::period. None removes it. Refused once a field takes the channel.
   void set_period(std::string_view channel, std::vector<double> period);
+  /// See Channel::language. A change indexes all the channel's text again.
+  void set_language(std::string_view channel, std::string language);
   /// A small UTF-8 note that commits with the events, such as how far a log has been read. No
   /// value removes it.
   void set_property(const std::string& key, std::optional<std::string> value);

@@ -36,9 +36,10 @@ std::vector<std::string> names_of(const Columns& columns, const ColumnIndexes& i
 
 struct Binding {
   Channel channel{};
-  ColumnIndexes columns{};  ///< One, or one per part.
-  bool guessed = false;     ///< This import inferred the kind.
-  bool stated = false;      ///< --kind or --schema gave it. With neither, the store did.
+  ColumnIndexes columns{};    ///< One, or one per part.
+  bool guessed = false;       ///< This import inferred the kind.
+  bool stated = false;        ///< --kind or --schema gave it. With neither, the store did.
+  bool may_be_prose = false;  ///< It is guessed from too few sentences to tell.
 };
 
 enum class Naming {

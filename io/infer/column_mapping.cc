@@ -53,7 +53,12 @@ void ColumnMapping::extend(const RowReader& reader, const RowChunk& rows) {
     check_zone_is_clear(columns, time, state_.schema.zone, state_.earlier_input_zone);
   }
   if (options_.epoch == ImportOptions::Epoch::detect) check_epoch_is_clear(columns[time.front()]);
-  for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
+  for (Binding& binding : infer_channels(columns, naming)) {
+    binding.may_be_prose =
+        binding.guessed && evidence_.can_be_completed &&
+        columns[binding.columns[0]].kinds->sentences < KindProfile::many_sentences;
+    bind_inferred(std::move(binding));
+  }
   Schema{.channels = state_.schema.channels}.validate();
 }
 

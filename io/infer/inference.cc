@@ -4,6 +4,7 @@
 #include "io/infer/column.h"
 #include "io/text/column_names.h"
 #include "io/text/csv_cell.h"
+#include "io/text/prose.h"
 #include "io/text/text.h"
 #include "stemdb/io.h"
 
@@ -31,6 +32,8 @@ std::string_view kind_of(const Column& column, Naming naming) {
   if (seen.label_arrays > 0 && (seen.longest <= longest_label || naming == Naming::dumped)) {
     return "set";
   }
+  const bool is_prose = seen.is_prose() || (is_prose_column(name) && !mostly_numbers(seen));
+  if (is_prose && (naming != Naming::dumped || seen.with_bar == 0)) return "text";
   if (seen.with_bar > 0 && (seen.longest <= longest_label || naming == Naming::dumped))
     return "set";
   if (seen.longest > longest_label) return "text";

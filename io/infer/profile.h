@@ -1,11 +1,13 @@
 // Counts of what a column's cells look like: the evidence for every guess that import makes.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
 #include "io/read/row_reader.h"
 
@@ -24,6 +26,19 @@ struct KindProfile {
   std::uint64_t bit_arrays = 0;
   std::size_t array_size = 0;  ///< Of the first array of numbers or bits.
   std::size_t longest = 0;
+  std::uint64_t sentences = 0;
+  std::unordered_set<std::size_t> sentence_hashes;  ///< Of the first `sampled_sentences`.
+
+  static constexpr std::uint64_t sampled_sentences = 4096;
+  /// So many make a column prose, however many short cells it has besides.
+  static constexpr std::uint64_t many_sentences = 16;
+
+  /// A message that keeps coming back is a label.
+  [[nodiscard]] bool is_prose() const {
+    const std::size_t distinct = sentence_hashes.size();
+    return 2 * distinct > std::min(sentences, sampled_sentences) &&
+           (distinct >= many_sentences || 10 * sentences >= values);
+  }
 };
 
 /// What a spreadsheet's date cells gain when a program exports them.
@@ -56,6 +71,8 @@ class Evidence {
 
   /// Every row of every file has been added.
   bool complete = false;
+  /// It is not, but an AmbiguousCell makes the import start again with evidence that is.
+  bool can_be_completed = false;
 
  private:
   std::map<std::string, KindProfile> kinds_;

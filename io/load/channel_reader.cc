@@ -6,6 +6,7 @@
 #include <span>
 
 #include "io/text/csv_cell.h"
+#include "io/text/prose.h"
 #include "io/text/text.h"
 #include "stemdb/limits.h"
 
@@ -175,6 +176,8 @@ std::uint32_t ChannelReader::look_up(std::string_view label) {
     if (binding_.guessed && type_ == ValueType::label) throw AmbiguousCell(error.what());
     throw BadRow(error.what());
   }
+  if (binding_.may_be_prose && type_ == ValueType::label && reads_as_sentence(label))
+    throw AmbiguousCell(quote(label) + " looks like prose, but earlier rows did not");
   const auto code = static_cast<std::uint32_t>(labels_.size());
   codes_.emplace(labels_.emplace_back(label), code);
   return code;

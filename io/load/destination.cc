@@ -1,7 +1,5 @@
 #include "io/load/destination.h"
 
-#include <algorithm>
-
 #include "io/text/text.h"
 #include "stemdb/nodes.h"
 
@@ -75,18 +73,17 @@ void Destination::prepare(const Schema& schema,
 
 std::map<std::string, std::uint64_t> Destination::commit() {
   if (options_.dry_run) return {};
-  const Schema schema = writer().schema();
   // Until the commit, the store answers as it was before the import.
+  const Snapshot after = writer().snapshot();
+  const Snapshot before = store_->snapshot();
   std::map<std::string, std::uint64_t> nodes;
-  for (const Field& field : store_->schema().fields) {
-    nodes[field.name] = Nodes{*store_, field.name}.size();
+  for (const Field& field : after.scope().empty() ? after.schema().fields : std::vector<Field>{}) {
+    nodes[field.name] = Nodes{after, field.name}.size();
+    if (before.schema().find_field(field.name) != nullptr)
+      nodes[field.name] -= Nodes{before, field.name}.size();
   }
   writer().commit();
   provisional_ = false;
-  for (const Field& field : schema.fields) {
-    const std::uint64_t size = Nodes{*store_, field.name}.size();
-    nodes[field.name] = size - std::min(size, nodes[field.name]);
-  }
   return nodes;
 }
 
@@ -98,7 +95,10 @@ void Destination::check_agreement(Schema schema) {
                 [&](const Channel& each) { return stored.find_channel(each.name) == nullptr; });
   std::erase_if(schema.fields,
                 [&](const Field& each) { return stored.find_field(each.name) == nullptr; });
-  for (Channel& channel : schema.channels) channel.scale.clear();
+  for (Channel& channel : schema.channels) {
+    channel.scale.clear();
+    channel.language.clear();
+  }
   if (target_.store) return store_->write().extend(schema);
   Store::open(target_.path, schema, target_.opening);
 }

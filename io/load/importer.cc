@@ -218,10 +218,12 @@ Imported import_into(const Target& target, const Files& files, const ImportOptio
   if (files.empty()) refuse("there is no file to import");
   std::uint64_t listed = 0;
   // The first rows nearly always settle everything, and then the files are read only once.
+  Evidence none;
+  none.can_be_completed = std::all_of(files.begin(), files.end(), can_be_read_again);
   try {
-    return Attempt{target, options, {}, listed}.run(files);
+    return Attempt{target, options, none, listed}.run(files);
   } catch (const AmbiguousCell&) {
-    if (!std::all_of(files.begin(), files.end(), can_be_read_again)) throw;
+    if (!none.can_be_completed) throw;
   }
   return Attempt{target, options, profile_files(files, options), listed}.run(files);
 }

@@ -103,6 +103,8 @@ Channel read_channel(const std::string& name, const toml::node& table) {
     } else if (key == "period") {
       channel.period =
           value.is_string() ? parse_period(one<std::string>(value)) : one_or_more<double>(value);
+    } else if (key == "language") {
+      channel.language = one<std::string>(value);
     } else if (key == "separator") {
       channel.separator = one<std::string>(value);
     } else if (key == "metric") {
@@ -110,7 +112,9 @@ Channel read_channel(const std::string& name, const toml::node& table) {
     } else if (key == "precision") {
       channel.precision = choice<Precision>(value, {"float64", "float32"});
     } else if (key != "kind") {
-      unknown_key(key, "kind, columns, dimensions, scale, period, separator, metric and precision");
+      unknown_key(
+          key,
+          "kind, columns, dimensions, scale, period, language, separator, metric and precision");
     }
   });
   if (channel.dimensions == 0 && channel.columns.size() > 1) {
@@ -246,6 +250,7 @@ std::string format_channel(const Channel& channel) {
   if (channel.metric == Metric::rotation) out += "metric = \"rotation\"\n";
   if (channel.precision == Precision::float32) out += "precision = \"float32\"\n";
   if (!channel.separator.empty()) out += "separator = " + json_string(channel.separator) + '\n';
+  if (!channel.language.empty()) out += "language = " + json_string(channel.language) + '\n';
   return out + entry("scale", channel.scale) + entry("period", channel.period);
 }
 

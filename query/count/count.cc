@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "query/count/tally.h"
+#include "query/matchers/matchers.h"
 #include "query/recall/frontier.h"
 #include "query/select/row_cursor.h"
 
@@ -41,7 +42,8 @@ void count_until_next(const Source& source, const Counting& counting, const std:
     channels.push_back(actor);
     const Cue where = Cue{}.where(counting.where);
     for (const Term& term : where.filters) {
-      if (term.channel == actor && !labels.is_set()) selection.where.filters.push_back(term);
+      if (term.channel == actor && !labels.is_set() && !is_latest(term))
+        selection.where.filters.push_back(term);
     }
   }
   add_channels_of(counting.where, channels);

@@ -1,15 +1,15 @@
-// The kind `text`, which is stored but not matched.
+// The kind `text`, which is matched by its words.
 #include "query/kinds/kind.h"
 
 namespace stemdb::query {
 namespace {
 
-Term::Pattern parse_text(const Channel& channel, std::string_view /*text*/) {
-  refuse_text(channel.name, "is a text channel, which is stored but not matched");
+Term::Pattern parse_words(const Channel& /*channel*/, std::string_view text) {
+  return WordsTerm{std::string{text}};
 }
 
-MatcherPtr match_text(const Target& /*target*/, const Term& term) {
-  refuse_term(term.channel, "can only ask whether there is text, since text is not matched");
+MatcherPtr match_text(const Target& target, const Term& term) {
+  return target.population ? match_words(target, term) : match_all_words(target, term);
 }
 
 }  // namespace
@@ -17,7 +17,7 @@ MatcherPtr match_text(const Target& /*target*/, const Term& term) {
 extern const KindRules text_kind{.name = "text",
                                  .value_type = ValueType::text,
                                  .learnable = false,
-                                 .parse = parse_text,
+                                 .parse = parse_words,
                                  .match = match_text};
 
 }  // namespace stemdb::query

@@ -37,12 +37,8 @@ class IdMatcher final : public Matcher {
     return of_ids(extent.min_id, extent.max_id);
   }
   ChunkMask scan(const storage::Block& block, Pass pass, Workspace& space) const override {
-    space.rows.for_each_range(chunk_rows, [&](storage::RowRange range) {
-      block.ids().for_each(range, [&](std::size_t i, std::int64_t id) {
-        space.shortfalls[range.begin + i] = first_ <= id && id <= last_ ? 0 : full_shortfall;
-      });
-    });
-    return space.kernels.charge(pass, space.shortfalls.data());
+    return charge_by_id(block, pass, space,
+                        [&](std::int64_t id) { return first_ <= id && id <= last_; });
   }
   [[nodiscard]] bool scans_exactly() const override { return true; }
   [[nodiscard]] std::size_t steps() const override { return 1; }

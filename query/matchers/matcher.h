@@ -65,6 +65,11 @@ class Matcher {
   virtual std::optional<double> similarity(const storage::Rows& rows, std::size_t row,
                                            Workspace& space) const = 0;
 
+  [[nodiscard]] virtual std::vector<WordMatch> words_met(const storage::Rows& /*rows*/,
+                                                         std::size_t /*row*/) const {
+    return {};
+  }
+
   /// Keeps of the workspace's rows those whose similarity is `least` or more.
   virtual void keep_reaching(const storage::Block& block, double least, Workspace& space) const {
     space.rows.keep_if(
@@ -100,6 +105,17 @@ inline std::uint16_t shortfall_of(double bound) {
   const double share = 1 - std::max(0.0, std::min(1.0, bound));
   return static_cast<std::uint16_t>(static_cast<int>(share * (full_shortfall - 1)) +
                                     int{bound <= 0});
+}
+
+/// A scan for a term that a row matches in full or not at all, as matches(id) says.
+ChunkMask charge_by_id(const storage::Block& block, const Pass& pass, Workspace& space,
+                       const auto& matches) {
+  space.rows.for_each_range(chunk_rows, [&](storage::RowRange range) {
+    block.ids().for_each(range, [&](std::size_t i, std::int64_t id) {
+      space.shortfalls[range.begin + i] = matches(id) ? 0 : full_shortfall;
+    });
+  });
+  return space.kernels.charge(pass, space.shortfalls.data());
 }
 
 }  // namespace stemdb::query

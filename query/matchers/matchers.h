@@ -2,10 +2,12 @@
 // for a term that does not fit.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
 #include "query/matchers/matcher.h"
+#include "query/source/population.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::query {
@@ -19,6 +21,9 @@ struct Target {
   std::size_t column;
   std::span<const double> scale;  ///< One value, or one per part.
   bool auto_scale = false;
+  /// For a scored term: the rows that pass the question's filters, listed at the first call.
+  std::function<std::shared_ptr<const Population>()> population{};
+  std::size_t context = 0;
 };
 
 MatcherPtr match_symbol(const Target& target, const Term& term);
@@ -29,6 +34,10 @@ MatcherPtr match_direction(const Target& target, const BoxTerm& term);
 MatcherPtr match_rotation(const Target& target, const BoxTerm& term);
 /// The point that a cosine vector or a rotation is cued with, rounded as its values are.
 Vector direction_in(const Channel& channel, const BoxTerm& term);
+MatcherPtr match_words(const Target& target, const Term& term);
+MatcherPtr match_all_words(const Target& target, const Term& term);
+MatcherPtr match_latest(const Source& source, std::span<const std::size_t> columns,
+                        const Population& population);
 MatcherPtr match_presence(const Source& source, std::size_t column);
 /// `scale` is in microseconds.
 MatcherPtr match_time(const Interval& interval, double scale);
@@ -38,6 +47,10 @@ MatcherPtr match_duration(const Term& term);
 MatcherPtr match_id(const Term& term);
 /// Its similarity is 0 where that of `filter` is 1, and otherwise 1.
 MatcherPtr match_opposite(MatcherPtr filter);
+
+inline bool is_latest(const Term& term) { return std::holds_alternative<LatestTerm>(term.pattern); }
+inline bool is_words(const Term& term) { return std::holds_alternative<WordsTerm>(term.pattern); }
+inline bool has_latest(const Cue& cue) { return std::ranges::any_of(cue.filters, is_latest); }
 
 [[noreturn]] inline void refuse_term(std::string_view channel, const std::string& fault) {
   refuse("the cue for '{}' {}", channel, fault);

@@ -13,8 +13,8 @@ constexpr std::size_t max_listed_scores = 2048;
 
 }  // namespace
 
-Plan::Plan(const Source& source, const Cue& cue)
-    : criteria_(criteria_of(source, cue)),
+Plan::Plan(const Source& source, const Cue& cue, std::span<const Term> outer)
+    : criteria_(criteria_of(source, cue, outer)),
       min_score_(cue.min_score),
       prune_(source.settings.prune) {
   if (!(min_score_ >= 0 && min_score_ <= 1)) {
@@ -33,6 +33,11 @@ Plan::Plan(const Source& source, const Cue& cue)
   }
   order_steps();
   list_scores();
+}
+
+Plan::Plan(const Source& source, std::vector<Criterion> filters)
+    : criteria_(std::move(filters)), prune_(source.settings.prune) {
+  order_steps();
 }
 
 void Plan::order_steps() {
@@ -106,7 +111,7 @@ std::optional<double> Plan::score(const storage::Block& block, std::size_t row,
 std::optional<double> Plan::score(const storage::Rows& rows, std::size_t row,
                                   Workspace& space) const {
   return score_by([&](const Criterion& criterion) {
-    return criterion.matcher->similarity(rows, row, space).value_or(0);
+    return criterion.is_implied ? 1 : criterion.matcher->similarity(rows, row, space).value_or(0);
   });
 }
 
@@ -115,10 +120,12 @@ Hit Plan::explain(const storage::Rows& rows, std::size_t row, Workspace& space) 
   hit.matches.reserve(criteria_.size());
   double sum = 0;
   for (const Criterion& criterion : criteria_) {
+    if (criterion.is_implied) continue;
     const auto similarity = criterion.matcher->similarity(rows, row, space);
     hit.matches.push_back({criterion.channel, similarity.value_or(0), criterion.weight,
                            criterion.vigilance, similarity.has_value(), criterion.scale.parts,
-                           criterion.scale.automatic, criterion.negated});
+                           criterion.scale.automatic, criterion.negated,
+                           criterion.matcher->words_met(rows, row)});
     sum += criterion.weight * similarity.value_or(0);
   }
   hit.score = score_of(sum);

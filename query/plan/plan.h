@@ -9,6 +9,7 @@
 #include "query/matchers/matcher.h"
 #include "query/plan/rank.h"
 #include "query/plan/scale.h"
+#include "query/source/population.h"
 #include "query/source/span.h"
 #include "stemdb/cue.h"
 #include "storage/table/branch.h"
@@ -17,18 +18,22 @@ namespace stemdb::query {
 
 struct Criterion {
   std::string channel;
-  std::unique_ptr<const Matcher> matcher;
+  std::shared_ptr<const Matcher> matcher;
   double weight = 0;
   double vigilance = 1;
   Scale scale{};
   bool negated = false;
+  /// A filter that no explanation shows, and that every decoded row is known to pass.
+  bool is_implied = false;
   /// A row that a scan leaves with less loss than this has a similarity of 1.
   std::uint32_t certain_below = 0;
 };
 
-/// Checks the cue, and gives its scored terms in summing order, then its filters. Throws
-/// invalid_argument or not_found.
-std::vector<Criterion> criteria_of(const Source& source, const Cue& cue);
+/// Checks the cue, and gives its scored terms in summing order, then the filters of the source's
+/// scope and its own. The caller applies the filters `outer`, which count here only for the weights
+/// and neighbours of words. Throws invalid_argument or not_found.
+std::vector<Criterion> criteria_of(const Source& source, const Cue& cue,
+                                   std::span<const Term> outer);
 
 /// Where a branch lists its tracks by a label that a criterion seeks, the rows that have it and the
 /// others are searched apart, since each side has much tighter bounds than both.
@@ -47,7 +52,9 @@ struct Side {
 /// Immutable, and safe to share between threads.
 class Plan {
  public:
-  Plan(const Source& source, const Cue& cue);
+  /// See criteria_of().
+  Plan(const Source& source, const Cue& cue, std::span<const Term> outer = {});
+  Plan(const Source& source, std::vector<Criterion> filters);
 
   [[nodiscard]] bool empty() const { return criteria_.empty(); }
   [[nodiscard]] const std::optional<Span>& cued_time() const { return cued_time_; }
@@ -149,7 +156,7 @@ class Plan {
 
   std::vector<Criterion> criteria_;
   double total_weight_ = 0;
-  double min_score_;
+  double min_score_ = 0;
   bool prune_;
   std::optional<Span> cued_time_;
   std::size_t timed_ = 0;  // The first so many criteria narrow a row's bound by its time.
@@ -160,5 +167,8 @@ class Plan {
   std::vector<double> scores_;
   bool discrete_ = true;  // No similarity is smooth.
 };
+
+/// The rows that pass a plan without weights.
+Population population_of(const Source& source, const Plan& filter);
 
 }  // namespace stemdb::query

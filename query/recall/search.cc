@@ -149,7 +149,7 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
 
 std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue,
                           Workspace& space) {
-  if (plan.empty()) refuse("the cue has no term and no filter");
+  if (cue.terms.empty() && cue.filters.empty()) refuse("the cue has no term and no filter");
   Exclusions exclusions{source, cue};
   if (cue.k == 0) return {};
   const std::size_t count = hits_needed(cue);

@@ -1,5 +1,6 @@
 #include "query/select/row_cursor.h"
 
+#include "query/matchers/matchers.h"
 #include "query/select/run_cursor.h"
 
 namespace stemdb::query {
@@ -10,8 +11,10 @@ Traversal course_of(const Source& source, const Selection& selection,
   if (selection.interval.to < selection.interval.from) {
     throw Error(ErrorCode::invalid_argument, "the interval ends before it starts");
   }
+  Cue filter = Cue{}.where(selection.where);
+  if (has_latest(filter)) filter.filters.push_back({"time", selection.interval});
   return {source,
-          Plan{source, Cue{}.where(selection.where)},
+          Plan{source, filter},
           Span::of(selection.interval),
           selection.reverse,
           after,

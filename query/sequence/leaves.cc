@@ -35,7 +35,9 @@ Leaves::Leaves(const Source& source, const SequenceQuestion& question, const Pla
       row_scores_(steps.size()) {
   std::vector<std::string> channels;
   for (const Cue& step : question.steps) add_channels_of(step, channels);
-  scores_built_ins_ = std::ranges::any_of(channels, is_built_in);
+  scores_beyond_cells_ =
+      std::ranges::any_of(channels, is_built_in) ||
+      std::ranges::any_of(question.steps, [](const Cue& step) { return step.context_events != 0; });
   if (question.by) channels.push_back(question.by->name());
   wanted_ = columns_named(source.catalog, channels);
   for (std::size_t column = 0; column < wanted_.size(); ++column) {
@@ -171,7 +173,7 @@ void Leaves::load(Leaf& leaf, double floor) {
 
 // Labels seldom change from one event of a track to the next.
 bool Leaves::scores_as_previous(std::size_t decoded) const {
-  return !scores_built_ins_ && std::ranges::all_of(columns_, [&](std::size_t column) {
+  return !scores_beyond_cells_ && std::ranges::all_of(columns_, [&](std::size_t column) {
     const storage::Column& cells = rows_.columns[column];
     const storage::ByteView own = cells.bytes({decoded, decoded + 1});
     return !own.empty() && std::ranges::equal(own, cells.bytes({decoded - 1, decoded}));

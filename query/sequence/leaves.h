@@ -53,7 +53,7 @@ class Leaves {
   Workspace& space_;
   std::vector<bool> wanted_;          // By column.
   std::vector<std::size_t> columns_;  // Those that are wanted.
-  bool scores_built_ins_ = false;
+  bool scores_beyond_cells_ = false;  // Rows with equal cells may score differently.
   std::vector<Leaf> leaves_;
   std::vector<double> bounds_;  // While they are found: by leaf, then by step.
   storage::Rows rows_;

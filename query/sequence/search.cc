@@ -234,7 +234,7 @@ std::vector<SequenceMatch> search(const Source& source, const SequenceQuestion& 
   });
   std::vector<Plan> plans;
   plans.reserve(steps.size());
-  for (const Cue& step : others_steps) plans.emplace_back(source, step);
+  for (const Cue& step : others_steps) plans.emplace_back(source, step, cue.filters);
   std::ranges::move(search_among(Cue{}.add({by.name(), LabelTerm{{}, named}}), plans, bar),
                     std::back_inserter(hits));
   std::ranges::sort(hits, [](const auto& a, const auto& b) { return a.rank.beats(b.rank); });

@@ -4,6 +4,7 @@
 #include "query/kernels/kernels.h"
 #include "query/source/built_in.h"
 #include "query/source/zone.h"
+#include "stemdb/cue.h"
 #include "storage/catalog/catalog.h"
 #include "storage/catalog/dictionary.h"
 #include "storage/catalog/root.h"
@@ -24,6 +25,7 @@ struct Source {
   const storage::Catalog& catalog;
   const ZoneRules& zone;
   Settings settings;
+  std::span<const Term> scope{};  ///< Filters that every plan has.
 
   [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const {
     return {records, root.shelf(id)};

@@ -19,7 +19,7 @@ ColumnType type_of(const Channel& channel) {
     case ValueType::bits:
       return {Shape::bits, channel.dimensions};
     case ValueType::text:
-      return {Shape::text};
+      return {.shape = Shape::text, .language = find_language(channel.language)};
     case ValueType::place:
       break;
   }
@@ -32,6 +32,12 @@ void Catalog::add(const Channel& channel) {
   schema.channels.push_back(channel);
   channel_columns.push_back(layout.size());
   layout.push_back(type_of(channel));
+}
+
+void Catalog::set_language(std::string_view name, std::string language) {
+  Channel& channel = schema.channels[&schema.channel(name) - schema.channels.data()];
+  channel.language = std::move(language);
+  layout[column_of(channel)] = type_of(channel);
 }
 
 void Catalog::add(const Field& field) {
@@ -67,7 +73,8 @@ Bytes encode_catalog(const Catalog& catalog) {
         channel.precision == Precision::float32, channel.metric == Metric::cosine,
         builder.CreateVector(channel.scale), builder.CreateVectorOfStrings(channel.columns),
         builder.CreateString(channel.separator), channel.metric == Metric::rotation,
-        channel.period.empty() ? 0 : builder.CreateVector(channel.period)));
+        channel.period.empty() ? 0 : builder.CreateVector(channel.period),
+        channel.language.empty() ? 0 : builder.CreateString(channel.language)));
   }
   std::vector<flatbuffers::Offset<fb::Field>> fields;
   for (const Field& field : schema.fields) {
@@ -99,14 +106,14 @@ Catalog decode_catalog(const Record& record) {
   while (channel != stored.channels()->end() || field != stored.fields()->end()) {
     if (channel != stored.channels()->end() && channel->column() == catalog.layout.size()) {
       expect(channel->kind() < kind_names().size(), "a channel is of an unknown kind");
-      catalog.add(Channel{channel->name()->str(), static_cast<Kind>(channel->kind()),
-                          channel->dimensions(),
-                          channel->single_precision() ? Precision::float32 : Precision::float64,
-                          channel->cosine()     ? Metric::cosine
-                          : channel->rotation() ? Metric::rotation
-                                                : Metric::distance,
-                          copy_of(channel->scale()), copy_of(channel->file_columns()),
-                          channel->separator()->str(), copy_of(channel->period())});
+      catalog.add(Channel{
+          channel->name()->str(), static_cast<Kind>(channel->kind()), channel->dimensions(),
+          channel->single_precision() ? Precision::float32 : Precision::float64,
+          channel->cosine()     ? Metric::cosine
+          : channel->rotation() ? Metric::rotation
+                                : Metric::distance,
+          copy_of(channel->scale()), copy_of(channel->file_columns()), channel->separator()->str(),
+          copy_of(channel->period()), flatbuffers::GetString(channel->language())});
       ++channel;
     } else {
       expect(field != stored.fields()->end() && field->column() == catalog.layout.size(),

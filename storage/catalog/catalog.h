@@ -20,6 +20,8 @@ struct Catalog {
   /// These give the next column number. The result must be a valid schema.
   void add(const Channel& channel);
   void add(const Field& field);
+  /// Throws not_found. The result must be a valid schema.
+  void set_language(std::string_view name, std::string language);
 
   /// Of a channel or a field.
   [[nodiscard]] std::optional<std::size_t> column_of(std::string_view name) const;

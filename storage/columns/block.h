@@ -86,6 +86,8 @@ class Block {
  public:
   explicit Block(const Record& record);
 
+  /// Of its record.
+  [[nodiscard]] std::uint64_t key() const { return strips_.record().key(); }
   [[nodiscard]] std::size_t size() const { return rows_; }
   /// If so, its rows lie track by track (see tracks.h), and otherwise in order of position.
   [[nodiscard]] bool in_tracks() const { return in_tracks_; }

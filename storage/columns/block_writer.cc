@@ -4,6 +4,7 @@
 
 #include "records_generated.h"
 #include "storage/columns/codecs.h"
+#include "storage/columns/text.h"
 #include "storage/columns/tracks.h"
 #include "storage/records/flat.h"
 #include "storage/system/bytes.h"
@@ -75,6 +76,16 @@ void NewBlock::add_part(std::size_t part, Add add) {
       [](const StripWriter::Entry& strip) { return strip.header.packing >= PackingId::zstd; });
 }
 
+void NewBlock::add_column(std::size_t number) {
+  const Column& column = rows_->columns[number];
+  const ColumnType& type = layout_[number];
+  const std::size_t before = strips_.size();
+  codec_for(type.shape).encode(column, type, range_, strips_);
+  if (type.language == nullptr) return;
+  word_filters_[number] =
+      add_word_index(column, *type.language, range_, strips_.size() - before, strips_);
+}
+
 void NewBlock::encode(bool in_tracks) {
   const auto ids = view_as<std::int64_t>(bytes_of(rows_->ids));
   add_part(0, [&] {
@@ -93,8 +104,7 @@ void NewBlock::encode(bool in_tracks) {
       } else {
         add_presence(strips_, range_, present, [&](std::size_t row) { return column.has(row); });
       }
-      add_part(1 + i,
-               [&] { codec_for(layout_[i].shape).encode(column, layout_[i], range_, strips_); });
+      add_part(1 + i, [&] { add_column(i); });
     }
     columns.push_back(static_cast<std::uint32_t>(strips_.entries().size()));
   }
@@ -107,7 +117,7 @@ void NewBlock::encode(bool in_tracks) {
 }
 
 ListedKey NewBlock::key() const {
-  ListedKey key{Key::of(*rows_, layout_, range_)};
+  ListedKey key{Key::of(*rows_, layout_, range_), {}, word_filters_};
   if (const auto column = survey_.track_column)
     key.tracks =
         TrackList::if_useful(*rows_, layout_, range_, key, *column, head_.size() + payload_.size());

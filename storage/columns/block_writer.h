@@ -33,6 +33,7 @@ class NewBlock {
 
  private:
   void encode(bool in_tracks);
+  void add_column(std::size_t number);
   template <class Add>
   void add_part(std::size_t part, Add add);
 
@@ -41,6 +42,7 @@ class NewBlock {
   RowRange range_;
   Rows gathered_;
   Survey survey_;
+  std::map<std::size_t, WordFilter> word_filters_;
   StripWriter strips_;
   Bytes head_;
   ByteView payload_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "storage/system/bytes.h"
+#include "storage/words/language.h"
 
 namespace stemdb::storage {
 
@@ -26,6 +27,7 @@ struct ColumnType {
   Shape shape = Shape::labels;
   std::size_t dimensions = 1;
   bool cosine = false;
+  const Language* language = nullptr;  ///< Of text whose words are indexed.
 };
 
 /// By column number. Columns are only ever added, and a block lacks those added after it.

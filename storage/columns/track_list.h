@@ -2,12 +2,14 @@
 // of that person's visits without reading them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "storage/columns/key.h"
 #include "storage/columns/marks.h"
+#include "storage/words/word_filter.h"
 
 namespace stemdb::storage {
 
@@ -57,6 +59,7 @@ struct TrackList {
 /// A key, and the tracks under it if they are listed.
 struct ListedKey : Key {
   std::optional<TrackList> tracks{};
+  std::map<std::size_t, WordFilter> word_filters{};  ///< Of a block, by column.
 };
 
 }  // namespace stemdb::storage

@@ -187,6 +187,10 @@ std::optional<Tracks> find_tracks(const Rows& rows, const Layout& layout, RowRan
   if (range.size() < min_tracked_rows) return std::nullopt;
   std::vector<Candidate> candidates(1);
   for (std::size_t i = 0; i < layout.size(); ++i) {
+    // Beside so much text tracks save little, and words would have to sort them to find neighbours.
+    if (layout[i].shape == Shape::text &&
+        2 * rows.columns[i].bytes(range).size() > rows.weight(range))
+      return std::nullopt;
     if (layout[i].shape != Shape::labels) continue;
     if (auto found = by_labels(rows, i, range)) candidates.push_back(std::move(*found));
   }

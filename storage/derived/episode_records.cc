@@ -53,7 +53,7 @@ Bytes encode_episode(const Episode& episode) {
   anchors.reserve(episode.anchors.size());
   for (const Anchor& anchor : episode.anchors)
     anchors.emplace_back(micros(anchor.time), anchor.step);
-  const auto& [first, last, newest, count] = episode.events;
+  const auto& [first, last, newest, count, altered] = episode.events;
   const stored::Provenance events{store_span({first.time, last.time}), first.id, last.id, newest,
                                   count};
   const stored::Span span = store_span(episode.span);
@@ -64,7 +64,7 @@ Bytes encode_episode(const Episode& episode) {
                                            &span, episode.steps, &events, &recipe, episode.surprise,
                                            episode.forgotten, episode.by_clock,
                                            episode.guessed_goals, episode.exact, episode.pinned,
-                                           episode.events_dropped, &mems, &anchors)));
+                                           episode.events_dropped, &mems, &anchors, altered)));
 }
 
 Episode decode_episode(const Record& record) {
@@ -78,7 +78,8 @@ Episode decode_episode(const Record& record) {
                   {{time_at(events.times().from()), events.first_id()},
                    {time_at(events.times().to()), events.last_id()},
                    events.newest(),
-                   events.count()},
+                   events.count(),
+                   head.events_altered()},
                   load(*head.recipe()),
                   head.surprise(),
                   head.forgotten(),

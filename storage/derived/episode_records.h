@@ -144,12 +144,14 @@ struct EventPosition {
 };
 
 /// Identifies the events that an episode was made from: those of its actor from `first` to `last`
-/// with ids up to `newest`. Events never change, so equal provenance means the same events.
+/// with ids up to `newest`. Unless one was deleted or replaced, equal provenance means the same
+/// events.
 struct Provenance {
   EventPosition first{};
   EventPosition last{};
   EventId newest = 0;
   std::uint64_t count = 0;
+  bool altered = false;  ///< One has been since.
 
   [[nodiscard]] bool covers(EventPosition event) const {
     return first <= event && event <= last && event.id <= newest;

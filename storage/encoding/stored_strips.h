@@ -20,6 +20,7 @@ class StoredStrips {
   StoredStrips(const Record& record, const fb::Strip* strips, std::size_t count)
       : record_(record), strips_(strips), count_(count) {}
 
+  [[nodiscard]] const Record& record() const { return record_; }
   [[nodiscard]] std::size_t size() const { return count_; }
   /// These read only the head.
   [[nodiscard]] StripHeader header(std::size_t index) const;

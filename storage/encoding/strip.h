@@ -121,6 +121,8 @@ class StripWriter {
   void add_bytes(ByteView bytes, std::size_t most = 0);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  /// Of the payload so far.
+  [[nodiscard]] std::size_t size() const { return payload_.size(); }
   /// With room for a reader to overrun. Nothing more can be added.
   ByteView finish();
 

@@ -31,6 +31,7 @@ class Record {
   /// The checksum of a reference to `value`. Empty if it cannot be a record.
   static std::optional<std::uint64_t> checksum_of(ByteView value);
 
+  [[nodiscard]] std::uint64_t key() const { return key_; }
   [[nodiscard]] ByteView head() const { return head_; }
   [[nodiscard]] ByteView payload() const { return payload_; }
 

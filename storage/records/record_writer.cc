@@ -32,23 +32,45 @@ void RecordWriter::initialise(const PartialFile& file, ByteView first,
   txn.commit();
 }
 
-Record RecordWriter::get(Ref ref) const {
-  const auto found = waiting_.find(ref.key);
-  return found != waiting_.end() ? Record{ref, found->second, nullptr} : stored_->get(ref);
+Record RecordWriter::find(const Waiting& waiting, const RecordReader& stored, Ref ref) {
+  const auto found = waiting.find(ref.key);
+  return found != waiting.end() ? Record{ref, *found->second, nullptr} : stored.get(ref);
 }
+
+// Its pin keeps the staged records, and it shares the waiting ones.
+class RecordWriter::Frozen final : public SealedRecords {
+ public:
+  explicit Frozen(const RecordWriter& writer)
+      : waiting_(writer.waiting_), stored_(writer.environment_, RecordReader::Verify::always) {}
+
+  [[nodiscard]] Record get(Ref ref) const override { return find(waiting_, stored_, ref); }
+  [[nodiscard]] const Seal& seal() const override { return stored_.seal(); }
+  [[nodiscard]] std::uint64_t file_bytes() const override { return stored_.file_bytes(); }
+
+ private:
+  Waiting waiting_;
+  RecordReader stored_;
+};
+
+std::shared_ptr<const SealedRecords> RecordWriter::freeze() const {
+  return std::make_shared<Frozen>(*this);
+}
+
+Record RecordWriter::get(Ref ref) const { return find(waiting_, *stored_, ref); }
 
 Ref RecordWriter::put(ByteView head, ByteView payload) {
   Ref ref{.key = next_key_++};
-  const auto added =
-      waiting_.emplace_hint(waiting_.end(), ref.key, Record::encode(head, payload, ref.checksum));
-  waiting_bytes_ += added->second.size();
+  const auto added = waiting_.emplace_hint(
+      waiting_.end(), ref.key,
+      std::make_shared<const Bytes>(Record::encode(head, payload, ref.checksum)));
+  waiting_bytes_ += added->second->size();
   return ref;
 }
 
 void RecordWriter::drop(Ref ref) {
   if (!ref) return;
   if (const auto found = waiting_.find(ref.key); found != waiting_.end()) {
-    waiting_bytes_ -= found->second.size();
+    waiting_bytes_ -= found->second->size();
     waiting_.erase(found);
   } else {
     (ref.key < first_key_ ? superseded_ : to_erase_).push_back(ref.key);
@@ -108,7 +130,7 @@ void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
   // LMDB fills a page before it starts the next only if keys are appended, and otherwise splits it.
   const bool appending = waiting_.size() >= records_worth_appending;
   if (appending) txn.erase(seal_key);
-  for (const auto& [key, value] : waiting_) txn.put(key, value, appending);
+  for (const auto& [key, value] : waiting_) txn.put(key, *value, appending);
   txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root, version_}), appending);
   try {
     txn.commit();

@@ -35,11 +35,19 @@ class RecordWriter final : public RecordSource {
   /// Does nothing for an empty reference.
   void drop(Ref ref);
 
+  /// The records as they are now, whatever this writer does next. Every read is verified. Its seal
+  /// is the last commit's.
+  [[nodiscard]] std::shared_ptr<const SealedRecords> freeze() const;
+
   /// Stages what has accumulated, if that is much. Invalidates every Record from get().
   void checkpoint();
   void commit(ByteView root);
 
  private:
+  using Waiting = std::map<std::uint64_t, std::shared_ptr<const Bytes>>;
+  class Frozen;
+
+  static Record find(const Waiting& waiting, const RecordReader& stored, Ref ref);
   void write(std::uint64_t next_key, ByteView root);
   void write_once(std::uint64_t next_key, ByteView root);
 
@@ -53,7 +61,7 @@ class RecordWriter final : public RecordSource {
   std::uint64_t next_key_;
   bool has_staged_ = false;
 
-  std::map<std::uint64_t, Bytes> waiting_;
+  Waiting waiting_;
   std::size_t waiting_bytes_ = 0;
   std::vector<std::uint64_t> to_erase_;    // With the next transaction.
   std::vector<std::uint64_t> superseded_;  // Published, so kept until the commit.

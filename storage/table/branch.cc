@@ -86,6 +86,31 @@ ChildMask Branch::share(std::size_t column, std::uint32_t code) const {
   return mask_for(span_of(keys.shared()), span_of(keys.sharers()), code);
 }
 
+void Branch::for_each_word_filter(std::size_t column, ChildMask children, const auto& visit) const {
+  const fb::WordFilters* filters = head_->columns()->Get(column)->words();
+  if (filters == nullptr) return;
+  const auto cells = view_as<std::uint64_t>(strips_.get(filters->strip(), 0).data);
+  const auto ends = span_of(filters->ends());
+  const auto fingerprints = span_of(filters->fingerprints());
+  expect(ends.size() == size_ && fingerprints.size() == size_, "a branch is malformed");
+  for_each_bit(children, [&](std::size_t i) {
+    const std::size_t first = i == 0 ? 0 : ends[i - 1];
+    expect(first <= ends[i] && ends[i] <= cells.size(), "a branch is malformed");
+    visit(i, fingerprints[i], cells.subspan(first, ends[i] - first));
+  });
+}
+
+ChildMask Branch::may_have(std::size_t column, const Language& language, const SoughtWord& word,
+                           ChildMask children) const {
+  ChildMask lacking = 0;
+  for_each_word_filter(column, children, [&](std::size_t i, std::uint32_t fingerprint, auto cells) {
+    bool possible = fingerprint != language.fingerprint;
+    for (const SoughtKey& key : word.keys) possible |= WordFilter::may_have(cells, key.hash);
+    lacking |= ChildMask{!possible} << i;
+  });
+  return children & ~lacking;
+}
+
 Boxes Branch::boxes(std::size_t column) const {
   const fb::ColumnKeys& keys = *head_->columns()->Get(column);
   return {span_of(keys.corners()), span_of(keys.decimals()), size_};
@@ -198,6 +223,12 @@ std::vector<KeyedSubtree> Branch::decode_keys() const {
 std::vector<KeyedSubtree> Branch::decode() const {
   std::vector<KeyedSubtree> children = decode_keys();
   if (lists_tracks()) decode_tracks(children);
+  for (std::size_t column = 0; column < head_->columns()->size(); ++column) {
+    for_each_word_filter(
+        column, present(column), [&](std::size_t i, std::uint32_t fingerprint, auto cells) {
+          children[i].key.word_filters[column] = {fingerprint, {cells.begin(), cells.end()}};
+        });
+  }
   return children;
 }
 

@@ -32,6 +32,8 @@ class Branch final : public Keys {
   [[nodiscard]] ChildMask present(std::size_t column) const override;
   [[nodiscard]] ChildMask may_hold(std::size_t column, std::uint32_t code) const override;
   [[nodiscard]] ChildMask share(std::size_t column, std::uint32_t code) const override;
+  [[nodiscard]] ChildMask may_have(std::size_t column, const Language& language,
+                                   const SoughtWord& word, ChildMask children) const override;
   [[nodiscard]] Boxes boxes(std::size_t column) const override;
   [[nodiscard]] ChildMask may_hold_id(std::uint64_t id) const;
 
@@ -42,7 +44,7 @@ class Branch final : public Keys {
   void for_each_track(std::uint32_t code, const std::function<void(const TrackKeys&)>& visit) const;
 
   [[nodiscard]] std::vector<KeyedSubtree> decode() const;
-  /// The same without their tracks.
+  /// The same without their tracks and filters of words.
   [[nodiscard]] std::vector<KeyedSubtree> decode_keys() const;
   /// All tracks under it, within its own key. Empty unless it lists those of every child.
   [[nodiscard]] std::optional<TrackList> tracks_within(const Key& own) const;
@@ -53,6 +55,8 @@ class Branch final : public Keys {
   [[nodiscard]] const fb::LabelKeys& labels(std::size_t column) const;
   [[nodiscard]] ChildMask may_hold(const fb::LabelKeys& keys, std::uint32_t code) const;
   [[nodiscard]] std::vector<LabelKey> decode(const fb::LabelKeys& keys) const;
+  /// Calls visit(child, fingerprint, cells) for each of `children`, if the column has filters.
+  void for_each_word_filter(std::size_t column, ChildMask children, const auto& visit) const;
   void decode_tracks(std::vector<KeyedSubtree>& children) const;
   [[nodiscard]] std::span<const KeyPart> track_parts() const;
   [[nodiscard]] Postings track_postings() const;
@@ -88,6 +92,8 @@ class TrackKeys final : public Keys {
   [[nodiscard]] ChildMask present(std::size_t column) const override;
   [[nodiscard]] ChildMask may_hold(std::size_t column, std::uint32_t code) const override;
   [[nodiscard]] ChildMask share(std::size_t column, std::uint32_t code) const override;
+  [[nodiscard]] ChildMask may_have(std::size_t column, const Language& language,
+                                   const SoughtWord& word, ChildMask children) const override;
   [[nodiscard]] Boxes boxes(std::size_t column) const override;
 
  private:

@@ -81,13 +81,32 @@ class BranchEncoder {
       if (own.decimals && !decimals.empty()) decimals[child] = *own.decimals + 1;
       if (own.labels) labels[child] = &*own.labels;
     }
+    const auto words = add_word_filters(column);
     return fb::CreateColumnKeysDirect(
         builder_, present, &corners,
         whole.labels
             ? add_labels(labels, *whole.labels,
                          listed_by_tracks_ == column ? std::optional{track_pages_} : std::nullopt)
             : 0,
-        &decimals);
+        &decimals, words);
+  }
+
+  flatbuffers::Offset<fb::WordFilters> add_word_filters(std::size_t column) {
+    std::vector<std::uint64_t> cells;
+    std::vector<std::uint32_t> ends;
+    std::vector<std::uint32_t> fingerprints(children_.size());
+    for (const KeyedSubtree& child : children_) {
+      if (const auto own = child.key.word_filters.find(column);
+          own != child.key.word_filters.end()) {
+        cells.insert(cells.end(), own->second.cells.begin(), own->second.cells.end());
+        fingerprints[ends.size()] = own->second.fingerprint;
+      }
+      ends.push_back(cells.size());
+    }
+    if (cells.empty()) return 0;
+    strips_.add_bytes(bytes_of(cells));
+    return fb::CreateWordFiltersDirect(builder_, strips_.entries().size() - 1, &ends,
+                                       &fingerprints);
   }
 
   flatbuffers::Offset<fb::LabelKeys> add_labels(std::span<const LabelKey* const> keys,

@@ -6,6 +6,7 @@
 
 #include "storage/columns/track_list.h"
 #include "storage/encoding/encoding.h"
+#include "storage/words/word_index.h"
 
 namespace stemdb::storage {
 
@@ -71,6 +72,9 @@ class Keys {
   [[nodiscard]] virtual ChildMask may_hold(std::size_t column, std::uint32_t code) const = 0;
   /// Children in which every row with a value has the label.
   [[nodiscard]] virtual ChildMask share(std::size_t column, std::uint32_t code) const = 0;
+  /// Those of `children` in which some row may have the word.
+  [[nodiscard]] virtual ChildMask may_have(std::size_t column, const Language& language,
+                                           const SoughtWord& word, ChildMask children) const = 0;
   /// Valid until the next call.
   [[nodiscard]] virtual Boxes boxes(std::size_t column) const = 0;
 

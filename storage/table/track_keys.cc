@@ -33,6 +33,11 @@ ChildMask TrackKeys::may_hold(std::size_t column, std::uint32_t code) const {
   return tracks;
 }
 
+ChildMask TrackKeys::may_have(std::size_t column, const Language& language, const SoughtWord& word,
+                              ChildMask children) const {
+  return children & tracks_in(branch_.may_have(column, language, word, first_bits(branch_.size())));
+}
+
 ChildMask TrackKeys::share(std::size_t column, std::uint32_t code) const {
   if (column == column_) return code == code_ ? first_bits(size()) : 0;
   return tracks_in(branch_.share(column, code));

@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(WithEveryKind, "a bad cue is refused even by an empty store") 
       {Cue{}.near("embedding", {0.0, 0.0}), "no direction"},
       {Cue{}.near("location", {95, 0}, 0), "latitude"},
       {Cue{}.is("speed", "fast"), "must be a number or a range"},
-      {Cue{}.is("note", "x"), "text is not matched"},
+      {Cue{}.is("note", "x"), "must be words"},
       {Cue{}.near("speed", 1).near("speed", 2), "two terms for 'speed'"},
       {Cue{}.during(Time{1s}, Time{}), "ends before it starts"},
       {Cue{}.time_of_day(0h, 24h), "before 24:00"},

@@ -57,7 +57,7 @@ TEST_CASE("weekdays, durations, ids and angles") {
 TEST_CASE("a term that does not fit its channel is refused") {
   for (const std::string text :
        {"who",       "=x",     "whom=x",     "speed=fast",     "speed=5..2",  "speed!=2",
-        "speed=nan", "at=1",   "at=1,2,3",   "lit=10",         "fix=3",       "note=x",
+        "speed=nan", "at=1",   "at=1,2,3",   "lit=10",         "fix=3",       "note=",
         "time=",     "who!=*", "_weekday=s", "_weekday=sat..", "_duration=5", "_id=1.5",
         "_id=3..2",  "_id!=3"}) {
     CHECK_THROWS_AS_MESSAGE(pattern_of<LabelTerm>(text), Error, text);

@@ -15,6 +15,7 @@
   X(report)                \
   X(episodes)              \
   X(check)                 \
+  X(replace)               \
   X(delete)                \
   X(compact)               \
   X(backup)                \

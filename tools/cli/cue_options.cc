@@ -70,7 +70,8 @@ Cue shaped(Cue cue, const Arguments& arguments, const Reader& reader) {
               as_usage("--scale", [&] { return parse_scale(channel, pair.second, schema); }));
   }
   cue.top(arguments.count("-k", cue.k)).skip(arguments.count("--skip"));
-  cue.at_least(arguments.number("--min-score"));
+  cue.at_least(arguments.number("--min-score")).context(arguments.count("--context"));
+  cue.hit_channels = chosen_channels(arguments, reader);
   if (arguments.has("--distinct"))
     cue.distinct(channel_meant(arguments.text("--distinct"), schema));
   if (const auto gap = arguments.duration("--apart")) cue.apart(*gap);
@@ -112,6 +113,7 @@ std::vector<Parameter> cue_parameters() {
                      Parameter::Count::any),
           where_option(),
           unless_option(),
+          latest_option(),
           option("-k", "N", "How many hits (10)"),
           option("--skip", "N", "Leave out the best N hits, for paging"),
           option("--like", "ID", "Cue with this event's values and time"),
@@ -127,6 +129,7 @@ std::vector<Parameter> cue_parameters() {
           repeated_option("--weight", "CH=W", "How much a term counts (1)"),
           repeated_option("--vigilance", "CH=R", "The least similarity that a term accepts"),
           repeated_option("--scale", "CH=X", "A scale for this cue, such as time=1h"),
+          option("--context", "N", "Words also count, fading, for N events on each side (0)"),
           option("--min-score", "S", "The least score that counts as a hit"),
           option("--distinct", "CH", "Only the best event for each label of a channel"),
           option("--apart", "DURATION", "Drop a hit this close in time to a better one")};

@@ -65,6 +65,14 @@ std::vector<std::string> channels_from(const Arguments& arguments, const char* n
   return channels;
 }
 
+std::pair<std::string, std::string> split_assignment(std::string_view subject,
+                                                     const std::string& text) {
+  const auto equals = text.find('=');
+  if (equals == std::string::npos)
+    throw UsageError(fmt::format("{} takes CHANNEL=VALUE, not {}", subject, io::quote(text)));
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 std::optional<CalendarPeriod> per_from(const Arguments& arguments) {
   if (!arguments.has("--per")) return std::nullopt;
   return as_usage("--per", [&] { return parse_calendar_period(arguments.text("--per")); });
@@ -93,7 +101,19 @@ Store open_store(const Arguments& arguments, bool read_only) {
     notice("the store's zone, " + schema.zone +
            ", is not on this machine, so times are shown in UTC");
   }
+  if (!arguments.has("--scope")) return store;
+  for (const std::string& text : arguments.all("--scope")) {
+    const auto pair = split_assignment("--scope", text);
+    store = as_usage("--scope", [&] {
+      return store.scoped({{channel_meant(pair.first, store.schema()), pair.second}});
+    });
+  }
   return store;
+}
+
+Parameter scope_option() {
+  return repeated_option("--scope", "CH=LABEL",
+                         "Act as if only the events with this label existed");
 }
 
 Parameter format_option() {
@@ -117,14 +137,21 @@ Parameter unless_option() {
   return repeated_option("--unless", "TERM", "Leave out what matches this in full; repeatable");
 }
 
+Parameter latest_option() {
+  return repeated_option("--latest", "CH",
+                         "Leave out events that a later one with their label supersedes");
+}
+
 bool has_filters(const Arguments& arguments) {
-  return arguments.has("--where") || arguments.has("--unless");
+  return arguments.has("--where") || arguments.has("--unless") || arguments.has("--latest");
 }
 
 Cue where_from(const Arguments& arguments, const Reader& reader) {
   Cue filter = parse_terms(arguments.all("--where"), reader);
   for (const std::string& term : arguments.all("--unless"))
     filter.unless(parse_terms({term}, reader));
+  for (const std::string& channel : channels_from(arguments, "--latest", reader.schema()))
+    filter.latest(channel);
   return filter;
 }
 
@@ -145,17 +172,27 @@ Parameter channels_option() {
   return repeated_option("--channels", "NAMES", "Read only these channels and fields");
 }
 
+std::optional<std::vector<std::string>> chosen_channels(const Arguments& arguments,
+                                                        const Reader& reader) {
+  if (!arguments.has("--channels")) return std::nullopt;
+  std::vector<std::string> names = channels_from(arguments, "--channels", reader.schema());
+  as_usage("--channels", [&] { return reader.select({.channels = names}); });
+  return names;
+}
+
+Schema schema_shown(const Arguments& arguments, const Reader& reader) {
+  return Selection{.channels = chosen_channels(arguments, reader)}.part_of(reader.schema());
+}
+
 Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection) {
-  if (arguments.has("--channels")) {
-    selection.channels = channels_from(arguments, "--channels", reader.schema());
-    as_usage("--channels", [&] { return reader.select({.channels = selection.channels}); });
-  }
+  selection.channels = chosen_channels(arguments, reader);
   return as_usage("--where", [&] { return reader.select(selection); });
 }
 
 std::string term_help() {
   return R"(Terms:
   activity=fighting  objects!=p3     a label that is wanted, or unwanted; repeat for more
+  text="adoption agency"             words, or a whole sentence
   speed=3  speed=2..5  speed=2..     a number or a range
   position=120,80  position=..140,   a point or a box; a part may be left out
   embedding=@query.json              a vector from a file

@@ -17,6 +17,9 @@ std::string channel_meant(const std::string& name, const Schema& schema);
 /// Those that an option lists.
 std::vector<std::string> channels_from(const Arguments& arguments, const char* name,
                                        const Schema& schema);
+/// NAME=VALUE, where the value may hold any character.
+std::pair<std::string, std::string> split_assignment(std::string_view subject,
+                                                     const std::string& text);
 /// --per
 std::optional<CalendarPeriod> per_from(const Arguments& arguments);
 
@@ -29,7 +32,9 @@ Store open_to_read(const Arguments& arguments);
 Parameter timeout_option();
 /// With these, a wait for another writer is mentioned after a second, and ends at any --timeout.
 Options options_to_open(const Arguments& arguments, bool read_only);
-/// Never creates a store.
+/// --scope
+Parameter scope_option();
+/// Never creates a store. It is confined to any --scope.
 Store open_store(const Arguments& arguments, bool read_only = false);
 
 /// --format
@@ -40,15 +45,21 @@ Format format_from(const Arguments& arguments);
 Interval period_from(const Arguments& arguments, const char* name, const Zone& zone,
                      Time present = now());
 
-/// --where and --unless
+/// --where, --unless and --latest
 Parameter where_option();
 Parameter unless_option();
+Parameter latest_option();
 bool has_filters(const Arguments& arguments);
-/// The terms of both, for Cue::where.
+/// The terms of all three, for Cue::where.
 Cue where_from(const Arguments& arguments, const Reader& reader);
 
 /// --channels
 Parameter channels_option();
+/// Empty if it is not given.
+std::optional<std::vector<std::string>> chosen_channels(const Arguments& arguments,
+                                                        const Reader& reader);
+/// The part of the schema that is printed.
+Schema schema_shown(const Arguments& arguments, const Reader& reader);
 /// Gives the selection the channels, and begins it.
 Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection);
 

@@ -14,7 +14,7 @@ void run_around(const Arguments& arguments) {
       store.around(id, arguments.count("--before", neighbours),
                    arguments.count("--after", neighbours), where_from(arguments, store));
   auto next = events.begin();
-  print_events(format, store.schema(), [&](Event& event) {
+  print_events(format, schema_shown(arguments, store), [&](Event& event) {
     if (next == events.end()) return false;
     event = *next++;
     return true;
@@ -24,14 +24,15 @@ void run_around(const Arguments& arguments) {
 }  // namespace
 
 Command around_command() {
-  return {.name = "around",
-          .summary = "Show what led up to an event, and what followed",
-          .parameters = {store_parameter(), positional("ID", "The event's id"),
-                         option("--before", "N", "Events before it (5)"),
-                         option("--after", "N", "Events after it (5)"), where_option(),
-                         unless_option(), format_option()},
-          .examples = {"stemdb around lobby.stem 1204 --before 10 --where objects=p1"},
-          .run = run_around};
+  return {
+      .name = "around",
+      .summary = "Show what led up to an event, and what followed",
+      .parameters = {store_parameter(), positional("ID", "The event's id"),
+                     option("--before", "N", "Events before it (5)"),
+                     option("--after", "N", "Events after it (5)"), where_option(), unless_option(),
+                     latest_option(), scope_option(), channels_option(), format_option()},
+      .examples = {"stemdb around lobby.stem 1204 --before 10 --where objects=p1"},
+      .run = run_around};
 }
 
 }  // namespace stemdb::tools

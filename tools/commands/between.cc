@@ -32,9 +32,9 @@ Command between_command() {
       .parameters = {store_parameter(),
                      positional("FROM", "A time, a date or now-2h; .. for no limit"),
                      positional("TO", "Likewise. Both ends count, and a date is the whole day"),
-                     where_option(), unless_option(), channels_option(),
-                     flag("--reverse", "Latest first"), option("--limit", "N", "At most N events"),
-                     in_option(), format_option()},
+                     where_option(), unless_option(), latest_option(), scope_option(),
+                     channels_option(), flag("--reverse", "Latest first"),
+                     option("--limit", "N", "At most N events"), in_option(), format_option()},
       .examples = {"stemdb between lobby.stem 2017-01-02T10:12 2017-01-02T10:13",
                    "stemdb between home.stem .. now --where activity=shower --reverse --limit 1"},
       .run = run_between};

@@ -40,7 +40,7 @@ Command count_command() {
       .name = "count",
       .summary = "Count events and the time that they cover, by label and by period",
       .parameters =
-          {store_parameter(), where_option(), unless_option(),
+          {store_parameter(), where_option(), unless_option(), latest_option(), scope_option(),
            repeated_option("--by", "CH", "A group for each label or node; repeatable"),
            option("--per", "PERIOD", "And for each hour, day, week, month, year, 15m and so on"),
            option("--zone", "NAME", "Whose calendar that is (the store's)"),

@@ -108,20 +108,20 @@ void run_delete(const Arguments& arguments) {
 }  // namespace
 
 Command delete_command() {
-  return {
-      .name = "delete",
-      .summary = "Delete events, and what was derived from them alone",
-      .parameters = {store_parameter(), repeated_option("--id", "ID,...", "These events"),
-                     option("--from", "TIME", "Events that last until this time or later"),
-                     option("--to", "TIME",
-                            "Events that start by this time; a date is a whole day"),
-                     where_option(), unless_option(), flag("--all", "Every event, episode and mem"),
-                     flag("--yes", "Do delete them"), timeout_option()},
-      .examples = {"stemdb delete lobby.stem --where objects=p7",
-                   "stemdb delete lobby.stem --to now-1y --yes",
-                   "stemdb delete lobby.stem --id 17,18 --yes"},
-      .run = run_delete,
-      .notes = "Without --yes it only shows what would go, and what would still reflect it."};
+  return {.name = "delete",
+          .summary = "Delete events, and what was derived from them alone",
+          .parameters = {store_parameter(), repeated_option("--id", "ID,...", "These events"),
+                         option("--from", "TIME", "Events that last until this time or later"),
+                         option("--to", "TIME",
+                                "Events that start by this time; a date is a whole day"),
+                         where_option(), unless_option(), scope_option(),
+                         flag("--all", "Every event, episode and mem"),
+                         flag("--yes", "Do delete them"), timeout_option()},
+          .examples = {"stemdb delete lobby.stem --where objects=p7",
+                       "stemdb delete lobby.stem --to now-1y --yes",
+                       "stemdb delete lobby.stem --id 17,18 --yes"},
+          .run = run_delete,
+          .notes = "Without --yes it only shows what would go, and what would still reflect it."};
 }
 
 }  // namespace stemdb::tools

@@ -8,8 +8,8 @@ namespace stemdb::tools {
 namespace {
 
 void print_archive(const Arguments& arguments) {
-  if (has_filters(arguments) || arguments.has("--in") || arguments.has("--channels") ||
-      arguments.text("--format", "jsonl") != "jsonl") {
+  if (has_filters(arguments) || arguments.has("--in") || arguments.has("--scope") ||
+      arguments.has("--channels") || arguments.text("--format", "jsonl") != "jsonl") {
     throw UsageError("--all writes the whole store as JSON Lines, and takes no other option");
   }
   write_archive(arguments.text("STORE"), print);
@@ -45,8 +45,8 @@ void run_dump(const Arguments& arguments) {
 Command dump_command() {
   return {.name = "dump",
           .summary = "Print every event, in time order",
-          .parameters = {store_parameter(), where_option(), unless_option(), channels_option(),
-                         in_field_option(), format_option(),
+          .parameters = {store_parameter(), where_option(), unless_option(), latest_option(),
+                         scope_option(), channels_option(), in_field_option(), format_option(),
                          flag("--all", "An archive of everything, ids included, for restore")},
           .examples = {"stemdb dump lobby.stem --format jsonl > lobby.jsonl",
                        "stemdb dump lobby.stem --in place"},

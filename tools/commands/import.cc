@@ -71,8 +71,12 @@ void run_import(const Arguments& arguments) {
   options.on_progress = [&, last = std::uint64_t{0}](std::uint64_t events) mutable {
     if (events > std::exchange(last, events)) progress.show("read " + io::counted(events, "event"));
   };
-  const Imported result = import_files(store, {files.begin(), files.end()}, options,
-                                       options_to_open(arguments, options.dry_run));
+  const std::vector<std::filesystem::path> paths{files.begin(), files.end()};
+  std::optional<Store> scoped;
+  if (arguments.has("--scope")) scoped = open_store(arguments);
+  const Imported result =
+      scoped ? import_files(*scoped, paths, options)
+             : import_files(store, paths, options, options_to_open(arguments, options.dry_run));
   if (options.dry_run) {
     print(format_schema(result.schema));
   } else {
@@ -121,6 +125,8 @@ Command import_command() {
            flag("--short-rows", "A row may leave out its last cells"),
            repeated_option("--missing", "WORD", "A further word that means no value"),
            flag("--keep-na", "NA, null and the like are labels"),
+           repeated_option("--scope", "CH=LABEL",
+                           "Give every event this label, in a store that has CH"),
            timeout_option()},
       .examples = {"stemdb import lobby.stem lobby.csv --schema lobby.toml",
                    "stemdb import deer.stem fixes.csv --zone America/New_York --input-zone UTC",

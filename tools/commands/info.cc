@@ -1,6 +1,7 @@
 // stemdb info: what a store holds, and what that takes.
 #include <fmt/format.h>
 
+#include "io/text/text.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/cells.h"
 #include "tools/output/console.h"
@@ -16,11 +17,13 @@ std::string kind_of(const std::string& name, const Schema& schema) {
 
 void print_json(const Info& info, const Schema& schema, const Zone& zone) {
   const auto channel_json = [&](const ChannelInfo& channel) {
-    const JsonMembers members{{"channel", channel.name},
-                              {"kind", kind_of(channel.name, schema)},
-                              {"events", channel.events},
-                              {"bytes", channel.bytes},
-                              {"labels", channel.labels}};
+    const JsonMembers members{
+        {"channel", channel.name},
+        {"kind", kind_of(channel.name, schema)},
+        {"events", channel.events},
+        {"bytes", channel.bytes},
+        {"labels", channel.labels},
+        {"unindexed", channel.unindexed != 0 ? Datum{channel.unindexed} : Datum{}}};
     return json_with_scale(members, channel.scale, channel.auto_scale).text;
   };
   const JsonMembers members{{"events", info.events},
@@ -60,6 +63,12 @@ void run_info(const Arguments& arguments) {
                      : Datum{scale_text(channel.name, channel.scale, channel.auto_scale)}});
   }
   printer.finish();
+  for (const ChannelInfo& channel : info.channels) {
+    if (channel.unindexed == 0) continue;
+    notice(fmt::format(
+        "the words of {} are not indexed in {}; 'stemdb compact' makes them quick to search",
+        channel.name, io::counted(channel.unindexed, "event")));
+  }
 }
 
 }  // namespace
@@ -68,7 +77,7 @@ Command info_command() {
   return {
       .name = "info",
       .summary = "Show counts, the time span, bytes and scale per channel, and the kernel in use",
-      .parameters = {store_parameter(), format_option()},
+      .parameters = {store_parameter(), scope_option(), format_option()},
       .examples = {"stemdb info lobby.stem"},
       .run = run_info};
 }

@@ -35,7 +35,7 @@ std::string verdict_of(const Explanation& explanation, const Cue& cue) {
 }
 
 void recall_nodes(const Arguments& arguments, Format format) {
-  for (const char* name : {"--like", "--explain-id", "--through", "--ids"}) {
+  for (const char* name : {"--like", "--explain-id", "--through", "--ids", "--channels"}) {
     if (arguments.has(name)) throw UsageError(std::string{name} + " is for events, not for nodes");
   }
   const Snapshot store = open_to_read(arguments).snapshot();
@@ -62,9 +62,12 @@ void recall_sequence(const Arguments& arguments, Format format) {
     throw UsageError("nodes form no sequences; name them in steps, as in place=3");
   const Snapshot store = table_from(arguments);
   const auto question = sequence_from(arguments, store);
+  Selection shown{.channels = question.second.hit_channels};
+  if (shown.channels && question.first.by) shown.channels->push_back(*question.first.by);
   const auto hits =
       as_usage("sequence", [&] { return store.recall_sequence(question.first, question.second); });
-  print_hits(format, store.schema(), question.first, hits, arguments.has("--explain"));
+  print_hits(format, shown.part_of(store.schema()), question.first, hits,
+             arguments.has("--explain"));
 }
 
 void run_recall(const Arguments& arguments) {
@@ -79,10 +82,10 @@ void run_recall(const Arguments& arguments) {
   if (arguments.has("--ids")) return print_ids(arguments, format, store, cue);
   const std::vector<Hit> hits = as_usage("cue", [&] { return store.recall(cue); });
   if (!arguments.has("--explain-id")) {
-    return print_hits(format, store.schema(), hits, arguments.has("--explain"));
+    return print_hits(format, schema_shown(arguments, store), hits, arguments.has("--explain"));
   }
   const Explanation explanation = store.explain(cue, arguments.count("--explain-id"));
-  print_hits(format, store.schema(), {explanation.hit}, true);
+  print_hits(format, schema_shown(arguments, store), {explanation.hit}, true);
   notice(fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
 }
 
@@ -93,7 +96,7 @@ Command recall_command() {
   parameters.insert(parameters.begin(), store_parameter());
   parameters.insert(
       parameters.end(),
-      {flag("--ids", "Print only the ids of the hits"),
+      {scope_option(), channels_option(), flag("--ids", "Print only the ids of the hits"),
        flag("--explain", "Show how well each term matched"),
        option("--explain-id", "ID", "Show why this event is a hit, or is not"), in_field_option(),
        repeated_option("--through", "FIELD", "Match by the nodes that the terms activate there"),
@@ -105,6 +108,7 @@ Command recall_command() {
       .examples =
           {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
            "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
+           "stemdb recall chat.stem text='adoption agency' --context 4 --scope user=u1",
            "stemdb recall lobby.stem --like 1204 --without time",
            "stemdb recall lobby.stem activity=fighting then activity=running --by objects --gap 1m",
            "stemdb recall home.stem --like-span today --by resident --actor r1"},

@@ -7,11 +7,32 @@
 namespace stemdb::tools {
 namespace {
 
+std::string word_json(const WordMatch& word) {
+  return json_object({{"word", word.word},
+                      {"share", word.share},
+                      {"distance", word.distance ? Datum{std::uint64_t{*word.distance}} : Datum{}}})
+      .text;
+}
+
+// Such as " (adoption; agency 2 away)".
+std::string words_text(std::vector<WordMatch> words) {
+  std::erase_if(words, [](const WordMatch& word) { return !word.distance; });
+  const auto word_text = [](const WordMatch& word) {
+    return word.distance == 0U ? word.word
+                               : fmt::format("{} {} away", word.word, word.distance.value_or(0));
+  };
+  return words.empty() ? "" : " (" + joined(words, "; ", word_text) + ')';
+}
+
 std::string match_json(const Match& match) {
   const JsonMembers members{
-      {"channel", match.channel}, {"similarity", match.similarity},
-      {"weight", match.weight},   {"vigilance", match.vigilance},
-      {"present", match.present}, {"negated", match.negated ? Datum{true} : Datum{}}};
+      {"channel", match.channel},
+      {"similarity", match.similarity},
+      {"weight", match.weight},
+      {"vigilance", match.vigilance},
+      {"present", match.present},
+      {"negated", match.negated ? Datum{true} : Datum{}},
+      {"words", match.words.empty() ? Datum{} : Datum{json_array(match.words, word_json)}}};
   return json_with_scale(members, match.scale, match.auto_scale).text;
 }
 
@@ -21,6 +42,7 @@ std::string match_text(const Match& match) {
   if (match.negated) return out + " (unless)";
   if (match.weight == 0 && match.vigilance == 1) return out + " (filter)";
   if (match.weight != 1) out += fmt::format(" x{}", match.weight);
+  out += words_text(match.words);
   if (!match.scale.empty()) {
     out += " (scale " + scale_text(match.channel, match.scale, match.auto_scale) + ')';
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/fields/query/node_term.h"
+#include "engine/values/refusal.h"
 #include "storage/columns/layout.h"
 
 namespace stemdb::engine::fields {
@@ -60,6 +61,10 @@ struct Converter {
   NodeTerm::Pattern operator()(const ClockTerm& clock) const { return clock; }
   NodeTerm::Pattern operator()(const PresenceTerm& any) const { return any; }
   NodeTerm::Pattern operator()(const GeoTerm& circle) const { return circle; }
+  NodeTerm::Pattern operator()(const WordsTerm& /*words*/) const { refuse("nodes have no words"); }
+  NodeTerm::Pattern operator()(const LatestTerm& /*latest*/) const {
+    refuse("the filter 'latest' is for events, not for nodes");
+  }
 };
 
 }  // namespace

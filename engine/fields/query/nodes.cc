@@ -32,7 +32,8 @@ NodeRecord fetch(const engine::fields::FieldReader& field, NodeId id) {
 }  // namespace
 
 Nodes::Nodes(const Reader& reader, std::string_view field)
-    : field_(std::make_shared<engine::fields::FieldReader>(engine::Access::view(reader), field)) {}
+    : field_(std::make_shared<engine::fields::FieldReader>(
+          engine::Access::whole_view(reader, "nodes"), field)) {}
 
 std::uint64_t Nodes::size() const { return field_->header().live_nodes; }
 

@@ -28,7 +28,7 @@ constexpr auto names_of(Enum<Metric> /*type*/) {
 void members(Channel& x, auto& member) {
   member("name", x.name)("kind", x.kind)("dimensions", x.dimensions)("precision", x.precision)
         ("metric", x.metric)("scale", x.scale)("columns", x.columns)("separator", x.separator)
-        .if_set("period", x.period);
+        .if_set("period", x.period).if_set("language", x.language);
 }
 void members(Field& x, auto& member) {
   member("name", x.name)("channels", x.channels)("vigilance", x.vigilance)("weight", x.weight)

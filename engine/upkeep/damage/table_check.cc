@@ -1,6 +1,6 @@
 // Verifies a table's blocks, and that the keys and extents above them hold what they claim.
 #include "engine/upkeep/damage/tables.h"
-#include "storage/columns/block.h"
+#include "storage/columns/text.h"
 #include "storage/table/branch.h"
 #include "storage/table/id_set.h"
 
@@ -100,6 +100,10 @@ class TableCheck {
       for (std::size_t i = 0; i < column.strip_count(); ++i) static_cast<void>(column.bytes(i));
       expect(labels_.has(number, rows.columns[number].values<storage::LabelCode>(rows.all())),
              "a label is missing");
+      if (layout[number].language == nullptr || column.presence().none()) continue;
+      const bool has_filter = key != nullptr && key->word_filters.contains(number);
+      storage::WordColumn::verify(column, *layout[number].language, rows.columns[number],
+                                  has_filter ? &key->word_filters.at(number) : nullptr);
     }
     if (key == nullptr) return;
     expect(covers(*key, storage::Key::of(rows, layout, rows.all())),

@@ -68,7 +68,7 @@ py::list recall_sequence(const Reader& reader, const py::list& steps, py::handle
 py::list count_groups(const Reader& reader, const py::dict& options) {
   const Schema schema = reader.schema();
   const Counting counting{
-      .where = filter_from(options["where"], options["unless"], schema),
+      .where = cue_from(options["filter"], schema),
       .by = options["by"].cast<std::vector<std::string>>(),
       .per = option_from(options, "per", calendar_period_from),
       .zone = text_option(options, "zone"),

@@ -8,7 +8,8 @@ namespace stemdb::python {
 STEMDB_ENUM(Explanation::Verdict, "verdict", "returned", "filtered", "low_score", "suppressed",
             "skipped", "outranked");
 STEMDB_RECORD(Explanation, "Explanation", hit, verdict, last_score);
-STEMDB_RECORD(ChannelInfo, "ChannelInfo", name, events, bytes, labels, scale, auto_scale);
+STEMDB_RECORD(ChannelInfo, "ChannelInfo", name, events, bytes, labels, scale, auto_scale,
+              unindexed);
 STEMDB_RECORD(Info, "Info", format_version, events, span, blocks, file_bytes, channels, kernel);
 
 namespace {
@@ -54,18 +55,16 @@ Explanation explain(const Reader& reader, py::handle given, EventId id) {
   return without_gil([&] { return reader.explain(cue, id); });
 }
 
-TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle where,
-                   py::handle unless, bool reverse,
-                   const std::optional<std::vector<std::string>>& channels) {
+TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle filter, bool reverse) {
   const Schema schema = snapshot.schema();
-  const Selection selection{interval_from(interval, schema), filter_from(where, unless, schema),
-                            reverse, channels};
+  const Cue where = cue_from(filter, schema);
+  const Selection selection{interval_from(interval, schema), where, reverse, where.hit_channels};
   return {without_gil([&] { return snapshot.select(selection); }), selection.part_of(schema)};
 }
 
 std::vector<Event> around(const Reader& reader, EventId id, std::size_t before, std::size_t after,
-                          py::handle where, py::handle unless) {
-  const Cue filter = filter_from(where, unless, reader.schema());
+                          py::handle given) {
+  const Cue filter = cue_from(given, reader.schema());
   return without_gil([&] { return reader.around(id, before, after, filter); });
 }
 
@@ -79,7 +78,8 @@ void bind_reader(py::module_& module) {
   bind_questions(reader);
   reader.def("schema", &Reader::schema)
       .def("declares", declares)
-      .def("size", &Reader::size)
+      .def("scope", &Reader::scope)
+      .def("size", &Reader::size, WithoutGil{})
       .def("info", &Reader::info, WithoutGil{})
       .def("get", &Reader::get, WithoutGil{})
       .def("properties", &Reader::properties)

@@ -14,21 +14,23 @@ STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, s
 
 namespace {
 
-Deleted delete_selected(Store& store, const std::vector<EventId>& ids, py::handle during,
+template <class Target>
+Deleted delete_selected(Target& target, const std::vector<EventId>& ids, py::handle during,
                         py::handle where, py::handle unless, bool preview) {
   Deletion deletion{.ids = ids, .preview = preview};
   if (!during.is_none()) {
-    const Schema schema = store.schema();
+    const Schema schema = target.schema();
     deletion.selection =
         Selection{interval_from(during, schema), filter_from(where, unless, schema)};
   }
-  return without_gil([&] { return delete_events(store, deletion); });
+  return without_gil([&] { return delete_events(target, deletion); });
 }
 
 }  // namespace
 
 void bind_upkeep(py::module_& module) {
-  module.def("delete", delete_selected)
+  module.def("delete", delete_selected<Store>)
+      .def("delete", delete_selected<Writer>)
       .def("check", check, WithoutGil{})
       .def("salvage", salvage, WithoutGil{})
       .def("backup", backup, WithoutGil{})

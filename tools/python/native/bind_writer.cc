@@ -38,6 +38,11 @@ Appended append(Writer& writer, const py::dict& values) {
   return without_gil([&] { return writer.append(event); });
 }
 
+Appended replace(Writer& writer, EventId id, const py::dict& values) {
+  const Event event = event_from(values, writer.schema());
+  return without_gil([&] { return writer.replace(id, event); });
+}
+
 EventId append_columns(Writer& writer, const py::dict& columns) {
   const Batch batch = batch_from(columns, writer.schema());
   return without_gil([&] { return writer.append(batch); });
@@ -71,14 +76,18 @@ void bind_writer(py::module_& module) {
   py::class_<Writer>(module, "Writer")
       .def("append", append)
       .def("append_columns", append_columns)
+      .def("replace", replace)
+      .def("snapshot", &Writer::snapshot, WithoutGil{})
       .def("add_channel", &Writer::add_channel, WithoutGil{})
       .def("add_field", &Writer::add_field, WithoutGil{})
       .def("set_scale", set_scale)
       .def("set_period", set_period)
+      .def("set_language", &Writer::set_language, WithoutGil{})
       .def("set_property", &Writer::set_property)
       .def("commit", &Writer::commit, WithoutGil{});
   py::class_<Store, Reader>(module, "Store")
       .def("snapshot", &Store::snapshot)
+      .def("scoped", &Store::scoped)
       .def("write", &Store::write, WithoutGil{});
   module.def("open", open);
 }

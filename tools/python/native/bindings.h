@@ -47,7 +47,7 @@ struct Conversion<Kind> {
 STEMDB_ENUM(Precision, "precision", "float64", "float32");
 STEMDB_ENUM(Metric, "metric", "distance", "cosine", "rotation");
 STEMDB_RECORD(Channel, "Channel", name, kind, dimensions, precision, metric, scale, columns,
-              separator, period);
+              separator, period, language);
 STEMDB_RECORD(Field, "Field", name, channels, vigilance, weight, alpha, beta, size);
 STEMDB_RECORD(Schema, "Schema", channels, fields, zone, time_scale, time_columns, end_columns);
 

@@ -124,8 +124,7 @@ Term::Pattern pattern_from(const std::string& name, py::handle value, const Sche
                          : clock || name == "_id" || name == "_duration"
                              ? ValueType::number
                              : schema.channel(name).value_type();
-  if (type == ValueType::text)
-    refuse_value("'" + name + "' is text, which is stored but not matched");
+  if (type == ValueType::text) return WordsTerm{string_from(name, value)};
   if (type == ValueType::label || type == ValueType::labels) {
     LabelTerm term;
     add_labels(name, field, value, term);
@@ -193,9 +192,12 @@ std::vector<double> numbers_from(const std::string& channel, py::handle value) {
 
 Cue cue_from(py::handle given, const Schema& schema) {
   Cue cue = terms_from("terms", given.attr("terms"), schema);
-  cue.where(filter_from(given.attr("where"), given.attr("unless"), schema));
-  for (const py::handle other : given.attr("_also"))
-    cue.where(filter_from(other.attr("where"), other.attr("unless"), schema));
+  const auto add_filters = [&](py::handle own) {
+    cue.where(filter_from(own.attr("where"), own.attr("unless"), schema));
+    for (const py::handle channel : own.attr("latest")) cue.latest(string_from("latest", channel));
+  };
+  add_filters(given);
+  for (const py::handle other : given.attr("_also")) add_filters(other);
   for_each_item("weight", given.attr("weight"), [&](const std::string& name, py::handle value) {
     cue.weight(name, number_from("weight", value));
   });
@@ -208,6 +210,8 @@ Cue cue_from(py::handle given, const Schema& schema) {
   });
   cue.top(count_from("k", given.attr("k"))).skip(count_from("skip", given.attr("skip")));
   cue.at_least(number_from("min_score", given.attr("min_score")));
+  cue.context(count_from("context", given.attr("context")));
+  cue.hit_channels = given.attr("channels").cast<std::optional<std::vector<std::string>>>();
   if (const py::object channel = given.attr("distinct"); !channel.is_none()) {
     cue.distinct(string_from("distinct", channel));
   }

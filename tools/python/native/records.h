@@ -137,8 +137,9 @@ struct Conversion<Event> {
   static py::object to(const Event& event) { return to_dict(event); }
 };
 
+STEMDB_RECORD(WordMatch, "WordMatch", word, share, distance);
 STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present, scale, auto_scale,
-              negated);
+              negated, words);
 STEMDB_RECORD(Hit, "Hit", score, event, matches);
 
 }  // namespace stemdb::python

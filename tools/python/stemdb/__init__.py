@@ -47,6 +47,7 @@ from stemdb.results import (
     Placement,
     SequenceHit,
     Summary,
+    WordMatch,
 )
 from stemdb.schema import Channel, Field, Schema
 from stemdb.store import Store
@@ -123,6 +124,7 @@ __all__ = [
     "Summary",
     "UnsupportedFormat",
     "Watcher",
+    "WordMatch",
     "Writer",
     "backup",
     "check",

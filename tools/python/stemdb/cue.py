@@ -9,7 +9,7 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 
 from stemdb.errors import InvalidArgument
-from stemdb.keywords import as_dict, with_keywords
+from stemdb.keywords import Names, as_dict, as_names, with_keywords
 
 End = TypeVar("End", covariant=True)
 
@@ -52,7 +52,9 @@ class Cue:
 
     Only events that match all of `where` in full qualify, and none that match any of `unless`.
     `weight`, `vigilance` and `scale` are by channel. `distinct` keeps one hit per label of a
-    channel, and `apart` one per stretch of time.
+    channel, and `apart` one per stretch of time. `latest` leaves out events that a later one with
+    the same label supersedes. With `context`, words also count for so many events on each side.
+    Given `channels`, hits come with only those.
 
     Keywords beside a Cue in a call never loosen its filters: both `where` apply, and the higher
     `vigilance` and `min_score`. They replace its other settings, channel by channel.
@@ -73,9 +75,12 @@ class Cue:
         skip: int = 0,
         distinct: str | None = None,
         apart: timedelta | str | None = None,
-        **channels: Any,
+        latest: Names = None,
+        context: int = 0,
+        channels: Names = None,
+        **values: Any,
     ) -> None:
-        self.terms = with_keywords("a cue", terms, channels)
+        self.terms = with_keywords("a cue", terms, values)
         self.k = k
         self.where = where
         self.unless = unless
@@ -86,6 +91,9 @@ class Cue:
         self.skip = skip
         self.distinct = distinct
         self.apart = apart
+        self.latest = as_names("latest", latest)
+        self.context = context
+        self.channels = None if channels is None else as_names("channels", channels)
         self._also: list[Cue] = []  # Their filters apply too, and may name the same channels.
 
     def __repr__(self) -> str:
@@ -114,8 +122,8 @@ class Cue:
                     f"the Cue filters by its vigilance for '{name}', so a keyword cannot replace "
                     "that term or its scale; make a new Cue"
                 )
-        for name in keywords.keys() & {"k", "skip", "distinct", "apart"}:
-            setattr(cue, name, keywords[name])
+        for name in keywords.keys() & {"k", "skip", "distinct", "apart", "context", "channels"}:
+            setattr(cue, name, getattr(added, name))
         return cue
 
 

@@ -1,7 +1,16 @@
-"""Channels that a call takes as a mapping, as keywords or both."""
+"""Channels that a call takes by name, or with values as a mapping, as keywords or both."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+Names = str | Iterable[str] | None
+
+
+def as_names(option: str, given: Names) -> list[str]:
+    names = [given] if isinstance(given, str) else [] if given is None else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"{option} takes the names of channels and fields")
+    return names
 
 
 def as_dict(noun: str, mapping: Mapping[str, Any]) -> dict[str, Any]:

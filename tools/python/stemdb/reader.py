@@ -11,25 +11,17 @@ from stemdb.columns import Columns, gather_columns, stream_columns, stream_event
 from stemdb.cue import ALL_TIME, Around, Between, Cue, Instant, Period, Terms, as_cue
 from stemdb.errors import InvalidArgument, NotFound
 from stemdb.handle import Handle
-from stemdb.keywords import as_dict
+from stemdb.keywords import Names, as_dict
 from stemdb.nodes import Nodes
 from stemdb.results import Event, Explanation, Group, Hit, Info, SequenceHit
 from stemdb.schema import Schema
 from stemdb.zones import FileZone, load_zone
 
 SomeReader = TypeVar("SomeReader", bound="Reader")
-Names = str | Iterable[str] | None
-
-
-def _names(option: str, given: Names) -> list[str]:
-    names = [given] if isinstance(given, str) else [] if given is None else list(given)
-    if not all(isinstance(name, str) for name in names):
-        raise TypeError(f"{option} takes the names of channels and fields")
-    return names
 
 
 def _likeness(only: Names, without: Names) -> dict[str, object]:
-    return {"only": _names("only", only), "without": _names("without", without)}
+    return {"only": as_names("only", only), "without": as_names("without", without)}
 
 
 def _cues(noun: str, cues: Iterable[Cue | Terms]) -> list[Cue]:
@@ -94,6 +86,11 @@ class Reader:
     def zone(self) -> ZoneInfo | FileZone:
         """The store's zone, with the rules that the library follows."""
         return load_zone(self.schema.zone)
+
+    @property
+    def scope(self) -> dict[str, str]:
+        """See Store.scoped. Empty for the whole store."""
+        return self._reader.scope()
 
     def info(self) -> Info:
         return self._reader.info()
@@ -182,6 +179,7 @@ class Reader:
         *,
         where: Terms | None = None,
         unless: Terms | None = None,
+        latest: Names = None,
         by: Names = None,
         per: timedelta | str | None = None,
         zone: str | None = None,
@@ -197,12 +195,11 @@ class Reader:
         """
         return self._reader.count(
             {
-                "where": where,
-                "unless": unless,
-                "by": _names("by", by),
+                "filter": Cue(where=where, unless=unless, latest=latest),
+                "by": as_names("by", by),
                 "per": per,
                 "zone": zone,
-                "of": _names("of", of),
+                "of": as_names("of", of),
                 "until_next": until_next,
                 "gap": gap,
                 "k": k,
@@ -222,6 +219,7 @@ class Reader:
         *,
         where: Terms | None = None,
         unless: Terms | None = None,
+        latest: Names = None,
         reverse: bool = False,
         channels: Names = None,
     ) -> Iterator[Event]:
@@ -229,7 +227,8 @@ class Reader:
 
         Given `channels`, it reads only those channels and fields, which is quicker.
         """
-        return stream_events(self._select(during, where, unless, reverse, channels))
+        chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
+        return stream_events(self._select(during, chosen, reverse))
 
     def between(
         self,
@@ -238,11 +237,13 @@ class Reader:
         *,
         where: Terms | None = None,
         unless: Terms | None = None,
+        latest: Names = None,
         reverse: bool = False,
         channels: Names = None,
     ) -> Iterator[Event]:
         """As events(Between(start, end))."""
-        return stream_events(self._select(Between(start, end), where, unless, reverse, channels))
+        chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
+        return stream_events(self._select(Between(start, end), chosen, reverse))
 
     def around(
         self,
@@ -252,9 +253,12 @@ class Reader:
         after: int = 5,
         where: Terms | None = None,
         unless: Terms | None = None,
+        latest: Names = None,
+        channels: Names = None,
     ) -> list[Event]:
         """The event with its neighbours that match `where`, in time order."""
-        return self._reader.around(event_id, before, after, where, unless)
+        chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
+        return self._reader.around(event_id, before, after, chosen)
 
     def columns(
         self,
@@ -262,10 +266,12 @@ class Reader:
         *,
         where: Terms | None = None,
         unless: Terms | None = None,
+        latest: Names = None,
         channels: Names = None,
     ) -> Columns:
         """The same events as events() gives, as one array per channel and field."""
-        return gather_columns(self._select(during, where, unless, False, channels))
+        chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
+        return gather_columns(self._select(during, chosen))
 
     def batches(
         self,
@@ -273,24 +279,18 @@ class Reader:
         *,
         where: Terms | None = None,
         unless: Terms | None = None,
+        latest: Names = None,
         channels: Names = None,
         rows: int = 65536,
     ) -> Iterator[Columns]:
         """As columns(), but at most `rows` at a time."""
         if rows < 1:
             raise InvalidArgument("a batch needs at least one row")
-        return stream_columns(self._select(during, where, unless, False, channels), rows)
+        chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
+        return stream_columns(self._select(during, chosen), rows)
 
-    def _select(
-        self,
-        during: Period,
-        where: Terms | None,
-        unless: Terms | None,
-        reverse: bool,
-        channels: Names,
-    ) -> _native.Cursor:
-        names = None if channels is None else _names("channels", channels)
-        return self._reader.snapshot().select(during, where, unless, reverse, names)
+    def _select(self, during: Period, chosen: Cue, reverse: bool = False) -> _native.Cursor:
+        return self._reader.snapshot().select(during, chosen, reverse)
 
     def nodes(self, field: str) -> Nodes:
         """What the field has learned so far."""

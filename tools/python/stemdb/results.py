@@ -12,6 +12,15 @@ Event = dict[str, Any]
 
 
 @dataclass(slots=True)
+class WordMatch:
+    """`distance` is 0 if the event has the word, 1 if a neighbour does, and None if it missed."""
+
+    word: str
+    share: float
+    distance: int | None
+
+
+@dataclass(slots=True)
 class Match:
     """How one term of a cue met an event. A filter has weight 0 and vigilance 1.
 
@@ -27,6 +36,7 @@ class Match:
     scale: list[float] = dataclasses.field(default_factory=list, compare=False)
     auto_scale: bool = dataclasses.field(default=False, compare=False)
     negated: bool = False
+    words: list[WordMatch] = dataclasses.field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -94,7 +104,7 @@ class Appended:
 
 @dataclass(slots=True)
 class ChannelInfo:
-    """`scale` and `auto_scale` are as in a Match."""
+    """`scale` and `auto_scale` are as in a Match. compact() indexes `unindexed` text."""
 
     name: str
     events: int
@@ -102,6 +112,7 @@ class ChannelInfo:
     labels: int
     scale: list[float]
     auto_scale: bool
+    unindexed: int
 
 
 @dataclass(slots=True)

@@ -24,6 +24,7 @@ class Channel:
     part), or the metres at which a place matches by half. Without one, a number or vector has a
     scale that follows the stored values. `columns` and `separator` serve import_files().
     `period` makes a number, or a vector's parts, angles that repeat after so much; 0 is none.
+    Text is searched by the stems of its `language`, such as "german"; by default, English.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Channel:
     columns: Sequence[str] = ()
     separator: str = ""
     period: float | Sequence[float] = ()
+    language: str = ""
 
     def __post_init__(self) -> None:
         as_tuples(self, "scale", "columns", "period")

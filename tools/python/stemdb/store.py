@@ -1,20 +1,19 @@
 """A store of events in one file."""
 
-import operator
+import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-import numpy as np
-
 from stemdb import _native
-from stemdb.cue import ALL_TIME, Period, Terms
+from stemdb.cue import Period, Terms
+from stemdb.deleting import OMITTED, delete_from
 from stemdb.episodes import Episodes
 from stemdb.errors import InvalidArgument
 from stemdb.handle import Handle
-from stemdb.keywords import as_dict
+from stemdb.keywords import with_keywords
 from stemdb.reader import Reader
 from stemdb.results import Appended, Deleted
 from stemdb.schema import Channel, Field, Schema
@@ -22,21 +21,12 @@ from stemdb.writer import Writer
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
-_OMITTED: Any = object()
-
 
 def native_path(path: Path) -> bytes:
     encoded = os.fsencode(path)
     if b"\0" in encoded:
         raise InvalidArgument("the path holds a null character")
     return encoded
-
-
-def _ids(given: Iterable[int]) -> list[int]:
-    ids = [*given]
-    if any(isinstance(each, bool | np.bool_) for each in ids):  # True would delete event 1.
-        raise TypeError("'ids' takes event ids, not a mask of booleans")
-    return [operator.index(each) for each in ids]
 
 
 class Store(Reader):
@@ -62,10 +52,27 @@ class Store(Reader):
         opened = _native.open(native_path(path), schema, read_only, threads, timeout)
         self._store = Handle(opened, "store")
         self._path = os.fsdecode(path)
+        self._scope: dict[str, str] = {}
         super().__init__(self._store)
 
     def __repr__(self) -> str:
-        return f"Store({self._path!r})"
+        scoped = f".scoped({self._scope!r})" if self._scope else ""
+        return f"Store({self._path!r}){scoped}"
+
+    def scoped(self, labels: Mapping[str, str] | None = None, /, **channels: str) -> "Store":
+        """A handle that sees only the events with these labels, and gives them to what it writes.
+
+        It has properties of its own. The schema, automatic scales and the run of ids stay shared,
+        and nodes and episodes are refused. It is closed by itself.
+        """
+        scope = with_keywords("a scope", labels, channels)
+        for name, label in scope.items():
+            if not isinstance(label, str):
+                raise TypeError(f"the scope takes a str for '{name}', not {type(label).__name__}")
+        narrowed = copy.copy(self)
+        narrowed._handle = narrowed._store = Handle(self._store.get().scoped(scope), "store")
+        narrowed._scope = self._scope | scope
+        return narrowed
 
     @contextmanager
     def write(self) -> Iterator[Writer]:
@@ -95,6 +102,13 @@ class Store(Reader):
         with self.write() as writer:
             return writer.append_columns(columns, **channels)
 
+    def replace(
+        self, event_id: int, event: Mapping[str, Any] | None = None, /, **channels: Any
+    ) -> Appended:
+        """See Writer.replace."""
+        with self.write() as writer:
+            return writer.replace(event_id, event, **channels)
+
     def add_channel(self, channel: Channel) -> None:
         with self.write() as writer:
             writer.add_channel(channel)
@@ -106,7 +120,7 @@ class Store(Reader):
 
     def delete(
         self,
-        ids: Iterable[int] = _OMITTED,
+        ids: Iterable[int] = OMITTED,
         *,
         during: Period | None = None,
         where: Terms | None = None,
@@ -118,19 +132,7 @@ class Store(Reader):
         Labels, nodes, episodes and mems that only they supported go too. Their bytes stay in the
         file's free space until compact().
         """
-        store = self._store.get()
-        if during is None and where is None and unless is None:
-            chosen = [] if ids is _OMITTED else _ids(ids)
-            return _native.delete(store, chosen, None, None, None, preview)
-        if ids is not _OMITTED:
-            raise InvalidArgument("choose events by ids, or by `during` and `where`, but not both")
-        terms = {} if where is None else as_dict("'where'", where)
-        spared = {} if unless is None else as_dict("'unless'", unless)
-        if during is None and not terms and not spared:
-            empty = "unless" if where is None else "where"
-            raise InvalidArgument(f"`{empty}` is empty; to delete everything, give a period")
-        period = ALL_TIME if during is None else during
-        return _native.delete(store, [], period, terms, spared, preview)
+        return delete_from(self._store.get(), ids, during, where, unless, preview)
 
     @property
     def episodes(self) -> Episodes:

@@ -6,9 +6,12 @@ from typing import Any
 
 from stemdb import _native
 from stemdb.columns import plain_columns
+from stemdb.cue import Period, Terms
+from stemdb.deleting import OMITTED, delete_from, event_id_of
 from stemdb.handle import Handle
 from stemdb.keywords import as_dict, with_keywords
-from stemdb.results import Appended
+from stemdb.reader import Reader
+from stemdb.results import Appended, Deleted
 from stemdb.schema import Channel, Field
 
 
@@ -49,6 +52,37 @@ class Writer:
             first = self._handle.get().append_columns(plain)
         return range(first, first + len(plain["time"]))
 
+    def replace(
+        self, event_id: int, event: Mapping[str, Any] | None = None, /, **channels: Any
+    ) -> Appended:
+        """Corrects an event, which keeps its id, and its time unless another is given.
+
+        A dict is the whole new event. Keywords change some of its channels, or without a dict some
+        of the stored event's, and None removes one.
+        """
+        with self._lock, self.snapshot() as present:
+            stored = present[event_id_of(event_id)]
+            base = stored if event is None else {"time": stored["time"]} | as_dict("an event", event)
+            return self._handle.get().replace(stored["_id"], base | channels)
+
+    def delete(
+        self,
+        ids: Iterable[int] = OMITTED,
+        *,
+        during: Period | None = None,
+        where: Terms | None = None,
+        unless: Terms | None = None,
+        preview: bool = False,
+    ) -> Deleted:
+        """As Store.delete, and it sees this writer's changes."""
+        with self._lock:
+            return delete_from(self._handle.get(), ids, during, where, unless, preview)
+
+    def snapshot(self) -> Reader:
+        """The store as this writer's changes so far would leave it."""
+        with self._lock:
+            return Reader(Handle(self._handle.get().snapshot(), "snapshot"))
+
     def add_channel(self, channel: Channel) -> None:
         with self._lock:
             self._handle.get().add_channel(channel)
@@ -67,6 +101,11 @@ class Writer:
         """Makes a channel an angle, as Channel's `period` does. "none" undoes that."""
         with self._lock:
             self._handle.get().set_period(channel, period)
+
+    def set_language(self, channel: str, language: str) -> None:
+        """As Channel's `language`. A change indexes all the channel's text again."""
+        with self._lock:
+            self._handle.get().set_language(channel, language)
 
     def set_property(self, key: str, value: str | None) -> None:
         """A note that commits with the events, such as how far a log was read. None removes it."""

@@ -80,6 +80,7 @@ class EpisodeEraser final : public Eraser {
       const Mem* first = episode.mems.data();
       const auto& going = positions;
       writer.remove(episode, [&](const Mem& mem) { return going.contains(&mem - first); });
+      episode.events.altered |= erasure_.altered.contains(id);
       writer.update(episode);
     }
     writer.flush();
@@ -109,6 +110,7 @@ class EpisodeEraser final : public Eraser {
         return true;
       });
       if (!episode.events_dropped && rows.empty()) return erasure_.add_whole(episode);
+      if (!episode.events_dropped && !deleted.empty()) erasure_.add_altered(episode);
       for (std::size_t i = 0; i < episode.mems.size(); ++i) {
         const Mem& mem = episode.mems[i];
         const bool unsupported = !deleted.empty() && supports(deleted, mem, episode) &&

@@ -56,7 +56,8 @@ void members(storage::Mem& x, auto& member) {
 void members(storage::Anchor& x, auto& member) { member("step", x.step)("time", x.time); }
 void members(storage::EventPosition& x, auto& member) { member("time", x.time)("id", x.id); }
 void members(storage::Provenance& x, auto& member) {
-  member("first", x.first)("last", x.last)("newest", x.newest)("count", x.count);
+  member("first", x.first)("last", x.last)("newest", x.newest)("count", x.count)
+        .if_set("altered", x.altered);
 }
 void members(Recipe& x, auto& member) {
   member("rule", x.rule)("budget", x.budget)("exact", x.exact)("min_loss", x.min_loss)
