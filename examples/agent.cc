@@ -1,67 +1,63 @@
-// An agent keeps notes, and recalls them by meaning, person and rough time in one cue.
+// An agent keeps one user's notes, recalls them by words, person and rough time, and corrects one.
 #include <stemdb/store.h>
 
-#include <cstdint>
 #include <iomanip>
 #include <iostream>
-#include <sstream>
 
 using namespace std::chrono_literals;
 using stemdb::Channel;
 using stemdb::Cue;
+using stemdb::Event;
 
 namespace {
 
-constexpr std::size_t dimensions = 256;
-
-// Stands in for an embedding model: it counts words, each in a slot of its own or nearly.
-stemdb::Vector embed(const std::string& text) {
-  stemdb::Vector counts(dimensions);
-  std::istringstream words{text};
-  for (std::string word; words >> word;) {
-    std::uint32_t slot = 0;
-    for (const char letter : word) slot = slot * 31 + static_cast<unsigned char>(letter);
-    counts[slot % dimensions] += 1;
+void show(const std::vector<stemdb::Hit>& hits) {
+  for (const auto& hit : hits) {
+    std::cout << std::fixed << std::setprecision(2) << hit.score << "  " << hit.event.text("note")
+              << "  [met:";
+    for (const auto& match : hit.matches) {
+      for (const auto& word : match.words) {
+        if (word.distance) std::cout << ' ' << word.word;
+      }
+    }
+    std::cout << "]\n";
   }
-  return counts;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   stemdb::Schema schema;
-  schema.add(Channel::text("note")).add(Channel::embedding("meaning", dimensions));
-  schema.add(Channel::set("people"));
+  schema.add(Channel::text("note")).add(Channel::symbol("who")).add(Channel::symbol("topic"));
+  schema.add(Channel::symbol("user"));
   schema.time_scale = std::chrono::days{30};  // A note that is a month off matches by half.
-  auto store = stemdb::Store::open(argc > 1 ? argv[1] : "agent.stem", schema);
+  auto notes =
+      stemdb::Store::open(argc > 1 ? argv[1] : "agent.stem", schema).scoped({{"user", "u1"}});
 
-  auto writer = store.write();
-  const auto note = [&](std::chrono::sys_days day, const char* person, const std::string& text) {
-    writer.append(
-        stemdb::Event{day}.set("note", text).set("meaning", embed(text)).set("people", {person}));
+  const auto note = [](std::chrono::sys_days day, const char* who, const char* topic,
+                       const char* text) {
+    return Event{day}.set("who", who).set("topic", topic).set("note", text);
   };
-  note(2025y / 1 / 20, "designer", "the launch budget needs cutting");
-  note(2025y / 3 / 4, "accountant", "the launch budget is approved");
-  note(2025y / 3 / 11, "designer", "prefers calls in the morning");
-  note(2025y / 4 / 2, "designer", "the launch budget should cover a new logo");
-  note(2025y / 9 / 15, "designer", "the launch budget was overspent");
-  writer.commit();
+  notes.append(note(2025y / 1 / 20, "designer", "budget", "The launch budget needs cutting."));
+  notes.append(note(2025y / 3 / 4, "accountant", "budget", "Budgets for the launch are approved."));
+  notes.append(note(2025y / 3 / 11, "designer", "calls", "Prefers calls in the morning."));
+  notes.append(note(2025y / 4 / 2, "designer", "budget", "Launching needs a logo in the budget."));
+  Event last = note(2025y / 9 / 15, "accountant", "budget", "The budget was underspent.");
+  const stemdb::EventId id = notes.append(last).id;
 
   std::cout << "What did the designer say about the launch budget, some time in March?\n";
-  const Cue cue =
+  show(notes.recall(
       Cue{}
-          .near("meaning", embed("launch budget"))
-          .weight("meaning", 2)
-          .is("people", "designer")
+          .words("note", "What about the launch budget?")
+          .is("who", "designer")
           .during(std::chrono::sys_days{2025y / 3 / 1}, std::chrono::sys_days{2025y / 3 / 31})
-          .top(3);
-  std::cout << std::fixed << std::setprecision(2);
-  for (const auto& hit : store.recall(cue)) {
-    std::cout << hit.score << "  " << hit.event.text("note") << "\n    ";
-    for (const auto& match : hit.matches)
-      std::cout << "  " << match.channel << ' ' << match.similarity;
-    std::cout << '\n';
-  }
+          .weight("who", 0.2)
+          .weight("time", 0.4)
+          .top(3)));
+
+  notes.replace(id, last.set("note", "The budget was overspent."));
+  std::cout << "How does the budget stand now?\n";
+  show(notes.recall(Cue{}.words("note", "budget").latest("topic")));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

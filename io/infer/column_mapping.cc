@@ -53,12 +53,7 @@ void ColumnMapping::extend(const RowReader& reader, const RowChunk& rows) {
     check_zone_is_clear(columns, time, state_.schema.zone, state_.earlier_input_zone);
   }
   if (options_.epoch == ImportOptions::Epoch::detect) check_epoch_is_clear(columns[time.front()]);
-  for (Binding& binding : infer_channels(columns, naming)) {
-    binding.may_be_prose =
-        binding.guessed && evidence_.can_be_completed &&
-        columns[binding.columns[0]].kinds->sentences < KindProfile::many_sentences;
-    bind_inferred(std::move(binding));
-  }
+  for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
   Schema{.channels = state_.schema.channels}.validate();
 }
 
@@ -186,7 +181,10 @@ void ColumnMapping::bind(const Channel& channel, const ColumnIndexes& indexes) {
     }
   }
   state_.channels_read.insert(channel.name);
-  bindings.push_back({channel, indexes, state_.guessed.contains(channel.name), stated});
+  const bool guessed = state_.guessed.contains(channel.name);
+  const bool may_be_prose = guessed && evidence_.can_be_completed &&
+                            columns[indexes[0]].kinds->sentences < KindProfile::many_sentences;
+  bindings.push_back({channel, indexes, guessed, stated, may_be_prose});
 }
 
 bool ColumnMapping::is_bound(const std::string& channel) const {

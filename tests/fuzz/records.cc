@@ -106,6 +106,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (event) static_cast<void>(store.recall(Cue::like(*event, view->schema())));
     }
   });
+  faults.attempt({}, [&] {
+    static_cast<void>(
+        store.recall(Cue{}.words("note", "day 5, step 14").context(2).where(Cue{}.has("person"))));
+    static_cast<void>(store.count({.where = Cue{}.words("note", "step").latest("person")}));
+  });
   for (const auto* kind : engine::upkeep::derived_kinds()) kind->check(view, faults);
   faults.attempt({}, [&] {
     engine::episodes::EpisodeReader reader{view};

@@ -19,6 +19,27 @@ struct Inferring : Importing {
   }
 };
 
+TEST_CASE_FIXTURE(Inferring, "prose is text, however short the first rows are") {
+  CHECK(kinds_of("time,note,user_messages,context,comment\n2021-01-01,ok,hi,ok,7\n") ==
+        "note:text user_messages:text context:symbol comment:number");
+  CHECK(kinds_of("time,said,说,at,doing\n2021-01-01,I fed the goats.,我们今天去公园，好吗,"
+                 "Grand Army Plaza & Central Park S,having a snack|using the phone|going out\n") ==
+        "said:text 说:text at:symbol doing:set");
+  CHECK(kinds_of(
+            "time,said\n2021-01-01,tried sort | uniq | sort on the feed list and had no luck\n") ==
+        "said:text");
+  const std::string start = "time,said\n" + many("2021-01-01,ok\n");
+  std::string sentences;
+  for (int i = 0; i < 20; ++i)
+    sentences += "2021-01-02,we walked " + std::to_string(i) + " miles today.\n";
+  CHECK(kinds_of(start + sentences) == "said:text");
+  CHECK(kinds_of(start + many("2021-01-02,the connection was closed by its peer\n")) ==
+        "said:symbol");
+  write("late", start + sentences);
+  CHECK(contains(succeed("cat late | stemdb import piped - && stemdb dump piped | tail -1"),
+                 "19 miles"));
+}
+
 TEST_CASE_FIXTURE(Inferring, "the rules") {
   CHECK(kinds_of("time,x,y,hand_x,hand_y,hand_z,Lon,Lat\n2021-01-01,1,2,3,4,5,6,7\n") ==
         "position:vector2 hand:vector3 location:geo");

@@ -67,7 +67,7 @@ def test_each_form_of_term(full, terms, score):
         ({"room": None}, TypeError, "'room' takes a value to match"),
         ({"room": 3}, TypeError, "'room' takes a str"),
         ({"room": []}, ValueError, "room"),
-        ({"note": "x"}, ValueError, "not matched"),
+        ({"note": ["x"]}, TypeError, "'note' takes a str"),
         ({"position": 3}, TypeError, "a sequence of numbers"),
         ({"speed": Between(2, 1)}, ValueError, "speed"),
         ({"room": "hall", "k": -1}, ValueError, "'k' is negative"),

@@ -4,6 +4,7 @@
 //   format1-boats.stem  what else format 1 can hold: samples of scales, a tally of dropped events,
 //                       sketches of places, and more labels than a key has buckets
 //   format2.stem        every kind of record of format 2, in every packing
+//   format2-words.stem  indexes and filters of words; tests/memories reads it
 #include <fmt/core.h>
 
 #include <algorithm>

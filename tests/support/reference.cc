@@ -10,6 +10,8 @@
 #include <numbers>
 #include <set>
 
+#include "tests/support/reference_words.h"
+
 namespace stemdb::testing {
 namespace {
 
@@ -182,6 +184,9 @@ Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale
   if (!event.has(name) && !event.nodes.contains(name)) return {};
   if (std::holds_alternative<PresenceTerm>(term.pattern)) return plain(1);
 
+  if (const auto* words = std::get_if<WordsTerm>(&term.pattern))
+    return plain(has_all_words(event.text(name), words->text));
+
   const Channel* channel = schema.find_channel(name);
   if (const auto* labels = std::get_if<LabelTerm>(&term.pattern)) {
     return fit_labels(*labels, labels_of(event, name),
@@ -202,8 +207,21 @@ Fit fit(const Schema& schema, const Term& term, const Event& event, Vector scale
 
 bool passes(const Schema& schema, const std::vector<Term>& filters, const Event& event) {
   return std::all_of(filters.begin(), filters.end(), [&](const Term& term) {
-    return fit(schema, term, event).full != term.negated;
+    return std::holds_alternative<LatestTerm>(term.pattern) ||
+           fit(schema, term, event).full != term.negated;
   });
+}
+
+/// In time order.
+std::vector<const Event*> passing(const Schema& schema, const std::vector<Event>& events,
+                                  const std::vector<Term>& filters) {
+  std::vector<const Event*> kept;
+  for (const Event& event : events) {
+    if (passes(schema, filters, event)) kept.push_back(&event);
+  }
+  std::ranges::sort(kept, {}, [](const Event* event) { return std::pair{event->time, event->id}; });
+  keep_latest(filters, kept);
+  return kept;
 }
 
 std::vector<const Term*> in_summing_order(const Schema& schema, const Cue& cue) {
@@ -317,14 +335,24 @@ std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Eve
   const std::vector<const Term*> terms = in_summing_order(schema, cue);
   const Interval* cued_time = terms.empty() ? nullptr : std::get_if<Interval>(&terms[0]->pattern);
   std::vector<std::tuple<double, Duration, Time, EventId, const Event*>> ranked;
-  for (const Event& event : events) {
-    bool qualifies = passes(schema, cue.filters, event);
+  const std::vector<const Event*> candidates = passing(schema, events, cue.filters);
+  std::map<const Term*, std::map<EventId, double>> by_words;
+  for (const Term* term : terms) {
+    if (std::holds_alternative<WordsTerm>(term->pattern))
+      by_words[term] = word_similarities(candidates, *term, cue.context_events);
+  }
+  for (const Event* candidate : candidates) {
+    const Event& event = *candidate;
+    bool qualifies = true;
     double sum = 0;
     double weights = 0;
     for (const Term* term : terms) {
-      const double similarity = fit(schema, *term, event, setting(cue.scales, term->channel, {}),
-                                    setting(scales, term->channel, 1))
-                                    .similarity;
+      const double similarity =
+          by_words.contains(term)
+              ? by_words[term].at(event.id)
+              : fit(schema, *term, event, setting(cue.scales, term->channel, {}),
+                    setting(scales, term->channel, 1))
+                    .similarity;
       qualifies = qualifies && similarity >= setting(cue.vigilances, term->channel, 0);
       sum += setting(cue.weights, term->channel, 1) * similarity;
       weights += setting(cue.weights, term->channel, 1);
@@ -359,14 +387,8 @@ std::vector<Scored> reference_recall(const Schema& schema, const std::vector<Eve
 std::vector<Event> reference_select(const Schema& schema, const std::vector<Event>& events,
                                     const Selection& selection) {
   std::vector<Event> selected;
-  std::copy_if(events.begin(), events.end(), std::back_inserter(selected), [&](const Event& event) {
-    return gap_between(selection.interval, event) == Duration{} &&
-           passes(schema, selection.where.terms, event) &&
-           passes(schema, selection.where.filters, event);
-  });
-  std::sort(selected.begin(), selected.end(), [](const Event& a, const Event& b) {
-    return std::tie(a.time, a.id) < std::tie(b.time, b.id);
-  });
+  const Cue filter = Cue{}.where(selection.where).where(Cue{}.add({"time", selection.interval}));
+  for (const Event* event : passing(schema, events, filter.filters)) selected.push_back(*event);
   if (selection.reverse) std::reverse(selected.begin(), selected.end());
   return selected;
 }

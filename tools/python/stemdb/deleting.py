@@ -17,7 +17,7 @@ OMITTED: Any = object()
 
 def event_id_of(given: int) -> int:
     if isinstance(given, bool | np.bool_):  # True would be event 1.
-        raise TypeError("events are chosen by their ids, not by booleans or a mask of them")
+        raise TypeError("give an event's id, not a mask of booleans or a boolean")
     return operator.index(given)
 
 

@@ -11,7 +11,7 @@ from stemdb.columns import Columns, gather_columns, stream_columns, stream_event
 from stemdb.cue import ALL_TIME, Around, Between, Cue, Instant, Period, Terms, as_cue
 from stemdb.errors import InvalidArgument, NotFound
 from stemdb.handle import Handle
-from stemdb.keywords import Names, as_dict
+from stemdb.keywords import Names, as_dict, as_names
 from stemdb.nodes import Nodes
 from stemdb.results import Event, Explanation, Group, Hit, Info, SequenceHit
 from stemdb.schema import Schema

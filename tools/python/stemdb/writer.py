@@ -62,7 +62,9 @@ class Writer:
         """
         with self._lock, self.snapshot() as present:
             stored = present[event_id_of(event_id)]
-            base = stored if event is None else {"time": stored["time"]} | as_dict("an event", event)
+            base = (
+                stored if event is None else {"time": stored["time"]} | as_dict("an event", event)
+            )
             return self._handle.get().replace(stored["_id"], base | channels)
 
     def delete(
