@@ -60,10 +60,13 @@ void compare_cues(Talk& talk, const char* name, const Labels& texts, bool scoped
 void time_corrections(Store& store, std::span<const Turn> turns) {
   constexpr std::size_t count = 20;
   print_table("Correcting them", {"Work", "stemdb"});
-  print_row({"Replacing a turn, durably", show(time_each(count, [&](std::size_t i) {
-               const std::size_t turn = i * turns.size() / count;
-               return store.replace(turn + 1, Event{turns[turn].time}.set("text", "moved to Rome"));
-             }))});
+  // Each is replaced once, since a second time it would lie in a small block of the tail.
+  std::size_t turn = 0;
+  const auto replace_next = [&](std::size_t /*sample*/) {
+    turn += turns.size() / (2 * count + 1);
+    return store.replace(turn + 1, Event{turns[turn].time}.set("text", "moved to Rome"));
+  };
+  print_row({"Replacing a turn, durably", show(time_each(count, replace_next))});
   const Cue current = Cue{}.words("text", "moved to Rome").latest("conversation");
   print_row({"Words among each conversation's latest turn",
              show(time_each(count, [&](std::size_t) { return store.recall(current); }))});
@@ -95,7 +98,7 @@ void measure_words(Setup& setup) {
               {"Cue", "stemdb", "With context 4", "FTS5", "Ratio", "With context"});
   compare_cues(talk, "A question", questions);
   compare_cues(talk, "A question to one conversation", questions, true);
-  compare_cues(talk, "A word that about 400 turns have", uncommon);
+  compare_cues(talk, "A word that about 450 turns have", uncommon);
   compare_cues(talk, "A word that about 5 turns have", rare);
   compare_cues(talk, "Stop words alone", {"to be or not to be", "what was it", "who are you"});
   time_corrections(talk.store, turns);
