@@ -14,7 +14,7 @@ namespace {
 Deletion confined(const View& view, Deletion deletion) {
   if (!deletion.ids.empty() && deletion.selection)
     refuse("choose events by ids or by a selection, but not both");
-  if (deletion.selection && query::has_latest(deletion.selection->where))
+  if (deletion.selection && query::has_latest(Cue{}.where(deletion.selection->where)))
     refuse("the filter 'latest' is not for deleting");
   if (view.scope().is_whole()) return deletion;
   for (const EventId id : deletion.ids) static_cast<void>(view.address_of(id));

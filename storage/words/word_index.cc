@@ -66,13 +66,13 @@ void find_key(ByteView page, std::size_t rows, const SoughtKey& key,
   expect(end <= page.size(), malformed_index);
   for (std::size_t at = bucket == 0 ? sizeof(BucketEnds) : ends[bucket - 1]; at < end;) {
     expect(end - at >= entry_head, malformed_index);
-    const std::size_t rows_size = page[at] | page[at + 1] << 8;
-    const std::size_t key_size = page[at + 2];
+    const std::size_t rows_bytes = page[at] | page[at + 1] << 8;
+    const std::size_t key_bytes = page[at + 2];
     at += entry_head;
-    expect(end - at >= key_size + rows_size, malformed_index);
-    if (text_of(page.subspan(at, key_size)) == key.text)
-      return decode_rows(page.subspan(at + key_size, rows_size), rows, out);
-    at += key_size + rows_size;
+    expect(end - at >= key_bytes + rows_bytes, malformed_index);
+    if (text_of(page.subspan(at, key_bytes)) == key.text)
+      return decode_rows(page.subspan(at + key_bytes, rows_bytes), rows, out);
+    at += key_bytes + rows_bytes;
   }
 }
 

@@ -19,7 +19,7 @@ Deleted delete_selected(Target& target, const std::vector<EventId>& ids, py::han
                         py::handle where, py::handle unless, bool preview) {
   Deletion deletion{.ids = ids, .preview = preview};
   if (!during.is_none()) {
-    const Schema schema = target.schema();
+    const Schema& schema = target.schema();
     deletion.selection =
         Selection{interval_from(during, schema), filter_from(where, unless, schema)};
   }
