@@ -25,7 +25,7 @@ Confinement Confinement::within(const Confinement& outer, const Scope& added,
     narrowed.filters_.push_back({name, LabelTerm{{label}}});
     all += fmt::format("{}={}:{}", name, label.size(), label);
   }
-  // The labels themselves would outlive their erasure there.
+  // A checksum, since a label in a property's key would outlive its erasure.
   narrowed.prefix_ = fmt::format("scope-{:016x}/", storage::checksum(storage::bytes_of(all)));
   return narrowed;
 }

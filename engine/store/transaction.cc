@@ -4,6 +4,8 @@
 
 #include "engine/fields/index/field_records.h"
 #include "engine/schema/schema_rules.h"
+#include "engine/values/refusal.h"
+#include "engine/write/amend.h"
 #include "engine/write/batch_encoder.h"
 #include "engine/write/scope_labels.h"
 
@@ -32,6 +34,25 @@ Appended Transaction::append(const Event& event) {
 Appended Transaction::replace(EventId id, const Event& event, const std::function<void()>& remove) {
   const EventEncoder encoder{draft().catalog().schema, event};
   expect_in_scope(draft(), event);
+  const auto seen = view();
+  const auto [block, row] = seen->address_of(id);
+  const storage::Catalog& catalog = seen->catalog();
+  storage::Rows stored{catalog.layout.size()};
+  storage::Block{seen->records().get(block)}.decode(catalog.layout, {row, row + 1}, stored);
+  const bool is_amended = change([&](Draft& draft) {
+    storage::Rows fresh{catalog.layout.size()};
+    encoder.encode(draft, fresh);
+    add_scope_labels(draft, fresh, 0);
+    return amend(draft, stored, fresh);
+  });
+  if (is_amended) {
+    Appended kept{id};
+    for (const Field& field : catalog.schema.fields) {
+      for (const NodeId node : stored.columns[catalog.column_of(field)].values<NodeId>(0))
+        kept.placements.push_back({field.name, node});
+    }
+    return kept;
+  }
   remove();
   return change([&](Draft& /*draft*/) { return add(encoder, id); });
 }
@@ -77,7 +98,12 @@ void Transaction::flush() {
 }
 
 void Transaction::redefine(storage::Catalog catalog) {
-  static_cast<void>(draft());
+  if (!draft().database().scope().is_whole()) {
+    Schema kept = catalog.schema;
+    kept.channels.resize(draft().catalog().schema.channels.size());
+    if (kept != draft().catalog().schema)
+      refuse("the schema is everyone's, so a scope can only add channels to it");
+  }
   Definition definition{std::move(catalog)};
   guard([&] {
     learning_.finish();

@@ -36,7 +36,8 @@ class Transaction {
   std::shared_ptr<const View> view();
 
   Appended append(const Event& event);
-  /// Checks the event, calls `remove`, which takes the one with that id away, and adds it.
+  /// Unless it can amend the event with that id, it calls `remove` to delete it, and adds the new
+  /// one.
   Appended replace(EventId id, const Event& event, const std::function<void()>& remove);
   EventId append(const Batch& batch);
   /// `catalog` has the draft's columns and perhaps more.

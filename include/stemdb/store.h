@@ -71,8 +71,9 @@ class STEMDB_API Store final : public Reader {
   [[nodiscard]] Snapshot snapshot() const;
 
   /// A handle that sees only the events with these labels, as if there were no others, and gives
-  /// them to each event that it writes. It has properties of its own. The schema, automatic scales
-  /// and the run of ids stay shared, and nodes and episodes are refused.
+  /// them to each event that it writes. It has properties of its own. It can add channels, but
+  /// change no other part of the schema. That, automatic scales and the run of ids stay shared, and
+  /// nodes and episodes are refused.
   [[nodiscard]] Store scoped(const Scope& labels) const;
 
  private:

@@ -106,7 +106,7 @@ struct Deleted {
   /// These learned from the time in question. They stay, and reflect it in their probabilities.
   std::vector<ScriptVersion> scripts{};
   /// By channel, labels that no stored event has any more, but that stay because other events that
-  /// were dropped on consolidation have them, or may have.
+  /// were dropped on consolidation have them, or may have. A scope is not told.
   std::map<std::string, Labels> kept_labels{};
   /// These stay for other dropped events, and their mems may still reflect deleted ones.
   std::vector<EpisodeId> kept_episodes{};

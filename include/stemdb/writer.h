@@ -53,8 +53,9 @@ class STEMDB_API Writer {
   Appended append(const Event& event);
   /// Returns the id of the first row; the others follow it.
   EventId append(const Batch& batch);
-  /// Deletes the event, as delete_events() does, and puts `event` in its place under the same id.
-  /// Throws not_found.
+  /// Puts `event` in the place of the one with that id. Nodes and episodes stay as they are if only
+  /// text, or other values that nothing is learned from, change. Otherwise the old event goes as by
+  /// delete_events(), and fields learn from the new one. Throws not_found.
   Appended replace(EventId id, const Event& event);
 
   void add_channel(const Channel& channel);

@@ -182,8 +182,9 @@ void ColumnMapping::bind(const Channel& channel, const ColumnIndexes& indexes) {
   }
   state_.channels_read.insert(channel.name);
   const bool guessed = state_.guessed.contains(channel.name);
-  const bool may_be_prose = guessed && evidence_.can_be_completed &&
-                            columns[indexes[0]].kinds->sentences < KindProfile::many_sentences;
+  const bool may_be_prose =
+      guessed && evidence_.can_be_completed &&
+      columns[indexes[0]].kinds->sentences.count < KindProfile::many_sentences;
   bindings.push_back({channel, indexes, guessed, stated, may_be_prose});
 }
 

@@ -32,7 +32,8 @@ std::string_view kind_of(const Column& column, Naming naming) {
   if (seen.label_arrays > 0 && (seen.longest <= longest_label || naming == Naming::dumped)) {
     return "set";
   }
-  const bool is_prose = seen.is_prose() || (is_prose_column(name) && !mostly_numbers(seen));
+  const bool is_prose =
+      seen.is_prose() || (is_prose_column(name) && !mostly_numbers(seen) && !seen.is_categorical());
   if (is_prose && (naming != Naming::dumped || seen.with_bar == 0)) return "text";
   if (seen.with_bar > 0 && (seen.longest <= longest_label || naming == Naming::dumped))
     return "set";

@@ -5,6 +5,7 @@
 #include "io/text/csv_cell.h"
 #include "io/text/number_cell.h"
 #include "io/text/prose.h"
+#include "io/text/text.h"
 
 namespace stemdb::io {
 namespace {
@@ -43,8 +44,10 @@ void count_text(std::string_view text, Cell::Type type, KindProfile& kinds, Nota
   kinds.blanks += text.empty();
   if (shape == NumberShape::none) {
     kinds.with_bar += type == Cell::Type::untyped && text.find('|') != std::string_view::npos;
-    if (reads_as_sentence(text) && ++kinds.sentences <= KindProfile::sampled_sentences)
-      kinds.sentence_hashes.insert(std::hash<std::string_view>{}(text));
+    kinds.booleans +=
+        text.size() <= 5 && (lower_case(text) == "true" || lower_case(text) == "false");
+    kinds.strings.add(text);
+    if (reads_as_sentence(text)) kinds.sentences.add(text);
     return count_time(text, notation);
   }
   ++notation.numbers;

@@ -26,18 +26,36 @@ struct KindProfile {
   std::uint64_t bit_arrays = 0;
   std::size_t array_size = 0;  ///< Of the first array of numbers or bits.
   std::size_t longest = 0;
-  std::uint64_t sentences = 0;
-  std::unordered_set<std::size_t> sentence_hashes;  ///< Of the first `sampled_sentences`.
+  std::uint64_t booleans = 0;
 
-  static constexpr std::uint64_t sampled_sentences = 4096;
+  /// How many cells there are of some sort, and how many of the first differ.
+  struct Variety {
+    static constexpr std::uint64_t most_sampled = 4096;
+
+    void add(std::string_view text) {
+      if (++count <= most_sampled) hashes.insert(std::hash<std::string_view>{}(text));
+    }
+    [[nodiscard]] std::uint64_t sampled() const { return std::min(count, most_sampled); }
+
+    std::uint64_t count = 0;
+    std::unordered_set<std::size_t> hashes;
+  };
+  Variety strings;  ///< That are not numbers.
+  Variety sentences;
+
   /// So many make a column prose, however many short cells it has besides.
   static constexpr std::uint64_t many_sentences = 16;
 
   /// A message that keeps coming back is a label.
   [[nodiscard]] bool is_prose() const {
-    const std::size_t distinct = sentence_hashes.size();
-    return 2 * distinct > std::min(sentences, sampled_sentences) &&
-           (distinct >= many_sentences || 10 * sentences >= values);
+    const std::size_t distinct = sentences.hashes.size();
+    return 2 * distinct > sentences.sampled() &&
+           (distinct >= many_sentences || 10 * sentences.count >= values);
+  }
+  /// Whatever the column is called.
+  [[nodiscard]] bool is_categorical() const {
+    return booleans == values ||
+           (strings.count >= 12 && 4 * strings.hashes.size() <= strings.sampled());
   }
 };
 

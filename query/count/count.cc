@@ -6,6 +6,7 @@
 #include "query/matchers/matchers.h"
 #include "query/recall/frontier.h"
 #include "query/select/row_cursor.h"
+#include "storage/table/id_set.h"
 
 namespace stemdb::query {
 namespace {
@@ -30,9 +31,26 @@ void count_as_stored(const Source& source, const Plan& filter, const std::vector
   }
 }
 
+/// Takes the filters on words out of `where`, and with them `latest`, and gives the ids that pass.
+/// An index finds those far sooner than reading each row's text would.
+std::optional<storage::IdSet> take_indexed_filters(const Source& source, Cue& where) {
+  Selection selection{.where = where, .channels = std::vector<std::string>{}};
+  if (!has_latest(where)) std::erase_if(selection.where.filters, std::not_fn(is_words));
+  if (selection.where.filters.empty()) return std::nullopt;
+  std::erase_if(where.filters, [](const Term& term) { return is_words(term) || is_latest(term); });
+  storage::IdSet ids;
+  scan_rows(source, selection, [&](const storage::Rows& rows) {
+    for (const std::uint64_t id : rows.ids) ids.insert(id);
+  });
+  return ids;
+}
+
 // From the latest event back, so that each one's successor is known.
 void count_until_next(const Source& source, const Counting& counting, const std::string& actor,
-                      const Plan& filter, std::vector<std::string> channels, Tally& tally) {
+                      std::vector<std::string> channels, Tally& tally) {
+  Cue where = Cue{}.where(counting.where);
+  const auto ids = take_indexed_filters(source, where);
+  const Plan filter{source, where};
   const std::int64_t gap = checked_gap(counting.gap.value_or(Duration::max()), "the gap");
   Selection selection{.reverse = true};
   std::optional<std::size_t> column;
@@ -40,13 +58,11 @@ void count_until_next(const Source& source, const Counting& counting, const std:
     const LabelSource labels{source, actor, "an event lasts until the next with its label in"};
     column = labels.column();
     channels.push_back(actor);
-    const Cue where = Cue{}.where(counting.where);
     for (const Term& term : where.filters) {
-      if (term.channel == actor && !labels.is_set() && !is_latest(term))
-        selection.where.filters.push_back(term);
+      if (term.channel == actor && !labels.is_set()) selection.where.filters.push_back(term);
     }
   }
-  add_channels_of(counting.where, channels);
+  add_channels_of(where, channels);
   selection.channels = std::move(channels);
   Workspace space{source};
   std::unordered_map<storage::LabelCode, std::int64_t> next_times;
@@ -61,7 +77,8 @@ void count_until_next(const Source& source, const Counting& counting, const std:
                         std::exchange(next_times.try_emplace(code, INT64_MAX).first->second, time));
       if (rows.ends[row] == storage::no_end && next != INT64_MAX)
         rows.ends[row] = std::min(next, time + gap);
-      if (filter.score(rows, row, space)) tally.add(rows, {row, row + 1});
+      if ((!ids || ids->contains(rows.ids[row])) && filter.score(rows, row, space))
+        tally.add(rows, {row, row + 1});
     }
   });
 }
@@ -71,14 +88,14 @@ void count_until_next(const Source& source, const Counting& counting, const std:
 std::vector<Group> count(const Source& source, const Counting& counting) {
   if (counting.gap && !counting.until_next)
     refuse("a count's gap limits until_next, which is not given");
-  const Plan filter{source, Cue{}.where(counting.where)};
   Tally tally{source, counting};
   std::vector<std::string> channels = counting.by;
   channels.insert(channels.end(), counting.of.begin(), counting.of.end());
   if (counting.until_next) {
-    count_until_next(source, counting, *counting.until_next, filter, std::move(channels), tally);
+    count_until_next(source, counting, *counting.until_next, std::move(channels), tally);
   } else {
-    count_as_stored(source, filter, columns_named(source.catalog, channels), tally);
+    count_as_stored(source, {source, Cue{}.where(counting.where)},
+                    columns_named(source.catalog, channels), tally);
   }
   return tally.finish(counting.k);
 }

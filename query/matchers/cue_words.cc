@@ -18,12 +18,16 @@ CueWords::CueWords(const Target& target, const Term& term, StopWords stop_words)
   if (!utf8::is_valid(text.begin(), text.end())) refuse_term(term.channel, "is not UTF-8");
   const auto take_words = [&](StopWords rule) {
     std::unordered_set<std::string> stems;
-    storage::Analyser{*language_}.for_each_word(text, [&](const storage::Word& word) {
-      if (word.is_fragment ||
-          (rule == StopWords::dropped && language_->is_stop_word(word.spelling)))
-        return;
-      if (stems.insert(word.stem).second) words_.emplace_back(word);
-    });
+    storage::Analyser analyser{*language_};
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string_view stretch = storage::take_stretch(rest);
+      analyser.for_each_word(stretch, [&](const storage::Word& word) {
+        if (word.is_fragment ||
+            (rule == StopWords::dropped && language_->is_stop_word(word.spelling, stretch, text)))
+          return;
+        if (stems.insert(word.stem).second) words_.emplace_back(word);
+      });
+    }
   };
   take_words(stop_words);
   if (words_.empty()) take_words(StopWords::kept);

@@ -23,10 +23,10 @@ constexpr auto ideographs = std::to_array<CodeRange>(
 // Thai and Lao, Burmese, Khmer, kana, and Hangul, whose words take their particles with them.
 constexpr auto unspaced_letters = std::to_array<CodeRange>(
     {{0x0E00, 0x0EFF}, {0x1000, 0x109F}, {0x1780, 0x17FF}, {0x3040, 0x31FF}, {0xAC00, 0xD7A3}});
-// Those of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic. Other scripts'
-// marks are letters in all but name.
+// Those of Latin, Greek and Cyrillic, the vowel points of Hebrew and Arabic, and its stroke that
+// stretches a word. Other scripts' marks are letters in all but name.
 constexpr auto accents = std::to_array<CodeRange>(
-    {{0x0300, 0x036F}, {0x0591, 0x05C7}, {0x064B, 0x065F}, {0x0670, 0x0670}});
+    {{0x0300, 0x036F}, {0x0591, 0x05C7}, {0x0640, 0x0640}, {0x064B, 0x065F}, {0x0670, 0x0670}});
 // Unicode does not take these apart.
 constexpr auto plain_letters = std::to_array<std::pair<char32_t, std::string_view>>(
     {{U'æ', "ae"}, {U'œ', "oe"}, {U'ø', "o"}, {U'ł', "l"}, {U'đ', "d"}, {U'ħ', "h"}, {U'ı', "i"}});
@@ -66,7 +66,9 @@ Role role_of(char32_t code) {
     case UTF8PROC_CATEGORY_NL:
     case UTF8PROC_CATEGORY_NO:
       return Role::letter;
-    case UTF8PROC_CATEGORY_LM:  // The half-width voicing marks of kana are filed here.
+    case UTF8PROC_CATEGORY_LM:  // Two apostrophes, and kana's half-width voicing marks, are filed
+                                // here.
+      if (code == U'ʻ' || code == U'ʼ') return Role::separator;
       return code == 0xFF9E || code == 0xFF9F ? Role::mark : Role::letter;
     case UTF8PROC_CATEGORY_MN:
     case UTF8PROC_CATEGORY_MC:

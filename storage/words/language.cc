@@ -31,10 +31,37 @@ std::uint32_t fingerprint_of(const std::string& language) {
   return static_cast<std::uint32_t>(checksum(bytes_of(all)));
 }
 
+// It has a capital that neither the start of a sentence, nor shouting, nor "I" explains.
+bool is_name(std::string_view stretch, std::string_view before, std::string_view text) {
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  if (stretch == "I" || !is_capital(stretch[0])) return false;
+  const auto ends_sentence = [](char c) {
+    return std::string_view{".?!:\n"}.find(c) != std::string_view::npos;
+  };
+  const auto last = std::find_if(before.rbegin(), before.rend(), [&](char c) {
+    return ends_sentence(c) || is_capital(c) || is_lower(c) || (c >= '0' && c <= '9');
+  });
+  const bool starts_sentence = last == before.rend() || ends_sentence(*last);
+  return (!starts_sentence || (stretch.size() > 1 && is_capital(stretch[1]))) &&
+         std::ranges::any_of(text, is_lower);
+}
+
 }  // namespace
 
-bool Language::is_stop_word(std::string_view word) const {
-  return stop_words.find(' ' + std::string{word} + ' ') != std::string_view::npos;
+bool Language::is_stop_word(std::string_view word, std::string_view stretch,
+                            std::string_view text) const {
+  const std::string_view before = text.substr(0, stretch.data() - text.data());
+  const std::string_view after = text.substr(before.size() + stretch.size());
+  const auto is_listed = [&](const char* start, const char* end) {
+    return stop_words.find(start + std::string{word} + end) != std::string_view::npos;
+  };
+  for (const std::string_view apostrophe : {"'", "’", "ʼ"}) {
+    if ((before.ends_with(apostrophe) && is_listed(" '", " ")) ||
+        (after.starts_with(apostrophe) && is_listed(" ", "' ")))
+      return true;
+  }
+  return is_listed(" ", " ") && !is_name(stretch, before, text);
 }
 
 std::span<const std::string_view> language_names() {

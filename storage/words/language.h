@@ -13,8 +13,10 @@ namespace stemdb::storage {
 
 /// One of language_names(), which live as long as the process.
 struct Language {
-  /// Of a folded word.
-  [[nodiscard]] bool is_stop_word(std::string_view word) const;
+  /// `word` is folded, and comes from `stretch`, which is a part of `text`. How it is written there
+  /// tells "IT" from "it", and "Don" from "don't".
+  [[nodiscard]] bool is_stop_word(std::string_view word, std::string_view stretch,
+                                  std::string_view text) const;
 
   std::string name;
   std::string_view stop_words;  ///< Folded, with a space on either side of each.

@@ -7,17 +7,18 @@
 
 namespace stemdb::storage {
 
-/// Folded, with a space on either side of each. Empty for a language without a list.
+/// Folded, with a space on either side of each. One with an apostrophe counts only beside one.
+/// Empty for a language without a list.
 inline std::string_view stop_words_of(std::string_view language) {
   if (language == "english" || language == "porter") {
-    return " a about after all also am an and any are aren as at be because been before being both"
-           " but by can could couldn d did didn do does doesn doing don during each for from had"
-           " hadn has hasn have haven having he her here hers herself him himself his how i if in"
-           " into is isn it its itself just ll m me my myself no nor not of on onto or other our"
-           " ours ourselves re s shall she should shouldn so some such t than that the their"
-           " theirs them themselves then there these they this those to too us ve very was wasn"
-           " we were weren what when where which while who whom whose why will with would wouldn"
-           " you your yours yourself ";
+    return " a about after all also am an and any are as at be because been before being both but"
+           " by can could did do does doing during each for from had has have having he her here"
+           " hers herself him himself his how i if in into is it its itself just me my myself no"
+           " nor not of on onto or other our ours ourselves shall she should so some such than"
+           " that the their theirs them themselves then there these they this those to too us"
+           " very was we were what when where which while who whom whose why with would you your"
+           " yours yourself 'd 'll 'm 're 's 't 've aren' couldn' didn' doesn' don' hadn' hasn'"
+           " haven' isn' shouldn' wasn' weren' won' wouldn' ";
   }
   if (language == "german") {
     return " aber als am an auch auf aus bei bin bist da das dass dem den der des die du ein eine"
@@ -26,9 +27,9 @@ inline std::string_view stop_words_of(std::string_view language) {
            " waren warum was welche welcher wer werden wie wir wird wo wurde zu zum zur ";
   }
   if (language == "french") {
-    return " a ai au aux avec c ce ces cette comment d dans de des du elle elles en est et etait"
-           " il ils j je l la le les leur lui m ma mais me mes mon n ne nous on ont ou par pas"
-           " pour pourquoi qu quand que quel quelle qui quoi s sa se ses sont sur t tu un une"
+    return " a ai au aux avec c' ce ces cette comment d' dans de des du elle elles en est et etait"
+           " il ils j' je l' la le les leur lui m' ma mais me mes mon n' ne nous on ont ou par pas"
+           " pour pourquoi qu' quand que quel quelle qui quoi s' sa se ses sont sur t' tu un une"
            " vous y ";
   }
   if (language == "spanish") {
@@ -36,8 +37,8 @@ inline std::string_view stop_words_of(std::string_view language) {
            " la las le lo los me mi no o para pero por que quien se son su sus te tu un una y yo ";
   }
   if (language == "italian") {
-    return " a al alla che chi come con cosa da del dell della di dove e gli ha hanno ho i il in"
-           " io l la le lei lo lui ma mi nel nella non o per perche quale quando si sono su un"
+    return " a al alla che chi come con cosa da del dell' della di dove e gli ha hanno ho i il in"
+           " io l' la le lei lo lui ma mi nel nella non o per perche quale quando si sono su un"
            " una ";
   }
   if (language == "portuguese") {

@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(Chat, "replace changes what it is given") {
   refuses("stemdb replace s 1 at=1..2,3", "not one value", 2);
   refuses("stemdb replace s 1 text=", "--without text", 2);
   refuses("stemdb replace s 1 txt=a", "did you mean 'text'", 2);
-  refuses("stemdb replace s 2 text=mine --scope user=u1", "no event 2");
+  refuses("stemdb replace s 2 text=mine --scope user=u1", "no event with id 2");
   CHECK(contains(succeed("stemdb delete s --all --scope user=u1 --yes"), "1 event,"));
 }
 

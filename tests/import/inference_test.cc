@@ -22,19 +22,25 @@ struct Inferring : Importing {
 TEST_CASE_FIXTURE(Inferring, "prose is text, however short the first rows are") {
   CHECK(kinds_of("time,note,user_messages,context,comment\n2021-01-01,ok,hi,ok,7\n") ==
         "note:text user_messages:text context:symbol comment:number");
-  CHECK(kinds_of("time,said,说,at,doing\n2021-01-01,I fed the goats.,我们今天去公园，好吗,"
+  CHECK(kinds_of("time,line,说,at,doing\n2021-01-01,I fed the goats.,我们今天去公园，好吗,"
                  "Grand Army Plaza & Central Park S,having a snack|using the phone|going out\n") ==
-        "said:text 说:text at:symbol doing:set");
+        "line:text 说:text at:symbol doing:set");
   CHECK(kinds_of(
-            "time,said\n2021-01-01,tried sort | uniq | sort on the feed list and had no luck\n") ==
-        "said:text");
-  const std::string start = "time,said\n" + many("2021-01-01,ok\n");
+            "time,line\n2021-01-01,tried sort | uniq | sort on the feed list and had no luck\n") ==
+        "line:text");
+  CHECK(kinds_of("time,a,b,c,userMessage,name,has_comments,contents\n2021-01-01,Hi!,Der Kunde hat "
+                 "Probleme mit Rechnung 1.,"
+                 "我今天去了东京看朋友然后吃了饭,ok,Иванов И. И.,true,keys|mug\n") ==
+        "a:text b:text c:text usermessage:text name:symbol has_comments:symbol contents:set");
+  CHECK(kinds_of("time,weather_description\n" + many("2021-01-01,light rain\n")) ==
+        "weather_description:symbol");
+  const std::string start = "time,line\n" + many("2021-01-01,ok\n");
   std::string sentences;
   for (int i = 0; i < 20; ++i)
     sentences += "2021-01-02,we walked " + std::to_string(i) + " miles today.\n";
-  CHECK(kinds_of(start + sentences) == "said:text");
+  CHECK(kinds_of(start + sentences) == "line:text");
   CHECK(kinds_of(start + many("2021-01-02,the connection was closed by its peer\n")) ==
-        "said:symbol");
+        "line:symbol");
   write("late", start + sentences);
   CHECK(contains(succeed("cat late | stemdb import piped - && stemdb dump piped | tail -1"),
                  "19 miles"));

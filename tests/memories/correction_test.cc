@@ -38,6 +38,50 @@ TEST_CASE_FIXTURE(Home, "a replaced event changes its node, and its episode is m
   CHECK(check(path).faults.empty());
 }
 
+TEST_CASE_FIXTURE(Home, "correcting text or an embedding leaves nodes, episodes and mems alone") {
+  Store store = Store::open(path);
+  Event event{household_day(30)};
+  event.set("person", "ann")
+      .set("sensor", "bell")
+      .set("position", {700, 700})
+      .set("note", "plumbre");
+  const Appended first = store.append(event);
+  Episodes episodes{store};
+  episodes.consolidate();
+  episodes.pin(episodes.list().back().id);
+  const std::string before = picture_of(store);
+  const Appended second =
+      store.replace(first.id, Event{event}.set("note", "plumber").set("sound", {1, 2, 3}));
+  CHECK(
+      (second.placements.at(0).node == first.placements.at(0).node && !second.placements[0].novel));
+  CHECK(store.recall_ids(Cue{}.words("note", "plumber")) == std::vector{first.id});
+  store.replace(first.id, event);
+  CHECK(picture_of(store) == before);
+  CHECK(check(path).faults.empty());
+}
+
+TEST_CASE("a scope is not told the labels that others' dropped events keep") {
+  const Scratch scratch;
+  Store store = Store::open(scratch / "s", {{Channel::symbol("user"), Channel::symbol("activity"),
+                                             Channel::symbol("sensor")}});
+  std::vector<Event> events;
+  events.reserve(500);
+  for (int i = 0; i < 500; ++i) {
+    events.emplace_back(household_day(i / 100) + std::chrono::minutes{i % 100})
+        .set("user", "u" + std::to_string(i % 50))
+        .set("activity", i % 100 < 50 ? "wait" : "leave")
+        .set("sensor", "clinic" + std::to_string(i % 50 / 2));
+  }
+  store.append(events);
+  Episodes episodes{store};
+  episodes.learn({.observed = "sensor", .goals = {"activity"}});
+  episodes.consolidate({.drop_events = true});
+  const Selection theirs{.where = Cue{}.is("user", "nobody")};
+  CHECK(!delete_events(store, {.selection = theirs, .preview = true}).kept_labels.empty());
+  Store own = store.scoped({{"user", "nobody"}});
+  CHECK(delete_events(own, {.selection = Selection{}, .preview = true}).kept_labels.empty());
+}
+
 TEST_CASE_FIXTURE(Home, "a refused correction leaves the writer as it was") {
   Store store = Store::open(path);
   const std::string before = picture_of(store);
@@ -139,6 +183,11 @@ TEST_CASE_FIXTURE(Home, "a scope labels what it writes, and deletes only its own
                 [&] { writer.replace(before[0].id, Event{time}); });
   check_refused(ErrorCode::not_found, "no event",
                 [&] { delete_events(writer, {.ids = {before[0].id}}); });
+  check_refused(ErrorCode::invalid_argument, "only add channels",
+                [&] { writer.set_language("note", "none"); });
+  check_refused(ErrorCode::invalid_argument, "only add channels", [&] {
+    writer.add_field({"spot", {"position"}});
+  });
   writer.set_property("house", "the shed");
   const Deleted deleted = delete_events(writer, {.selection = Selection{}});
   writer.commit();

@@ -80,6 +80,8 @@ void change_at_random(Talk& talk, Writer& writer, std::vector<Event>& events) {
     Event& old = events[talk.below(events.size())];
     Event corrected = talk.events(1)[0];
     if (talk.one_in(2)) corrected.time = old.time;
+    if (talk.one_in(2) && corrected.has("text"))
+      corrected = Event{old}.set("text", corrected.text("text"));
     corrected.id = old.id;
     REQUIRE(writer.replace(old.id, corrected).id == old.id);
     old = std::move(corrected);

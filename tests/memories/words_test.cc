@@ -52,6 +52,8 @@ TEST_CASE_FIXTURE(Notes, "case, accents, endings and punctuation do not matter")
            {"office 12", "ｏﬃce １２"},
            {"acme cooperate", "Acme™ co\u00ADoperate"},
            {"שלום", "שָׁלוֹם"},
+           {"كتاب", "كتـــاب"},
+           {"don't", "donʼt"},
            {"party", "🎉party❤️"},
            {"nul", std::string{"a\0nul", 5}},
            {std::string(5000, 'k'), std::string(5000, 'K')}}) {
@@ -127,6 +129,20 @@ TEST_CASE_FIXTURE(Notes, "stop words count only alone, or in a filter") {
   CHECK(scores_of(store.recall(Cue{}.words("text", "do not call"))) ==
         std::vector<Scored>{{3, 1}, {2, 1}});
   CHECK(store.recall_ids(Cue{}.where(Cue{}.words("text", "do not call"))) == Ids{3});
+}
+
+TEST_CASE_FIXTURE(Notes, "a name or a letter is no stop word") {
+  const Store store = of({"any"});
+  const auto scored = [&](const char* text) {
+    const Explanation explanation = store.explain(Cue{}.words("text", text), 1);
+    std::string words;
+    for (const WordMatch& word : explanation.hit.matches[0].words) words += word.word + ' ';
+    return words;
+  };
+  CHECK(scored("I don’t know. When did Don call? He'd need vitamin D") ==
+        "know don call need vitamin d ");
+  CHECK(scored("IT is in the US, says Will's brother") == "it us says will brother ");
+  CHECK(scored("WHERE IS THE KEY") == "key ");
 }
 
 TEST_CASE_FIXTURE(Notes, "any sentence is a term, and what is no sentence is refused") {

@@ -67,52 +67,56 @@ def test_an_agent_remembers_recalls_corrects_and_forgets(tmp_path):
             "forget",
         }
         assert await call.text("recall", words="anything?") == "No memory matches."
-        assert await call("remember", text="lives in Paris", topic="home", when="2023-01-05") == [
-            {"id": 1}
-        ]
-        await call("remember", text="lives in Oslo", who="Sister", topic="home", when="2023-02-01")
-        await call("remember", text="moved, and lives in Rom", topic="Home", when="2024-03-01")
-        await call("remember", text="null")
+        assert await call(
+            "remember", text="lives in Paris", fact="home city", when="2023-01-05"
+        ) == [{"id": 1}]
+        await call(
+            "remember", text="lives in Oslo", who="McKay", fact="home city", when="2023-02-01"
+        )
+        (moved,) = await call("remember", text="moved to Rom", fact="Home_City", when="2024-03-01")
+        assert moved["outdates"]["text"] == "lives in Paris"
+        await call("remember", text="null", who=None, when="yesterday")
 
-        assert await call("correct", id=3, text="moved, and lives in Rome") == [
+        assert await call("correct", id="3", text="moved to Rome") == [
             {
                 "id": 3,
                 "time": "2024-03-01T00:00:00+01:00",
                 "who": "user",
-                "topic": "home",
-                "text": "moved, and lives in Rome",
+                "fact": "home city",
+                "text": "moved to Rome",
             }
         ]
-        question = "Where do they live?"
-        assert await call.texts("recall", words=question) == [
-            "moved, and lives in Rome",
-            "lives in Oslo",
+        lines = await call("recall", words="Where does she live?", who="user", limit=2)
+        assert [(line["text"], line.get("outdated_by")) for line in lines] == [
+            ("moved to Rome", None),
+            ("lives in Paris", 3),
         ]
-        assert await call.texts("recall", words=question, who="sister", limit=1) == [
+        assert await call.texts("recall", words="home city?", who="mckay", limit=1) == [
             "lives in Oslo"
         ]
-        assert await call.texts(
-            "recall", words=question, when="2023-01", outdated=True, limit=1
-        ) == ["lives in Paris"]
+        assert await call.texts("recall", words="Anything on McKay?", who="McKay", limit=99) == [
+            "lives in Oslo"
+        ]
         assert await call.texts("recall", words="null") == ["null"]
-        assert await call.texts("timeline", when="2023") == ["lives in Paris", "lives in Oslo"]
+        assert await call.texts("timeline", when=2023) == ["lives in Paris", "lives in Oslo"]
         assert [line["id"] for line in await call("timeline", around=2, limit=3)] == [1, 2, 3]
         years = await call("count", words="lived", by="year")
         assert [(line["year"], line["count"]) for line in years] == [
             ("2023-01-01", 2),
-            ("2024-01-01", 1),
         ]
 
         for tool, arguments, cause in [
             ("forget", {"ids": [3, 99]}, "no event with id 99"),
-            ("forget", {"ids": [True]}, "valid integer"),
+            ("forget", {"ids": [True]}, "no boolean"),
             ("remember", {"text": "hi", "speaker": "x"}, "not speaker"),
             ("recall", {"words": "x", "when": "last spring"}, "last spring"),
+            ("remember", {"text": "dentist", "fact": "visit", "when": "2999-01-01"}, "lie ahead"),
             ("correct", {"id": 3}, "give the new text"),
         ]:
             with pytest.raises(Refused, match=cause):
                 await call(tool, **arguments)
-        assert await call("forget", ids=[3]) == [{"forgotten": 1}]
+        assert "fact" not in (await call("correct", id=2, fact="none"))[0]
+        assert await call("forget", ids=3) == [{"forgotten": 1}]
         assert await call.texts("recall", words="Rome Paris") == ["lives in Paris"]
 
     converse(talk, tmp_path / "new.stem", "--zone", "Europe/Paris")
@@ -123,10 +127,10 @@ def test_a_user_reaches_no_other_users_memories(tmp_path):
     path = tmp_path / "shared.stem"
 
     async def first(call):
-        await call("remember", text="the secret code is plum", topic="code")
+        await call("remember", text="the secret code is plum", fact="code")
 
     async def second(call):
-        await call("remember", text="no secret code here", topic="code")
+        await call("remember", text="no secret code here", fact="code")
         assert await call.texts("recall", words="plum code", context=4) == ["no secret code here"]
         assert await call.texts("timeline", around=2) == ["no secret code here"]
         assert (await call("count"))[0]["count"] == 1
@@ -170,6 +174,21 @@ def test_a_store_of_ones_own_is_read_only_and_answers_stay_small(tmp_path):
 
     converse(talk, path, "--read-only")
     assert path.read_bytes() == before
+
+
+def test_a_user_needs_the_channel_of_users(tmp_path):
+    path = tmp_path / "own.stem"
+    with stemdb.Store(path, stemdb.Schema([Channel("text", "text"), Channel("user_id")])) as store:
+        store.extend({"text": "tea", "user_id": user} for user in ("u1", "u2"))
+    ended = subprocess.run(
+        [*SERVER, path, "--user", "u1"], input="", capture_output=True, text=True
+    )
+    assert "see --user-channel" in ended.stderr
+
+    async def talk(call):
+        assert [line["id"] for line in await call("recall", words="tea")] == [1]
+
+    converse(talk, path, "--user", "u1", "--user-channel", "user_id")
 
 
 @pytest.mark.parametrize(

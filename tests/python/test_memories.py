@@ -47,10 +47,11 @@ def test_latest_reaches_every_question(chat):
     assert chat.count(latest=key)[0].events == 3
 
 
-def test_replace_takes_some_channels_or_a_whole_event(chat):
-    assert chat.replace(4, text="loves it there", user=None).id == 4
-    assert chat[4].keys() == {"_id", "time", "text", "meaning"}
-    chat.replace(4, {"text": "anew"}, topic="mood")
+def test_replace_changes_only_what_it_is_given(chat):
+    partial = chat.recall(text="likes", channels="text")[0].event
+    assert chat.replace(4, partial | {"text": "loves it there"}).id == 4
+    assert chat[4].keys() == {"_id", "time", "user", "text", "meaning"}
+    chat.replace(4, {"text": "anew", "user": None}, topic="mood", meaning=None)
     april = datetime(2024, 4, 1, tzinfo=timezone.utc)
     assert chat[4] == {"_id": 4, "time": april, "text": "anew", "topic": "mood"}
     with pytest.raises(TypeError, match="booleans"):

@@ -73,7 +73,12 @@ void run_import(const Arguments& arguments) {
   };
   const std::vector<std::filesystem::path> paths{files.begin(), files.end()};
   std::optional<Store> scoped;
-  if (arguments.has("--scope")) scoped = open_store(arguments);
+  if (arguments.has("--scope")) {
+    if (!std::filesystem::exists(store))
+      throw UsageError(
+          "--scope needs a store that has the channel; first import a file with such a column");
+    scoped = open_store(arguments);
+  }
   const Imported result =
       scoped ? import_files(*scoped, paths, options)
              : import_files(store, paths, options, options_to_open(arguments, options.dry_run));

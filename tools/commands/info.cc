@@ -45,18 +45,22 @@ void run_info(const Arguments& arguments) {
   const Schema schema = store.schema();
   const Zone zone{schema};
   if (format == Format::jsonl) return print_json(info, schema, zone);
+  const bool is_whole = store.scope().empty();
   if (format == Format::table) {
     print(fmt::format("events  {}\n", info.events));
     if (info.span) {
       print(fmt::format("from    {}\nto      {}\n", zone.format(info.span->from),
                         zone.format(info.span->to)));
     }
-    print(fmt::format("zone    {}\nblocks  {}\nfile    {} bytes, format {}\nkernel  {}\n\n",
-                      schema.zone, info.blocks, info.file_bytes, info.format_version, info.kernel));
+    print(fmt::format("zone    {}\n", schema.zone));
+    if (is_whole) print(fmt::format("blocks  {}\n", info.blocks));
+    print(fmt::format("file    {} bytes, format {}\nkernel  {}\n\n", info.file_bytes,
+                      info.format_version, info.kernel));
   }
   Printer printer{format, {"channel", "kind", "events", "bytes", "labels", "scale"}};
   for (const ChannelInfo& channel : info.channels) {
-    printer.add({channel.name, kind_of(channel.name, schema), channel.events, channel.bytes,
+    printer.add({channel.name, kind_of(channel.name, schema), channel.events,
+                 is_whole ? Datum{channel.bytes} : Datum{},
                  channel.labels > 0 ? Datum{channel.labels} : Datum{},
                  channel.scale.empty()
                      ? Datum{}

@@ -70,7 +70,7 @@ void run_replace(const Arguments& arguments) {
   Writer writer = store.write();
   const Schema schema = writer.schema();
   std::optional<Event> event = store.get(id);
-  if (!event) throw Error(ErrorCode::not_found, fmt::format("there is no event {}", id));
+  if (!event) throw Error(ErrorCode::not_found, fmt::format("there is no event with id {}", id));
   as_usage("replace", [&] {
     for (const std::string& name : channels_from(arguments, "--without", schema)) {
       if (name == "end") {

@@ -22,36 +22,52 @@ from stemdb.memory_tools import MemoryTools, Roles
 SECONDS_TO_WAIT = 20
 
 
+def _as_meant(name: str, value: object, wanted: str) -> object:
+    """A model may give a year as a number, or one id in place of a list."""
+    if any(isinstance(each, bool) for each in (value if isinstance(value, list) else [value])):
+        raise ToolError(f"`{name}` takes no boolean")
+    if wanted == "string" and isinstance(value, int):
+        return str(value)
+    is_one_id = isinstance(value, int) or (isinstance(value, str) and value.isdigit())
+    return [value] if wanted == "array" and is_one_id else value
+
+
 class _Server(FastMCP[None]):
     async def call_tool(self, name: str, arguments: dict[str, Any]) -> Any:
         """The SDK drops an argument that it does not know, which would widen a question."""
         for tool in await self.list_tools():
+            if tool.name != name:
+                continue
             known = tool.inputSchema["properties"]
-            if tool.name == name and (unknown := arguments.keys() - known):
-                raise ToolError(
-                    f"{name} takes {', '.join(known)}, not {', '.join(sorted(unknown))}"
-                )
+            if unknown := sorted(arguments.keys() - known):
+                raise ToolError(f"{name} takes {', '.join(known)}, not {', '.join(unknown)}")
+            arguments = {
+                key: _as_meant(key, value, known[key]["type"])
+                for key, value in arguments.items()
+                if value is not None
+            }
         return await super().call_tool(name, arguments)
 
 
 def _roles_in(schema: Schema, options: argparse.Namespace) -> Roles:
     kinds = {channel.name: channel.kind for channel in schema.channels}
     texts = [name for name, kind in kinds.items() if kind == "text"]
-    if options.text is None and len(texts) > 1 and "text" not in texts:
-        raise InvalidArgument(f"choose the channel to search with --text: {', '.join(texts)}")
+    if options.text_channel is None and len(texts) > 1 and "text" not in texts:
+        raise InvalidArgument(f"give --text-channel, one of {', '.join(texts)}")
     roles = Roles(
-        text=options.text or (texts[0] if len(texts) == 1 else "text"),
-        who=options.who or ("speaker" if "speaker" in kinds and "who" not in kinds else "who"),
+        text=options.text_channel or (texts[0] if len(texts) == 1 else "text"),
+        who=options.who_channel
+        or ("who" if "who" in kinds or "speaker" not in kinds else "speaker"),
+        fact=options.fact_channel or "fact_name",
+        user=options.user_channel or "user",
     )
+    needed = {"text": options.read_only, "user": options.user is not None}
     for role, name in vars(roles).items():
         allowed = ("text",) if role == "text" else ("symbol", "set")
-        is_needed = getattr(options, role, None) == name or (role == "text" and options.read_only)
-        if kinds and name not in kinds and is_needed:
-            raise InvalidArgument(f"the store has no channel '{name}'")
+        if kinds and name not in kinds and (needed.get(role) or vars(options)[f"{role}_channel"]):
+            raise InvalidArgument(f"the store has no channel '{name}'; see --{role}-channel")
         if name in kinds and kinds[name] not in allowed:
-            raise InvalidArgument(
-                f"'{name}' is a {kinds[name]}, but must be {' or '.join(allowed)}"
-            )
+            raise InvalidArgument(f"'{name}' is a {kinds[name]}; see --{role}-channel")
     return roles
 
 
@@ -63,7 +79,7 @@ def _open(options: argparse.Namespace) -> tuple[Store, Roles]:
             stored = existing.schema
     roles = _roles_in(stored, options)
     channels = [Channel(roles.text, "text", language=options.language or "")]
-    channels += [Channel(roles.who), Channel(roles.topic), Channel(roles.user)]
+    channels += [Channel(roles.who), Channel(roles.fact), Channel(roles.user)]
     known = {channel.name: channel for channel in stored.channels}
     text = known.get(roles.text, channels[0])
     if options.language and (text.language or "english") != options.language:
@@ -100,10 +116,8 @@ def main() -> None:
     parser.add_argument("--read-only", action="store_true", help="offer no tool that writes")
     parser.add_argument("--zone", help="a new store's zone, such as Europe/Paris (UTC)")
     parser.add_argument("--language", help="a new store's language (english)")
-    parser.add_argument(
-        "--text", metavar="CH", help="the channel to search, in a store of your own"
-    )
-    parser.add_argument("--who", metavar="CH", help="likewise, the channel of speakers")
+    for role in ("text", "who", "fact", "user"):
+        parser.add_argument(f"--{role}-channel", metavar="CH", help="in a store of your own")
     options = parser.parse_args()
     try:
         store, roles = _open(options)

@@ -1,9 +1,10 @@
 """The tools of stemdb.mcp. A model reads their docstrings, and their answers are JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from itertools import islice
 from typing import Annotated, Any, Final, Literal
 
@@ -13,6 +14,7 @@ from stemdb.cue import ALL_TIME, Cue
 from stemdb.errors import InvalidArgument
 from stemdb.results import Event
 from stemdb.store import Store
+from stemdb.writer import Writer
 
 MOST_LINES: Final = 30
 SHORT_TEXT: Final = 400
@@ -20,16 +22,18 @@ LONG_TEXT: Final = 8000
 SHORT_LABEL: Final = 80
 DEFAULT_WHO: Final = "user"
 DEFAULT_USER: Final = "default"
+DAYS_AGO: Final = {"now": 0, "today": 0, "yesterday": 1}
 
 # The SDK reads any argument that is not a plain str as JSON, so "" stands for none.
-Id = Annotated[int, Field(strict=True, ge=1)]
-Limit = Annotated[int, Field(ge=1, le=MOST_LINES)]
+Id = Annotated[int, Field(ge=1)]
+Limit = Annotated[int, Field(ge=1, description=f"At most {MOST_LINES} are given")]
 Who = Annotated[str, Field(description="Who said it, or whom it is about")]
-Topic = Annotated[
-    str,
-    Field(description="For a fact that can change, such as 'home city'. Reuse it when it does"),
+Fact = Annotated[
+    str, Field(description="Names something with one value at a time, such as 'home city'")
 ]
-Moment = Annotated[str, Field(description="If not now: 2024-05-13, or 2024-05-13T09:30")]
+Moment = Annotated[
+    str, Field(description="When it was so, if not now: yesterday, 2024-05-13 or 2024-05-13T09:30")
+]
 When = Annotated[
     str,
     Field(description="2024, 2024-05, 2024-05-13, today, yesterday, now-7d..now or FROM..TO"),
@@ -42,8 +46,8 @@ class Roles:
 
     text: str
     who: str
-    topic: str = "topic"
-    user: str = "user"
+    fact: str
+    user: str
 
 
 def _cut(text: str, most: int) -> str:
@@ -55,6 +59,10 @@ def _lines(records: Iterable[dict[str, Any]], if_none: str = "") -> str:
     return "\n".join(lines) or if_none
 
 
+def _words_in(text: str) -> list[str]:
+    return re.split(r"[\s_?!.,'-]+", text.casefold().strip())
+
+
 class MemoryTools:
     def __init__(self, store: Store, roles: Roles) -> None:
         self._store = store
@@ -62,74 +70,87 @@ class MemoryTools:
         known = {channel.name for channel in store.schema.channels}
         self._channels = [name for name in vars(roles).values() if name in known]
 
-    def remember(self, text: str, who: Who = "", topic: Topic = "", when: Moment = "") -> str:
+    def remember(self, text: str, who: Who = "", fact: Fact = "", when: Moment = "") -> str:
         """Store one memory, written so that it makes sense by itself, and return its id.
 
-        A later memory with the same `who` and `topic` makes this one outdated.
+        Give `fact` only where a new value replaces the old: a later memory with the same `who` and
+        `fact` makes this one outdated.
         """
         if not text.strip():
             raise InvalidArgument("there is no text to remember")
-        event = {self._roles.who: DEFAULT_WHO} | self._changes(text, who, topic, when)
+        event = {self._roles.who: DEFAULT_WHO} | self._changes(text, who, fact, when)
         event[self._roles.user] = self._store.scope.get(self._roles.user, DEFAULT_USER)
-        return _lines([{"id": self._store.append(event).id}])
+        with self._store.write() as writer:
+            added = self._written(writer, writer.append(event).id)
+            before = self._current(added)
+        answer = {"id": added["_id"]}
+        if before is not None and before["time"] <= added["time"]:
+            answer["outdates"] = self._shown(before)
+        return _lines([answer])
 
     def recall(
         self,
-        words: Annotated[str, Field(description="A question, or a few words")],
+        words: Annotated[str, Field(description="A question, or a few words")] = "",
         who: Who = "",
         when: When = "",
         limit: Limit = 5,
         context: Annotated[
             int, Field(ge=0, le=8, description="4 for a conversation, where neighbours explain")
         ] = 0,
-        outdated: Annotated[bool, Field(description="Also facts that have since changed")] = False,
     ) -> str:
         """Find the memories that best match some words. `who` and a rough `when` help to rank.
 
-        It matches words, not meanings, so try others if nothing fits. Scores run from 0 to 1.
+        It matches words, not meanings, so try others if the scores, from 0 to 1, are low. A memory
+        with `outdated_by` no longer holds, and comes after the one that does.
         """
         roles = self._roles
-        terms = self._filter(words, who) | ({"time": when} if when else {})
+        terms = self._terms(words, who, when=when)
         if not terms:
             raise InvalidArgument("give some words, or `who` or `when`")
-        weights = {roles.text: 1, roles.who: 0.2, "time": 0.4}
-        has_words = roles.text in terms
-        has_facts = roles.topic in self._channels and not outdated
+        asked = set(_words_in(words))
+        if facts := [fact for fact in self._labels(roles.fact) if asked >= set(_words_in(fact))]:
+            terms[roles.fact] = facts
+        weights = {roles.text: 1, roles.fact: 1, roles.who: 0.2, "time": 0.4}
         cue = Cue(
             terms,
-            k=limit,
+            k=min(limit, MOST_LINES),
             weight={name: weights[name] for name in terms},
-            vigilance={roles.text: 1e-9} if has_words else None,
             scale={"time": timedelta(days=7)} if when else None,
-            context=context if has_words else 0,
-            latest=[name for name in self._channels if name != roles.text and has_facts],
+            context=context if roles.text in terms else 0,
             channels=self._channels,
         )
-        hits = self._store.recall(cue)
-        found = (self._shown(hit.event) | {"score": round(hit.score, 2)} for hit in hits)
-        return _lines(found, "No memory matches.")
+        found: dict[int, dict[str, Any]] = {}
+        for hit in self._store.recall(cue):
+            shown = self._shown(hit.event) | {"score": round(hit.score, 2)}
+            current = self._current(hit.event)
+            if current is not None and current["_id"] != shown["id"]:
+                found.setdefault(current["_id"], self._shown(current))
+                shown["outdated_by"] = current["_id"]
+            found[shown["id"]] = shown
+        return _lines(islice(found.values(), cue.k), "No memory matches.")
 
     def timeline(
         self,
         when: When = "",
         who: Who = "",
-        topic: Topic = "",
+        fact: Fact = "",
         around: Annotated[
             int, Field(ge=0, description="A memory's id, to see it at length among its neighbours")
         ] = 0,
         limit: Limit = 10,
     ) -> str:
-        """List memories in time order, outdated ones too: the last of a period, or of all."""
-        where = self._filter(who=who, topic=topic) | ({"time": when} if when and around else {})
+        """List memories in time order: the last of a period, or of all."""
+        limit = min(limit, MOST_LINES)
         if around:
             events = self._store.around(
                 around,
                 before=limit // 2,
                 after=(limit - 1) // 2,
-                where=where,
+                where=self._terms(who=who, fact=fact, when=when),
                 channels=self._channels,
             )
             return _lines(self._shown(event, at_length=event["_id"] == around) for event in events)
+        where = self._terms(who=who, fact=fact)
         latest_first = self._store.events(
             when or ALL_TIME, where=where, reverse=True, channels=self._channels
         )
@@ -144,12 +165,12 @@ class MemoryTools:
         words: Annotated[str, Field(description="Only memories with all of these words")] = "",
         who: Who = "",
         when: When = "",
-        by: Literal["nothing", "who", "topic", "day", "week", "month", "year"] = "nothing",
+        by: Literal["nothing", "who", "fact", "day", "week", "month", "year"] = "nothing",
     ) -> str:
-        """Count memories, with their first and last times. By topic, it lists the topics."""
-        channel = self._channel(by) if by in ("who", "topic") else None
+        """Count memories, with their first and last times. By fact, it lists the facts."""
+        channel = self._channel(by) if by in ("who", "fact") else None
         groups = self._store.count(
-            where=self._filter(words, who) | ({"time": when} if when else {}),
+            where=self._terms(words, who, when=when),
             by=channel,
             per=by if channel is None and by != "nothing" else None,
         )
@@ -157,8 +178,7 @@ class MemoryTools:
         if channel is not None:
             groups.sort(key=lambda group: group.events)
         records: list[dict[str, Any]] = []
-        if len(groups) > MOST_LINES:
-            left_out = groups[:-MOST_LINES]
+        if left_out := groups[:-MOST_LINES]:
             memories = sum(group.events for group in left_out)
             records.append({"left_out": len(left_out), "count": memories})
         for group in groups[-MOST_LINES:]:
@@ -172,21 +192,17 @@ class MemoryTools:
         return _lines(records or [{"count": 0}])
 
     def correct(
-        self, id: Id, text: str = "", who: Who = "", topic: Topic = "", when: Moment = ""
+        self, id: Id, text: str = "", who: Who = "", fact: Fact = "", when: Moment = ""
     ) -> str:
         """Mend a memory that was wrong. What is not given stays, and the old version is gone.
 
-        For a fact that was right and has changed, remember the new one under its topic.
+        The fact "none" removes its fact. For one that was right and has changed, use remember.
         """
-        changes = self._changes(text, who, topic, when)
+        changes = self._changes(text, who, fact, when)
         if not changes:
-            raise InvalidArgument("give the new text, who, topic or when")
+            raise InvalidArgument("give the new text, who, fact or when")
         with self._store.write() as writer:
-            with writer.snapshot() as before:
-                stored = before[id]
-            writer.replace(id, stored | changes)
-            with writer.snapshot() as after:
-                return _lines([self._shown(after[id])])
+            return _lines([self._shown(self._written(writer, writer.replace(id, changes).id))])
 
     def forget(self, ids: Annotated[list[Id], Field(min_length=1, max_length=1000)]) -> str:
         """Delete these memories for good. If one id is not there, none is deleted."""
@@ -198,22 +214,54 @@ class MemoryTools:
             raise InvalidArgument(f"these memories have no `{role}`")
         return name
 
-    def _changes(self, text: str, who: str, topic: str, when: str) -> dict[str, Any]:
-        return self._filter(text, who, topic) | ({"time": when} if when else {})
+    def _labels(self, channel: str) -> list[str]:
+        if channel not in self._channels:
+            return []
+        groups = self._store.count(where={channel: ...}, by=channel)
+        return [str(label) for group in groups if (label := group.labels[channel])]
 
-    def _filter(self, text: str = "", who: str = "", topic: str = "") -> dict[str, Any]:
+    def _terms(self, text: str = "", who: str = "", fact: str = "", when: str = "") -> Event:
         terms = {self._roles.text: text} if text.strip() else {}
-        for role, label in (("who", who), ("topic", topic)):
-            if label.strip():
-                terms[self._channel(role)] = self._as_stored(self._channel(role), label.strip())
-        return terms
+        for role, label in (("who", who.strip()), ("fact", fact.strip())):
+            if label:
+                terms[self._channel(role)] = self._as_stored(self._channel(role), label)
+        return terms | ({"time": when} if when else {})
 
     def _as_stored(self, channel: str, label: str) -> str:
-        """A model does not keep to one way of capitalising a name."""
-        for spelling in dict.fromkeys([label, label.lower(), label.title(), label.capitalize()]):
-            if self._store.recall_ids({}, where={channel: spelling}, k=1):
-                return spelling
-        return label
+        """A model does not keep to one way of capitalising and joining a name."""
+        if self._store.recall_ids({}, where={channel: label}, k=1):
+            return label
+        alike = (each for each in self._labels(channel) if _words_in(each) == _words_in(label))
+        return next(alike, label)
+
+    def _changes(self, text: str, who: str, fact: str, when: str) -> Event:
+        changes = self._terms(text, who, fact, when)
+        if fact.strip().lower() == "none":
+            changes[self._roles.fact] = None
+        if when in DAYS_AGO:
+            changes["time"] = datetime.now(timezone.utc) - timedelta(days=DAYS_AGO[when])
+        return changes
+
+    def _written(self, writer: Writer, event_id: int) -> Event:
+        """A memory from the future would outdate all that is learned until then."""
+        with writer.snapshot() as written:
+            event = written[event_id]
+        if self._roles.fact in event and event["time"] > datetime.now(timezone.utc):
+            raise InvalidArgument("a fact's `when` cannot lie ahead; put that date in its text")
+        return event
+
+    def _current(self, event: Event) -> Event | None:
+        """The latest committed memory with the event's fact, who and user."""
+        if self._roles.fact not in event:
+            return None
+        names = [name for name in self._channels if name != self._roles.text]
+        latest_first = self._store.events(
+            where={name: event[name] for name in names if event.get(name)},
+            unless={name: ... for name in names if name not in event},
+            reverse=True,
+            channels=self._channels,
+        )
+        return next(latest_first, None)
 
     def _time(self, time: datetime) -> str:
         return time.astimezone(self._store.zone).isoformat(timespec="seconds")
@@ -221,7 +269,7 @@ class MemoryTools:
     def _shown(self, event: Event, at_length: bool = False) -> dict[str, Any]:
         roles = self._roles
         shown = {"id": event["_id"], "time": self._time(event["time"])}
-        for role in ("user", "who", "topic"):
+        for role in ("user", "who", "fact"):
             name = getattr(roles, role)
             label = event.get(name)
             if label and name not in self._store.scope and (role, label) != ("user", DEFAULT_USER):

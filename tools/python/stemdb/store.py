@@ -62,8 +62,9 @@ class Store(Reader):
     def scoped(self, labels: Mapping[str, str] | None = None, /, **channels: str) -> "Store":
         """A handle that sees only the events with these labels, and gives them to what it writes.
 
-        It has properties of its own. The schema, automatic scales and the run of ids stay shared,
-        and nodes and episodes are refused. It is closed by itself.
+        It has properties of its own. The schema, to which it can only add channels, automatic
+        scales and the run of ids stay shared. Nodes and episodes are refused. Closing one handle
+        leaves the other open.
         """
         scope = with_keywords("a scope", labels, channels)
         for name, label in scope.items():

@@ -55,17 +55,14 @@ class Writer:
     def replace(
         self, event_id: int, event: Mapping[str, Any] | None = None, /, **channels: Any
     ) -> Appended:
-        """Corrects an event, which keeps its id, and its time unless another is given.
+        """Changes the channels and times that are given, as a dict, keywords or both.
 
-        A dict is the whole new event. Keywords change some of its channels, or without a dict some
-        of the stored event's, and None removes one.
+        None removes a channel. The others stay, and so does the id.
         """
+        changes = with_keywords("an event", event, channels)
         with self._lock, self.snapshot() as present:
             stored = present[event_id_of(event_id)]
-            base = (
-                stored if event is None else {"time": stored["time"]} | as_dict("an event", event)
-            )
-            return self._handle.get().replace(stored["_id"], base | channels)
+            return self._handle.get().replace(stored["_id"], stored | changes)
 
     def delete(
         self,
