@@ -37,7 +37,7 @@ class PlannedDeletion {
       plan_.decide_labels(std::move(needed));
     }
     for (const auto& [kind, eraser] : erasers_) eraser->finish_plan();
-    if (!view.scope().is_whole()) plan_.report.kept_labels.clear();  // They are other people's.
+    if (!view.scope().is_whole()) plan_.report.kept_labels.clear();  // They may be anyone's.
   }
 
   [[nodiscard]] const Deleted& report() const { return plan_.report; }

@@ -88,16 +88,6 @@ std::string normalised(std::string_view text, int options) {
   return std::string{text_of({result, static_cast<std::size_t>(size)})};
 }
 
-std::string in_lower_case(std::string_view stretch) {
-  if (!is_ascii(stretch)) {
-    return normalised(stretch,
-                      UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
-  }
-  std::string lower{stretch};
-  for (char& letter : lower) letter |= 0x20;  // Digits have that bit.
-  return lower;
-}
-
 std::string without_accents(std::string_view lower) {
   if (is_ascii(lower)) return std::string{lower};
   const std::string apart = normalised(lower, UTF8PROC_DECOMPOSE);
@@ -157,10 +147,24 @@ std::string_view take_stretch(std::string_view& text) {
 
 void Analyser::for_each_word(std::string_view text, const WordVisitor& visit) {
   while (!text.empty()) {
+    const std::string_view stretch = take_stretch(text);
+    if (is_ascii(stretch)) {
+      add_ascii(stretch, visit);
+      continue;
+    }
+    const std::string lower = normalised(
+        stretch, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
     // Normalising may bring separators, as ½ becomes 1⁄2.
-    const std::string lower = in_lower_case(take_stretch(text));
     for (std::string_view rest = lower; !rest.empty();) add_stretch(take_stretch(rest), visit);
   }
+}
+
+void Analyser::add_ascii(std::string_view stretch, const WordVisitor& visit) {
+  if (stretch.empty()) return;
+  Word word{std::string{stretch}};
+  for (char& letter : word.spelling) letter |= 0x20;  // Digits have that bit.
+  word.stem = key_of(word.spelling);
+  visit(word);
 }
 
 void Analyser::add_stretch(std::string_view stretch, const WordVisitor& visit) {

@@ -44,6 +44,7 @@ class Analyser {
   void for_each_word(std::string_view text, const WordVisitor& visit);
 
  private:
+  void add_ascii(std::string_view stretch, const WordVisitor& visit);
   void add_stretch(std::string_view stretch, const WordVisitor& visit);
   void add_word(std::string_view lower, const WordVisitor& visit);
   std::string key_of(std::string_view lower);

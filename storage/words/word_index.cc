@@ -93,7 +93,8 @@ RowRange WordIndexWriter::keys_of(std::string_view stretch) {
     word.for_each_key([&](std::string_view key) {
       auto found = by_key_.find(key);
       if (found == by_key_.end()) {
-        Entry& entry = entries_.emplace_back(Entry{SoughtKey{key}});
+        Entry& entry =
+            entries_.emplace_back(Entry{SoughtKey{key}, std::pmr::vector<std::uint16_t>{&memory_}});
         found = by_key_.emplace(entry.key.text, &entry).first;
       }
       stretch_keys_.push_back(found->second);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "storage/encoding/row_mask.h"
@@ -50,17 +51,18 @@ class WordIndexWriter {
  private:
   struct Entry {
     SoughtKey key;
-    std::vector<std::uint16_t> rows{};
+    std::pmr::vector<std::uint16_t> rows;
   };
 
   RowRange keys_of(std::string_view stretch);
 
   std::uint32_t fingerprint_;
   Analyser analyser_;
+  std::pmr::monotonic_buffer_resource memory_;
   std::deque<Entry> entries_;
-  std::unordered_map<std::string_view, Entry*> by_key_;
+  std::pmr::unordered_map<std::string_view, Entry*> by_key_{&memory_};
   // Most words repeat, and are stemmed once. Each stretch has a range of `stretch_keys_`.
-  std::unordered_map<std::string_view, RowRange> by_stretch_;
+  std::pmr::unordered_map<std::string_view, RowRange> by_stretch_{&memory_};
   std::vector<Entry*> stretch_keys_;
 };
 

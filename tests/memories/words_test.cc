@@ -67,6 +67,13 @@ TEST_CASE_FIXTURE(Notes, "case, accents, endings and punctuation do not matter")
   CHECK(finds("deep", piled));
 }
 
+TEST_CASE_FIXTURE(Notes, "blocks with too many words for a filter") {
+  Labels texts(5000);
+  for (std::size_t i = 0; i < 8 * texts.size(); ++i) texts[i / 8] += 'w' + std::to_string(i) + ' ';
+  CHECK(of(texts).recall_ids(Cue{}.words("text", "w800 w39999")) == Ids{5000, 101});
+  CHECK(check(scratch / "1").faults.empty());
+}
+
 TEST_CASE_FIXTURE(Notes, "scripts without spaces") {
   CHECK(finds("猫", "我的猫很可爱"));
   CHECK(finds("東京 iphone", "昨日東京でiPhoneを買った"));

@@ -17,12 +17,14 @@ std::filesystem::path data_file(std::string_view relative) {
 }
 
 std::string noise(std::size_t size, std::uint64_t seed) {
+  constexpr std::string_view letters =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345678901";
   std::mt19937_64 random{seed};
   std::string text(size, ' ');
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < size; ++i, bits >>= 6) {
     if (i % 10 == 0) bits = random();
-    text[i] = static_cast<char>('0' + bits % 64);
+    text[i] = letters[bits % 64];
   }
   return text;
 }

@@ -15,7 +15,7 @@ using Scratch = tools::TemporaryFolder;
 /// that needs it says `* doctest::skip(data_file("...").empty())`.
 std::filesystem::path data_file(std::string_view relative);
 
-/// Letters that compress by no more than a third.
+/// Letters that compress by no more than a third. They are one word, which is quick to index.
 std::string noise(std::size_t size, std::uint64_t seed = 0);
 
 /// The file's bytes, and then whatever is compressed anywhere in it, in use or not.
