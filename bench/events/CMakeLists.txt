@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "_peer\\.cc$")
+set_source_files_properties(slow_disk.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(stemdb_events_bench ${sources} duckdb_peer.cc)
 target_include_directories(stemdb_events_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(stemdb_events_bench PRIVATE stemdb::stemdb fmt::fmt nlohmann_json::nlohmann_json)

@@ -9,7 +9,7 @@
 namespace stemdb::bench {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 16> sections{{
+constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 18> sections{{
     {"processes", measure_processes},
     {"cues", measure_cues},
     {"kernels", measure_kernels},
@@ -26,6 +26,8 @@ constexpr std::array<std::pair<std::string_view, void (*)(Setup&)>, 16> sections
     {"counts", measure_counts},
     {"locomo", measure_word_accuracy},
     {"words", measure_words},
+    {"recording", measure_recording},
+    {"town", measure_town},
 }};
 
 constexpr const char* usage = R"(usage: stemdb_events_bench [OPTION]... [SECTION]...
@@ -34,7 +36,7 @@ constexpr const char* usage = R"(usage: stemdb_events_bench [OPTION]... [SECTION
   --data FOLDER    holds caviar/, aras/ or locomo/, to measure those real logs too
   --keep FOLDER    keep the large stores there, and use them again
 Sections: processes cues kernels scans vectors storage indexed logs window arrivals hard
-sequences accuracy counts locomo words. The default is all.
+sequences accuracy counts locomo words recording town. The default is all.
 )";
 
 int run(const std::vector<std::string>& arguments) {

@@ -23,6 +23,8 @@ void measure_sequence_accuracy(Setup& setup);
 void measure_counts(Setup& setup);
 void measure_word_accuracy(Setup& setup);
 void measure_words(Setup& setup);
+void measure_recording(Setup& setup);
+void measure_town(Setup& setup);
 
 /// What the benchmark does when measure_processes() starts it again.
 void run_as_child(std::span<const std::string> arguments);

@@ -78,7 +78,7 @@ EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, st
 std::vector<Trace> read_traces(EpisodeReader& reader, const Columns& columns, Interval interval) {
   std::vector<Trace> finished;
   std::vector<Trace> going_on;
-  const Time present = now();
+  const Time present = reader.source().present();
   const std::uint64_t dropped = cut_episodes(reader, columns, interval, [&](const Cut& cut) {
     if (!cut.continuous) return;
     (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(columns.layout()));

@@ -6,8 +6,7 @@
 
 #include "engine/read/view.h"
 #include "engine/values/refusal.h"
-#include "stemdb/reader.h"
-#include "stemdb/writer.h"
+#include "stemdb/store.h"
 
 namespace stemdb::engine {
 
@@ -22,6 +21,9 @@ struct Access {
     return seen;
   }
   static Snapshot snapshot(std::shared_ptr<const View> view) { return Snapshot{std::move(view)}; }
+  static const std::shared_ptr<Database>& database(const Store& store) { return store.database_; }
+  /// A template, so that this header need not know a Transaction.
+  static Writer writer(auto transaction) { return Writer{std::move(transaction)}; }
   static Transaction& transaction(const Writer& writer) { return writer.transaction(); }
 };
 

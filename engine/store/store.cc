@@ -51,9 +51,16 @@ Store Store::open(const std::filesystem::path& path, const Schema& schema, const
   return store;
 }
 
+Store Store::in_memory(const Schema& schema, const Options& options) {
+  return Store{std::make_shared<engine::Database>(schema, options)};
+}
+
 void Store::destroy(const std::filesystem::path& path) { storage::Environment::destroy(path); }
 
-Writer Store::write() { return Writer{std::make_unique<engine::Transaction>(database_)}; }
+Writer Store::write() {
+  return engine::Access::writer(std::make_unique<engine::Transaction>(
+      std::make_unique<engine::Draft>(database_, database_->patience())));
+}
 
 Snapshot Store::snapshot() const { return engine::Access::snapshot(view()); }
 

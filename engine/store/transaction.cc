@@ -11,9 +11,8 @@
 
 namespace stemdb::engine {
 
-Transaction::Transaction(std::shared_ptr<const Database> database)
-    : draft_(std::make_unique<Draft>(std::move(database))),
-      pending_(draft_->catalog().layout.size()) {}
+Transaction::Transaction(std::unique_ptr<Draft> draft)
+    : draft_(std::move(draft)), pending_(draft_->catalog().layout.size()) {}
 
 const Draft& Transaction::draft() const {
   if (!draft_)
@@ -27,13 +26,13 @@ std::shared_ptr<const View> Transaction::view() {
 
 Appended Transaction::append(const Event& event) {
   const EventEncoder encoder{draft().catalog().schema, event};
-  expect_in_scope(draft(), event);
+  expect_in_scope(draft().database().scope(), draft().catalog().schema, event);
   return guard([&] { return add(encoder, last_id() + 1); });
 }
 
 Appended Transaction::replace(EventId id, const Event& event, const std::function<void()>& remove) {
   const EventEncoder encoder{draft().catalog().schema, event};
-  expect_in_scope(draft(), event);
+  expect_in_scope(draft().database().scope(), draft().catalog().schema, event);
   const auto seen = view();
   const auto [block, row] = seen->address_of(id);
   const storage::Catalog& catalog = seen->catalog();
@@ -67,7 +66,7 @@ Appended Transaction::add(const EventEncoder& encoder, EventId id) {
 
 EventId Transaction::append(const Batch& batch) {
   BatchEncoder encoder{draft().catalog().schema, batch};
-  expect_in_scope(draft(), batch);
+  expect_in_scope(draft().database().scope(), draft().catalog().schema, batch);
   return guard([&] {
     const EventId first_id = last_id() + 1;
     while (!encoder.done()) {

@@ -13,7 +13,7 @@ namespace stemdb::engine {
 /// Every change checks its arguments first, and then runs inside change().
 class Transaction {
  public:
-  explicit Transaction(std::shared_ptr<const Database> database);
+  explicit Transaction(std::unique_ptr<Draft> draft);
 
   /// Throws once the write has failed or been committed.
   [[nodiscard]] const Draft& draft() const;

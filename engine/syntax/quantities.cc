@@ -1,4 +1,4 @@
-// Numbers, and numbers with a unit of time or length.
+// Numbers, and numbers with a unit of time, length or size.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -29,6 +29,17 @@ constexpr std::array<Unit, 10> time_units{{{"d", day_micros},
                                            {"y", 365 * day_micros}}};
 constexpr std::array<Unit, 5> length_units{
     {{"", 1}, {"m", 1}, {"km", 1000}, {"mi", 1609.344}, {"nmi", 1852}}};
+constexpr std::array<Unit, 11> size_units{{{"", 1},
+                                           {"B", 1},
+                                           {"kB", 1e3},
+                                           {"KB", 1e3},
+                                           {"MB", 1e6},
+                                           {"GB", 1e9},
+                                           {"TB", 1e12},
+                                           {"KiB", 0x1p10},
+                                           {"MiB", 0x1p20},
+                                           {"GiB", 0x1p30},
+                                           {"TiB", 0x1p40}}};
 
 // Removes one number and its unit from the front of `text`.
 template <std::size_t N>
@@ -100,6 +111,14 @@ CalendarPeriod parse_calendar_period(std::string_view text) {
   if (!months || !rest.empty() || *months != std::floor(*months))
     query::refuse_text(text, "is not a whole number of months");
   return {.months = static_cast<int>(*months)};
+}
+
+std::uint64_t parse_size(std::string_view text) {
+  std::string_view rest = text;
+  const auto bytes = take_quantity(rest, size_units);
+  if (!bytes || !rest.empty() || *bytes > 1e18)
+    query::refuse_text(text, "is not a size such as 500MB or 2GiB");
+  return std::llround(*bytes);
 }
 
 double parse_distance(std::string_view text) {

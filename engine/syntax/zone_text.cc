@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "engine/syntax/simulated_time.h"
 #include "engine/syntax/written_time.h"
 #include "query/source/calendar.h"
 #include "query/source/refusal.h"
@@ -15,6 +16,7 @@ namespace stemdb {
 struct Zone::Rules {
   query::ZoneRules zone;
   bool utc = false;
+  bool simulated = zone.is_simulated();
 };
 
 namespace {
@@ -88,7 +90,10 @@ Zone::Zone(const Schema& schema)
 
 bool Zone::is_known() const { return rules_->zone.is_known(); }
 
+bool Zone::is_simulated() const { return rules_->simulated; }
+
 std::string Zone::format(Time time) const {
+  if (is_simulated()) return syntax::format_simulated(time);
   chrono::seconds offset =
       rules_->utc || !is_known() ? chrono::seconds{} : rules_->zone.offset_at(time);
   // RFC 3339 has no seconds in an offset, as local mean times had, and no year 0 or 10000.
@@ -113,6 +118,7 @@ std::string Zone::format(Time time) const {
 }
 
 Time Zone::parse_time(std::string_view text, const TimeConventions& conventions) const {
+  if (is_simulated()) return syntax::parse_simulated(text, conventions.epoch_digits);
   const auto written = syntax::scan_time(text);
   if (!written) {
     const auto time = parse_epoch(text, conventions.epoch_digits);
@@ -145,6 +151,7 @@ Time Zone::parse_time(std::string_view text, const TimeConventions& conventions)
 }
 
 Interval Zone::parse_period(std::string_view text, Time present) const {
+  if (is_simulated()) return {parse_time(text), parse_time(text)};
   const query::ZoneRules& zone = rules_->zone;
   const auto whole_day = [&](chrono::local_days day) {
     return Interval{zone.start_of(day), zone.start_of(day + chrono::days{1}) - Duration{1}};
@@ -182,7 +189,11 @@ Interval Zone::parse_interval(std::string_view text, Time present) const {
     if (dots + 2 < core.size()) interval.to = parse_period(core.substr(dots + 2), present).to;
   }
   if (interval.to < interval.from) refuse_text(text, "ends before it starts");
-  const Duration radius = core == text ? Duration{} : parse_duration(text.substr(core.size() + 1));
+  const auto reach = text.substr(std::min(core.size() + 1, text.size()));
+  const bool in_seconds = is_simulated() && parse_number(reach).value_or(-1) >= 0;
+  const Duration radius = core == text ? Duration{}
+                          : in_seconds ? parse_time(reach).time_since_epoch()
+                                       : parse_duration(reach);
   return {std::max(interval.from - radius, earliest_time),
           std::min(interval.to + radius, latest_time)};
 }

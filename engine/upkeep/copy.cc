@@ -1,5 +1,5 @@
 // Backup and compaction: both write a commit's live records afresh, so nothing deleted follows.
-#include "engine/read/view.h"
+#include "engine/read/access.h"
 #include "engine/upkeep/new_store.h"
 #include "query/select/row_cursor.h"
 #include "storage/columns/block.h"
@@ -49,18 +49,29 @@ Contents copy_commit(const engine::View& view, NewStore& target) {
   return target.commit();
 }
 
+// `file` is the one that the view reads, if any.
+Contents save(const engine::View& view, const storage::File* file,
+              const std::filesystem::path& target) {
+  engine::upkeep::expect_unused(target);
+  if (file != nullptr) engine::upkeep::expect_spared(file->path(), target);
+  NewStore made{target, view.catalog()};
+  const Contents contents = copy_commit(view, made);
+  if (file != nullptr) made.file().copy_permissions(*file);
+  made.publish();
+  return contents;
+}
+
 }  // namespace
 
 Contents backup(const std::filesystem::path& store, const std::filesystem::path& target) {
   const auto source = engine::open_sound(store);
-  engine::upkeep::expect_unused(target);
-  engine::upkeep::expect_spared(store, target);
-  const auto view = engine::view_of(source);
-  NewStore made{target, view->catalog()};
-  const Contents contents = copy_commit(*view, made);
-  made.file().copy_permissions(source->file());
-  made.publish();
-  return contents;
+  return save(*engine::view_of(source), &source->file(), target);
+}
+
+Contents backup(const Store& store, const std::filesystem::path& target) {
+  engine::Access::whole_view(store, "backups");
+  storage::Medium& medium = engine::Access::database(store)->medium();
+  return save(*engine::view_of(medium.latest(storage::Verify::always)), medium.file(), target);
 }
 
 Compaction compact(const std::filesystem::path& store) {
@@ -68,7 +79,7 @@ Compaction compact(const std::filesystem::path& store) {
   // It refuses a store that is read-only, or whose pages LMDB could fault on.
   const storage::Environment::WriterLock right_to_write{environment};
   const auto view = engine::view_of(
-      std::make_shared<storage::RecordReader>(environment, storage::RecordReader::Verify::always));
+      std::make_shared<storage::RecordReader>(environment, storage::Verify::always));
   const storage::File& old = environment->file();
   NewStore made{old.path(), view->catalog()};
   copy_commit(*view, made);

@@ -1,5 +1,7 @@
 // Plans a deletion on a snapshot, which is its preview, and carries that plan out. Replacing an
 // event begins with one.
+#include "engine/upkeep/deletion.h"
+
 #include "engine/read/access.h"
 #include "engine/store/transaction.h"
 #include "engine/upkeep/derived_kinds.h"
@@ -24,8 +26,8 @@ Deletion confined(const View& view, Deletion deletion) {
 
 class PlannedDeletion {
  public:
-  PlannedDeletion(const View& view, const Deletion& deletion)
-      : request_(confined(view, deletion)), plan_(view.within({}), request_) {
+  PlannedDeletion(const View& view, const Deletion& deletion, Reach reach)
+      : request_(confined(view, deletion)), plan_(view.within({}), request_, reach) {
     for (const Derived* kind : derived_kinds()) {
       if (auto eraser = kind->plan_erasure(plan_)) erasers_.emplace_back(kind, std::move(eraser));
     }
@@ -64,22 +66,33 @@ class PlannedDeletion {
   std::vector<std::pair<const Derived*, std::unique_ptr<Eraser>>> erasers_;
 };
 
+Deleted delete_in(Writer& writer, const Deletion& deletion, Reach reach) {
+  Transaction& transaction = Access::transaction(writer);
+  const PlannedDeletion plan{*transaction.view(), deletion, reach};
+  if (!deletion.preview && !plan.report().empty())
+    transaction.change([&](Draft& draft) { plan.carry_out(draft); });
+  return plan.report();
+}
+
 }  // namespace
+
+Deleted delete_stored_events(Writer& writer, const Deletion& deletion) {
+  return delete_in(writer, deletion, Reach::stored);
+}
+
 }  // namespace stemdb::engine::upkeep
 
 namespace stemdb {
 
 Deleted delete_events(Writer& writer, const Deletion& deletion) {
-  engine::Transaction& transaction = engine::Access::transaction(writer);
-  const engine::upkeep::PlannedDeletion plan{*transaction.view(), deletion};
-  if (!deletion.preview && !plan.report().empty())
-    transaction.change([&](engine::Draft& draft) { plan.carry_out(draft); });
-  return plan.report();
+  return engine::upkeep::delete_in(writer, deletion, engine::upkeep::Reach::dropped_too);
 }
 
 Deleted delete_events(Store& store, const Deletion& deletion) {
   if (deletion.preview)
-    return engine::upkeep::PlannedDeletion{*engine::Access::view(store), deletion}.report();
+    return engine::upkeep::PlannedDeletion{*engine::Access::view(store), deletion,
+                                           engine::upkeep::Reach::dropped_too}
+        .report();
   Writer writer = store.write();
   Deleted deleted = delete_events(writer, deletion);
   if (!deleted.empty()) writer.commit();

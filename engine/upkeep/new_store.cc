@@ -29,7 +29,7 @@ NewStore::NewStore(const std::filesystem::path& target, const storage::Catalog& 
     : target_(target), file_(target) {
   Database::initialise(file_, catalog);
   database_ = std::make_shared<Database>(file_.file().path(), Options{});
-  draft_ = std::make_unique<Draft>(database_);
+  draft_ = std::make_unique<Draft>(database_, database_->patience());
 }
 
 void copy_labels(

@@ -15,14 +15,36 @@ storage::Patience patience_of(const Options& options) {
   return {options.timeout, options.on_wait};
 }
 
+query::Settings settings_of(const Options& options) {
+  return {&query::choose_kernels(options.kernel), std::clamp(options.threads, 1U, 256U),
+          options.prune};
+}
+
+storage::Catalog first_catalog(const Schema& schema) {
+  query::ZoneRules{schema.zone}.expect_known();
+  storage::Catalog catalog = Database::catalog_for(schema);
+  for (const Field& field : schema.fields) require_scales(schema, field);
+  return catalog;
+}
+
+storage::Bytes first_root(storage::Ref catalog) {
+  return storage::encode_root({.catalog = catalog});
+}
+
 }  // namespace
 
-Database::Database(const std::filesystem::path& path, const Options& options)
-    : settings_{&query::choose_kernels(options.kernel), std::clamp(options.threads, 1U, 256U),
-                options.prune},
+Database::Database(const Schema& schema, const Options& options)
+    : settings_(settings_of(options)),
       read_only_(options.read_only),
       patience_(patience_of(options)),
-      environment_(storage::Environment::open(path, patience_)) {
+      medium_(storage::RecordWriter::initialise_in_memory(
+          storage::encode_catalog(first_catalog(schema)), first_root)) {}
+
+Database::Database(const std::filesystem::path& path, const Options& options)
+    : settings_(settings_of(options)),
+      read_only_(options.read_only),
+      patience_(patience_of(options)),
+      medium_(storage::file_medium(path, patience_)) {
   static_cast<void>(view());  // A store that cannot be read fails here, not at first use.
 }
 
@@ -30,7 +52,7 @@ Database::Database(const Database& outer, const Scope& added)
     : settings_(outer.settings_),
       read_only_(outer.read_only_),
       patience_(outer.patience_),
-      environment_(outer.environment_),
+      medium_(outer.medium_),
       scope_(std::make_shared<Confinement>(
           Confinement::within(*outer.scope_, added, outer.view()->schema()))) {}
 
@@ -46,23 +68,20 @@ storage::Catalog Database::catalog_for(const Schema& schema) {
 
 bool Database::create(const std::filesystem::path& path, const Schema& schema,
                       const Options& options) {
-  query::ZoneRules{schema.zone}.expect_known();
-  const storage::Catalog catalog = catalog_for(schema);
-  for (const Field& field : schema.fields) require_scales(schema, field);
+  const storage::Catalog catalog = first_catalog(schema);
   storage::PartialFile file{path, patience_of(options)};
   initialise(file, catalog);
   return file.publish();
 }
 
 void Database::initialise(const storage::PartialFile& file, const storage::Catalog& catalog) {
-  storage::RecordWriter::initialise(file, storage::encode_catalog(catalog), [](storage::Ref ref) {
-    return storage::encode_root({.catalog = ref});
-  });
+  storage::RecordWriter::initialise(file, storage::encode_catalog(catalog), first_root);
 }
 
-std::shared_ptr<const View> Database::view() const {
+std::shared_ptr<const View> Database::view_of(
+    std::shared_ptr<const storage::SealedRecords> records) const {
   auto commit = std::make_shared<View::Commit>();
-  commit->records = std::make_shared<storage::RecordReader>(environment_);
+  commit->records = std::move(records);
   commit->root = root(commit->records->seal().root);
   commit->definition = definition(*commit->records, commit->root->catalog);
   return std::make_shared<View>(std::move(commit), settings_, storage::TableId::events, scope_);
@@ -88,9 +107,14 @@ std::shared_ptr<const Definition> Database::definition(const storage::RecordSour
   return definition_;
 }
 
-const std::shared_ptr<storage::Environment>& Database::environment_to_write() const {
+void Database::expect_writable() const {
   if (read_only_) throw Error(ErrorCode::read_only, "the store was opened read-only");
-  return environment_;
+  medium_->expect_writable();
+}
+
+const std::shared_ptr<storage::Medium>& Database::medium_to_write() const {
+  expect_writable();
+  return medium_;
 }
 
 }  // namespace stemdb::engine

@@ -15,6 +15,8 @@ namespace stemdb::engine {
 class Database {
  public:
   Database(const std::filesystem::path& path, const Options& options);
+  /// A new store in memory.
+  Database(const Schema& schema, const Options& options);
   /// The same store, confined further. Throws invalid_argument or not_found.
   Database(const Database& outer, const Scope& added);
 
@@ -27,12 +29,18 @@ class Database {
   static void initialise(const storage::PartialFile& file, const storage::Catalog& catalog);
 
   /// Of the latest commit.
-  [[nodiscard]] std::shared_ptr<const View> view() const;
+  [[nodiscard]] std::shared_ptr<const View> view() const {
+    return view_of(medium_->latest(storage::Verify::once));
+  }
+  [[nodiscard]] std::shared_ptr<const View> view_of(
+      std::shared_ptr<const storage::SealedRecords> records) const;
   [[nodiscard]] std::shared_ptr<const Definition> definition(const storage::RecordSource& records,
                                                              storage::Ref catalog) const;
 
-  /// Throws read_only if this handle may not write.
-  [[nodiscard]] const std::shared_ptr<storage::Environment>& environment_to_write() const;
+  [[nodiscard]] storage::Medium& medium() const { return *medium_; }
+  /// These throw read_only if this handle may not write.
+  void expect_writable() const;
+  [[nodiscard]] const std::shared_ptr<storage::Medium>& medium_to_write() const;
   [[nodiscard]] const storage::Patience& patience() const { return patience_; }
   [[nodiscard]] const query::Settings& settings() const { return settings_; }
   [[nodiscard]] const Confinement& scope() const { return *scope_; }
@@ -46,7 +54,7 @@ class Database {
   query::Settings settings_;
   bool read_only_;
   storage::Patience patience_;
-  std::shared_ptr<storage::Environment> environment_;
+  std::shared_ptr<storage::Medium> medium_;
   std::shared_ptr<const Confinement> scope_ = std::make_shared<Confinement>();
 
   mutable std::mutex mutex_;  // Guards the root and the definition last read.

@@ -9,12 +9,14 @@ constexpr std::size_t max_label_cache = std::size_t{32} << 20;
 
 }  // namespace
 
-Draft::Draft(std::shared_ptr<const Database> database)
+Draft::Draft(std::shared_ptr<const Database> database, const storage::Patience& patience)
+    : database_(std::move(database)), records_(database_->medium_to_write(), patience) {}
+
+Draft::Draft(std::shared_ptr<const Database> database,
+             std::shared_ptr<const storage::SealedRecords> base)
     : database_(std::move(database)),
-      records_(database_->environment_to_write(), database_->patience()),
-      root_(storage::decode_root(records_.root())),
-      definition_(database_->definition(records_, root_.catalog)),
-      scales_(shelf({storage::ShelfKind::scale_samples}), events()) {}
+      records_(std::move(base)),
+      spared_runs_(events().runs.size()) {}
 
 std::shared_ptr<const View> Draft::view() {
   settle();
@@ -42,7 +44,7 @@ void Draft::redefine(Definition next) {
 
 void Draft::append(storage::Rows& rows) {
   scales_.observe(catalog(), rows);
-  table_writer(storage::TableId::events).insert(rows);
+  table_writer(storage::TableId::events).insert(rows, spared_runs_);
 }
 
 void Draft::erase(const storage::RowSet& going, const std::set<std::size_t>& sampled) {

@@ -14,13 +14,15 @@ namespace stemdb::engine {
 /// Holds the right to write while it lives. After an exception it must be discarded.
 class Draft {
  public:
-  explicit Draft(std::shared_ptr<const Database> database);
+  Draft(std::shared_ptr<const Database> database, const storage::Patience& patience);
+  /// A rehearsal on top of `base`, which holds no lock and can only be viewed.
+  Draft(std::shared_ptr<const Database> database,
+        std::shared_ptr<const storage::SealedRecords> base);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
 
   [[nodiscard]] const Database& database() const { return *database_; }
-  /// The whole store as the draft now has it, with every read verified. Later changes leave it as
-  /// it is.
+  /// The whole store as the draft now has it. Later changes leave it as it is.
   [[nodiscard]] std::shared_ptr<const View> view();
 
   [[nodiscard]] const Definition& definition() const { return *definition_; }
@@ -62,11 +64,12 @@ class Draft {
 
   std::shared_ptr<const Database> database_;
   storage::RecordWriter records_;
-  storage::Root root_;
-  std::shared_ptr<const Definition> definition_;
+  storage::Root root_ = storage::decode_root(records_.root());
+  std::shared_ptr<const Definition> definition_ = database_->definition(records_, root_.catalog);
+  std::size_t spared_runs_ = 0;  // Merging into stored runs would waste a rehearsal's time.
   std::map<storage::ShelfId, storage::ShelfWriter> shelves_;
   std::map<std::size_t, storage::DictionaryWriter> dictionaries_;
-  AutoScales scales_;
+  AutoScales scales_{shelf({storage::ShelfKind::scale_samples}), events()};
 };
 
 }  // namespace stemdb::engine

@@ -15,21 +15,21 @@ void expect_room(const Channel& channel, const std::string& own, auto labels) {
 
 }  // namespace
 
-void expect_in_scope(const Draft& draft, const Event& event) {
-  for (const auto& [name, own] : draft.database().scope().labels()) {
+void expect_in_scope(const Confinement& scope, const Schema& schema, const Event& event) {
+  for (const auto& [name, own] : scope.labels()) {
     const auto given = event.values.find(name);
     if (given == event.values.end()) continue;
     const auto* one = std::get_if<std::string>(&given->second);
-    expect_room(draft.catalog().schema.channel(name), own,
+    expect_room(schema.channel(name), own,
                 one != nullptr ? std::span{one, 1} : std::span{std::get<Labels>(given->second)});
   }
 }
 
-void expect_in_scope(const Draft& draft, const Batch& batch) {
-  for (const auto& [name, own] : draft.database().scope().labels()) {
+void expect_in_scope(const Confinement& scope, const Schema& schema, const Batch& batch) {
+  for (const auto& [name, own] : scope.labels()) {
     const auto column = std::ranges::find(batch.columns, name, &BatchColumn::channel);
     if (column == batch.columns.end()) continue;
-    const Channel& channel = draft.catalog().schema.channel(name);
+    const Channel& channel = schema.channel(name);
     std::vector<std::string_view> labels;
     for (std::size_t row = 0, next = 0; row < batch.times.size(); ++row) {
       const std::size_t size = channel.value_type() == ValueType::labels ? column->sizes[row] : 1;

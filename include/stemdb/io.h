@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "stemdb/export.h"
-#include "stemdb/store.h"
+#include "stemdb/recorder.h"
 #include "stemdb/syntax.h"
 
 namespace stemdb {
@@ -29,6 +29,9 @@ struct STEMDB_API ImportOptions {
   bool dry_run = false;
   bool skip_bad = false;
   bool again = false;
+  /// For one pipe that may never end: its rows go through a Recorder as they come, and those that
+  /// have no time get the present. Whatever ends the import, the rows before stay.
+  std::optional<RecorderOptions> follow{};
   std::vector<std::pair<std::string, std::string>> kind{};  ///< Columns, each with its kind.
   std::vector<std::string> ignore{};
 

@@ -100,7 +100,8 @@ struct Field {
 struct STEMDB_API Schema {
   std::vector<Channel> channels{};
   std::vector<Field> fields{};
-  std::string zone = "UTC";  ///< An IANA name. It defines `time_of_day` and local days.
+  /// An IANA name, which defines `time_of_day` and local days, or else simulated_zone.
+  std::string zone = "UTC";
   Duration time_scale = std::chrono::hours{24};  ///< The gap at which `time` matches by half.
 
   /// For importers: the file columns that hold an event's time and its end.

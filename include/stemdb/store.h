@@ -52,6 +52,8 @@ class STEMDB_API Store final : public Reader {
   /// Creates the store if there is none, and otherwise extends it as Writer::extend does.
   static Store open(const std::filesystem::path& path, const Schema& schema,
                     const Options& options = {});
+  /// A new store with no file, which goes with its last handle. backup() saves it.
+  static Store in_memory(const Schema& schema = {}, const Options& options = {});
   /// Deletes a store and its lock file. Throws busy if any handle in any process has it open.
   static void destroy(const std::filesystem::path& path);
 
@@ -77,6 +79,7 @@ class STEMDB_API Store final : public Reader {
   [[nodiscard]] Store scoped(const Scope& labels) const;
 
  private:
+  friend engine::Access;
   explicit Store(std::shared_ptr<engine::Database> database) : database_(std::move(database)) {}
   [[nodiscard]] std::shared_ptr<const engine::View> view() const override;
 

@@ -2,6 +2,7 @@
 // Whatever cannot be read throws invalid_argument, with a message that quotes it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,9 @@ STEMDB_API CalendarPeriod parse_calendar_period(std::string_view text);
 
 /// Metres, from "250", "250m", "2km", "1mi" or "3nmi".
 STEMDB_API double parse_distance(std::string_view text);
+
+/// Bytes, from "1000000", "500MB" or "2GiB". Units: kB, MB, GB and TB, and KiB to TiB.
+STEMDB_API std::uint64_t parse_size(std::string_view text);
 
 /// The time since midnight, from "08:00", "8:00:30.5" or "8:00 pm".
 STEMDB_API Duration parse_clock(std::string_view text);
@@ -74,7 +78,8 @@ struct TimeShape {
 /// All false if the text is neither a date nor a clock time.
 STEMDB_API TimeShape shape_of_time(std::string_view text);
 
-/// Reads and writes times in an IANA zone. Cheap to copy, and safe to share between threads.
+/// Reads and writes times in an IANA zone, or as seconds from zero in simulated_zone. Cheap to
+/// copy, and safe to share between threads.
 class STEMDB_API Zone {
  public:
   /// Throws invalid_argument unless this machine has the zone.
@@ -85,12 +90,14 @@ class STEMDB_API Zone {
 
   /// Whether this machine has the zone.
   [[nodiscard]] bool is_known() const;
+  [[nodiscard]] bool is_simulated() const;
 
-  /// RFC 3339, with the zone's offset and as many decimals as it needs.
+  /// RFC 3339 with the zone's offset, or else seconds, with as many decimals as it needs.
   [[nodiscard]] std::string format(Time time) const;
 
   /// An instant as files hold it. Without an offset it is in this zone, and a bare date is the
-  /// start of that day. Digits beyond the microsecond are dropped.
+  /// start of that day. Digits beyond the microsecond are dropped. A simulated time is a number of
+  /// seconds, or of the conventions' unit, or a duration such as "1d12h", and is rounded.
   [[nodiscard]] Time parse_time(std::string_view text,
                                 const TimeConventions& conventions = {}) const;
 

@@ -29,6 +29,18 @@ struct CalendarPeriod {
   bool operator==(const CalendarPeriod&) const = default;
 };
 
+/// As a Schema's zone, it makes times count seconds from zero, with no calendar.
+inline constexpr const char* simulated_zone = "simulated";
+
+/// To the nearest microsecond. What is out of range, or no number, gives a time that stores refuse.
+inline Time from_seconds(double seconds) {
+  if (!(seconds > -1e12 && seconds < 1e12)) return latest_time + Duration{1};
+  return Time{std::chrono::round<Duration>(std::chrono::duration<double>{seconds})};
+}
+inline double to_seconds(Time time) {
+  return std::chrono::duration<double>{time.time_since_epoch()}.count();
+}
+
 inline Time now() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
 
 }  // namespace stemdb

@@ -60,6 +60,8 @@ STEMDB_API Findings salvage(const std::filesystem::path& store,
 
 /// Writes a verified, compact copy with the store's permissions.
 STEMDB_API Contents backup(const std::filesystem::path& store, const std::filesystem::path& target);
+/// The same for a store that is open, or in memory. The copy of the latter is private to its owner.
+STEMDB_API Contents backup(const Store& store, const std::filesystem::path& target);
 
 struct Compaction {
   std::uint64_t bytes_before = 0;

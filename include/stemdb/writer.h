@@ -82,7 +82,6 @@ class STEMDB_API Writer {
   void commit();
 
  private:
-  friend class Store;
   friend engine::Access;
   explicit Writer(std::unique_ptr<engine::Transaction> transaction);
   [[nodiscard]] engine::Transaction& transaction() const;

@@ -37,7 +37,7 @@ void ColumnMapping::extend(const RowReader& reader, const RowChunk& rows) {
     if (!columns[i].taken) evidence_.add(file_, columns[i].name, rows, i);
   }
   if (rows.rows.empty()) return;
-  if (!time.empty() &&
+  if (has_begun_ &&
       std::none_of(columns.begin(), columns.end(), std::mem_fn(&Column::needs_channel)))
     return;
 
@@ -49,10 +49,13 @@ void ColumnMapping::extend(const RowReader& reader, const RowChunk& rows) {
   take_named_times(naming);
   bind_known_channels(naming);
   guess_times(naming);
-  if (!options_.input_zone) {
+  has_begun_ = true;
+  if (!time.empty() && !options_.input_zone) {
     check_zone_is_clear(columns, time, state_.schema.zone, state_.earlier_input_zone);
   }
-  if (options_.epoch == ImportOptions::Epoch::detect) check_epoch_is_clear(columns[time.front()]);
+  if (!time.empty() && options_.epoch == ImportOptions::Epoch::detect &&
+      state_.schema.zone != simulated_zone)
+    check_epoch_is_clear(columns[time.front()]);
   for (Binding& binding : infer_channels(columns, naming)) bind_inferred(std::move(binding));
   Schema{.channels = state_.schema.channels}.validate();
 }
@@ -98,10 +101,15 @@ void ColumnMapping::take_named_times(Naming naming) {
 
 void ColumnMapping::guess_times(Naming naming) {
   Schema& schema = state_.schema;
-  if (time.empty()) {
+  // Once rows have been stamped, a new column of dates takes over only if it is named as the time.
+  const auto is_named = [](const Column& each) { return !each.taken && time_rank(each.name) > 1; };
+  if (time.empty() && (!has_begun_ || std::any_of(columns.begin(), columns.end(), is_named))) {
     take(time = guess_time_columns(columns));
-    time_is_unusual = !schema.time_columns.empty();
+    if (time.empty() && !stamps())
+      refuse("no column holds the date and time of each row; name it with --time");
+    time_is_unusual = !time.empty() && !schema.time_columns.empty();
   }
+  if (time.empty()) return;
   if (end.empty() && options_.end.empty() && naming != Naming::dumped) {
     take(end = guess_end_columns(columns, time));
   }

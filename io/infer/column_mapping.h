@@ -20,7 +20,7 @@ struct ImportState {
   std::set<std::string> columns_seen{};  ///< By key.
   std::set<std::string> channels_read{};
   std::string earlier_input_zone{};  ///< The last --input-zone that the store was given.
-  std::function<void()> on_idle{};   ///< See Input.
+  Pace pace{};
 };
 
 class ColumnMapping {
@@ -34,10 +34,15 @@ class ColumnMapping {
   void extend(const RowReader& reader, const RowChunk& rows);
 
   Columns columns;
-  ColumnIndexes time;
+  ColumnIndexes time;  ///< Empty if every row is stamped.
   ColumnIndexes end;
   std::vector<Binding> bindings;
   bool time_is_unusual = false;  ///< The schema names other columns, which the file lacks.
+
+  /// Whether a row without a time gets the present.
+  [[nodiscard]] bool stamps() const {
+    return options_.follow && state_.schema.zone != simulated_zone;
+  }
 
  private:
   void add_column(const std::string& name);
@@ -53,6 +58,7 @@ class ColumnMapping {
   ImportState& state_;
   Evidence& evidence_;
   std::size_t file_;
+  bool has_begun_ = false;
 };
 
 }  // namespace stemdb::io

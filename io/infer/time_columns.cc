@@ -51,9 +51,7 @@ ColumnIndexes guess_time_columns(const Columns& columns) {
     if (rank > 0 && mostly(column, column.notation->numbers)) return rank > 1 ? 12 : 4;
     return rank > 1 ? rank : 0;
   });
-  if (!day) {
-    refuse("no column holds the date and time of each row; name it with --time");
-  }
+  if (!day) return {};
   if (!has_bare_dates(columns[*day])) return {*day};
   const auto clock = best_column(columns, "--time DATE,CLOCK", [](const Column& column) {
     const int rank = time_rank(column.name);

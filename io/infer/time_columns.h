@@ -6,7 +6,7 @@
 
 namespace stemdb::io {
 
-/// Throws invalid_argument if no column holds times, or several are equally likely.
+/// Empty if no column holds times. Throws invalid_argument if several are equally likely.
 ColumnIndexes guess_time_columns(const Columns& columns);
 
 /// A file may have in two columns what the schema expects in one: dates gain a column of clock

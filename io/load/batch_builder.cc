@@ -16,7 +16,8 @@ std::string_view remedy_for(AmbiguousTime::Cause cause) {
     case AmbiguousTime::Cause::date_order:
       return "; give --day-first or --month-first";
     case AmbiguousTime::Cause::epoch_unit:
-      return "; if it counts from 1970, give --epoch s, ms, us or ns";
+      return "; if it counts from 1970, give --epoch s, ms, us or ns; if from zero, --zone "
+             "simulated";
     default:
       return "; give --clock-change earlier or later, or the right --input-zone";
   }
@@ -117,25 +118,31 @@ class Pass {
       try {
         read(i, rows_.rows[i]);
       } catch (const AmbiguousCell& doubt) {
-        throw AmbiguousCell(describe(builder_.file_name, fault_of(doubt)));
+        // The rest of an endless input will never settle it.
+        if (!builder_.options.follow)
+          throw AmbiguousCell(describe(builder_.file_name, fault_of(doubt)));
+        rows_.faults.push_back(fault_of(doubt));
+        bad_[i] = 1;
       } catch (const BadRow& bad) {
         rows_.faults.push_back(fault_of(bad));
         bad_[i] = 1;
-        if (!builder_.options.skip_bad) return;
       }
+      if (bad_[i] != 0 && !builder_.options.skip_bad) return;
     }
   }
 
   void read_times() {
     const TimeConventions conventions = conventions_for(mapping_, builder_.options);
     TimeReader starts{rows_, mapping_.time, builder_.zone, conventions};
-    batch.times.resize(bad_.size(), earliest_time);
+    batch.times.resize(bad_.size(), mapping_.stamps() ? now() : earliest_time);
     const auto read_start = [&](std::size_t i, const RowChunk::Row& row) {
       const auto time = starts.read(row);
-      if (!time) throw BadRow("the row has no time");
-      batch.times[i] = *time;
+      const bool is_blank = rows_.slot(row, mapping_.time.front()).size == 0;
+      if (!time && !(is_blank && mapping_.stamps())) throw BadRow("the row has no time");
+      if (time) batch.times[i] = *time;
     };
-    for_each_row(false, read_start, [&] { return mapping_.time.back(); });
+    if (!mapping_.time.empty())
+      for_each_row(false, read_start, [&] { return mapping_.time.back(); });
     if (mapping_.end.empty()) return;
 
     TimeReader ends{rows_, mapping_.end, builder_.zone, conventions};
@@ -143,7 +150,7 @@ class Pass {
     const auto read_end = [&](std::size_t i, const RowChunk::Row& row) {
       const auto end = ends.read(row);
       if (end && *end < batch.times[i]) throw BadRow("the event ends before it starts");
-      const bool own_date = mapping_.end.front() != mapping_.time.front();
+      const bool own_date = mapping_.time.empty() || mapping_.end.front() != mapping_.time.front();
       if (!end && own_date && rows_.slot(row, mapping_.end.front()).size > 0) {
         throw BadRow("the end has a date but no clock time");
       }

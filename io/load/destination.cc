@@ -12,13 +12,19 @@ Destination::Destination(const Target& target, const ImportOptions& options)
   } catch (const std::filesystem::filesystem_error& error) {
     throw Error(ErrorCode::io, error.what());
   }
-  if (store_ && !options.dry_run) writer_ = store_->write();
+  if (!store_ || options.dry_run) return;
+  if (options.follow) {
+    feed_.emplace(*store_, options);
+  } else {
+    writer_ = store_->write();
+  }
 }
 
 Destination::~Destination() {
   if (!provisional_ || !store_) return;
   try {
     writer_.reset();
+    feed_.reset();
     // Another process may have found the new store, and written to it.
     if (store_->size() > 0) return;
     store_.reset();
@@ -41,21 +47,30 @@ std::map<std::string, std::string> Destination::properties() const {
   return store_ ? store_->properties() : std::map<std::string, std::string>{};
 }
 
+// Blank, so that a killed import leaves no choice behind.
+void Destination::create() {
+  store_ = Store::open(target_.path, Schema{}, target_.opening);
+  provisional_ = true;
+}
+
 Writer& Destination::writer() {
-  if (!writer_) {
-    // Blank, so that a killed import leaves no choice behind.
-    store_ = Store::open(target_.path, Schema{}, target_.opening);
-    provisional_ = true;
-    writer_ = store_->write();
-    // Two imports that both found no store could otherwise add one file twice.
-    if (store_->size() > 0) {
-      throw Error(ErrorCode::busy, target_.path.string() + " was just created by another process");
-    }
+  if (writer_) return *writer_;
+  const bool is_new = !store_;
+  if (is_new) create();
+  writer_ = store_->write();
+  // Two imports that both found no store could otherwise add one file twice.
+  if (is_new && store_->size() > 0) {
+    throw Error(ErrorCode::busy, target_.path.string() + " was just created by another process");
   }
   return *writer_;
 }
 
 void Destination::append(const Schema& schema, const Batch& batch) {
+  if (options_.follow && !feed_ && !batch.times.empty()) {
+    create();
+    feed_.emplace(*store_, options_);
+  }
+  if (feed_) return feed_->append(schema, batch);
   if (options_.dry_run || batch.times.empty()) return;
   // New fields wait for the commit, when their channels exist and have the data's scales.
   Schema without_fields = schema;
@@ -71,13 +86,18 @@ void Destination::prepare(const Schema& schema,
   for (const auto& property : properties) writer().set_property(property.first, property.second);
 }
 
+void Destination::keep_followed() {
+  if (feed_) feed_->close();
+}
+
 std::map<std::string, std::uint64_t> Destination::commit() {
   if (options_.dry_run) return {};
   // Until the commit, the store answers as it was before the import.
   const Snapshot after = writer().snapshot();
   const Snapshot before = store_->snapshot();
   std::map<std::string, std::uint64_t> nodes;
-  for (const Field& field : after.scope().empty() ? after.schema().fields : std::vector<Field>{}) {
+  const bool counts_nodes = after.scope().empty() && !options_.follow;
+  for (const Field& field : counts_nodes ? after.schema().fields : std::vector<Field>{}) {
     nodes[field.name] = Nodes{after, field.name}.size();
     if (before.schema().find_field(field.name) != nullptr)
       nodes[field.name] -= Nodes{before, field.name}.size();

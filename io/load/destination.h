@@ -1,4 +1,4 @@
-// The store that an import writes to, all or nothing.
+// The store that an import writes to: all or nothing, or through a recorder if it follows a pipe.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "io/load/live_feed.h"
 #include "stemdb/io.h"
 
 namespace stemdb::io {
@@ -30,21 +31,26 @@ class Destination {
   [[nodiscard]] std::optional<Schema> schema() const;
   [[nodiscard]] std::map<std::string, std::string> properties() const;
 
-  /// First adds the channels of `schema` that the store lacks.
+  /// First adds the channels of `schema` that the store lacks. If it follows a pipe, an empty batch
+  /// still brings news of a failed commit.
   void append(const Schema& schema, const Batch& batch);
   /// Does all that the store may refuse. A dry run only checks `schema` against the store.
   void prepare(const Schema& schema, const std::map<std::string, std::string>& properties);
+  /// If it follows a pipe, commits the rows so far. Otherwise they wait for commit().
+  void keep_followed();
   /// Returns how many nodes each field has gained.
   std::map<std::string, std::uint64_t> commit();
 
  private:
   Writer& writer();
+  void create();
   void check_agreement(Schema schema);
 
   const Target& target_;
   const ImportOptions& options_;
   std::optional<Store> store_;
   std::optional<Writer> writer_;
+  std::optional<LiveFeed> feed_;
   bool provisional_ = false;
 };
 

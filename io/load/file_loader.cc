@@ -16,7 +16,7 @@ FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidenc
     : options_(options),
       zone_(options.input_zone ? Zone{*options.input_zone} : Zone{state.schema}),
       known_(known),
-      lines_(path, options.encoding, state.on_idle),
+      lines_(path, options.encoding, state.pace),
       reader_(open_rows(lines_, options)),
       mapping_(options, state, evidence, file) {
   lines_.measure(known.count);
@@ -24,6 +24,7 @@ FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidenc
 
 std::optional<LoadedBatch> FileLoader::next() {
   const std::string& name = lines_.input().name();
+  if (last_fault_) refuse(describe(name, *last_fault_));
   if (waiting_.empty()) {
     const bool more = reading_.valid() ? reading_.get() : reader_->read(ahead_);
     std::swap(rows_, ahead_);
@@ -33,7 +34,7 @@ std::optional<LoadedBatch> FileLoader::next() {
       throw Error(error.code(), name + ": " + error.what());
     }
     if (!more) return report_cut_line();
-    reading_ = std::async([this] { return reader_->read(ahead_); });
+    reading_ = std::async(launch_for(options_), [this] { return reader_->read(ahead_); });
     std::erase_if(rows_.rows, [&](const auto& row) { return row.line <= known_.count; });
     std::erase_if(rows_.faults, [&](const auto& fault) { return fault.line <= known_.count; });
     waiting_.swap(rows_.rows);
@@ -47,15 +48,25 @@ std::optional<LoadedBatch> FileLoader::next() {
   rows_.rows.assign(waiting_.begin(), waiting_.begin() + count);
   waiting_.erase(waiting_.begin(), waiting_.begin() + count);
 
-  LoadedBatch loaded{
-      BatchBuilder{options_, mapping_, name, reader_->delimiter, zone_}.build(rows_)};
-  std::sort(rows_.faults.begin(), rows_.faults.end(),
-            [](const RowFault& a, const RowFault& b) { return a.line < b.line; });
+  LoadedBatch loaded{build_batch()};
   for (const RowFault& fault : rows_.faults) report(fault, loaded);
   if (!rows_.rows.empty()) last_good_line_ = rows_.rows.back().line;
   if (!rows_.faults.empty()) last_bad_line_ = std::max(last_bad_line_, rows_.faults.back().line);
   rows_.faults.clear();
   return loaded;
+}
+
+Batch FileLoader::build_batch() {
+  const BatchBuilder builder{options_, mapping_, input().name(), reader_->delimiter, zone_};
+  const bool ends_at_fault = options_.follow && !options_.skip_bad;
+  while (true) {
+    Batch batch = builder.build(rows_);
+    std::ranges::sort(rows_.faults, {}, &RowFault::line);
+    if (!ends_at_fault || rows_.faults.empty()) return batch;
+    last_fault_ = rows_.faults.front();
+    rows_.faults.clear();
+    std::erase_if(rows_.rows, [&](const auto& row) { return row.line > last_fault_->line; });
+  }
 }
 
 void FileLoader::report(const RowFault& fault, LoadedBatch& loaded) const {

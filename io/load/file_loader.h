@@ -21,13 +21,19 @@ struct LoadedBatch {
   std::vector<std::string> skipped{};  ///< A message for each bad row.
 };
 
+/// Reading ahead would only cost a live input a thread for each row.
+inline std::launch launch_for(const ImportOptions& options) {
+  return options.follow ? std::launch::deferred : std::launch::async | std::launch::deferred;
+}
+
 class FileLoader {
  public:
   /// Passes over the rows of the `known` lines.
   FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence, std::size_t file,
              const std::string& path, KnownLines known);
 
-  /// Empty at the end. Without --skip-bad, a bad row throws. Extends the state's schema.
+  /// Empty at the end. Without --skip-bad, a bad row throws; with --follow, only once the rows
+  /// before it have been returned. Extends the state's schema.
   std::optional<LoadedBatch> next();
 
   /// Only once next() has reached the end.
@@ -38,6 +44,7 @@ class FileLoader {
   [[nodiscard]] std::vector<std::string> notices() const;
 
  private:
+  Batch build_batch();
   void report(const RowFault& fault, LoadedBatch& loaded) const;
   std::optional<LoadedBatch> report_cut_line();
 
@@ -51,6 +58,7 @@ class FileLoader {
   ColumnMapping mapping_;
   RowChunk rows_;
   std::vector<RowChunk::Row> waiting_;  // Read, and not yet in a batch.
+  std::optional<RowFault> last_fault_;  // For the next call to throw.
   RowChunk ahead_;
   std::future<bool> reading_;  // Fills `ahead_`. It comes last, so it ends before what it uses.
 };

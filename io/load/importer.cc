@@ -37,13 +37,20 @@ class Attempt {
 
   Imported run(const Files& files) {
     // A pipe that stalls must neither silence the caller's thread, nor keep the others from ending.
-    state_.on_idle = [this, caller = std::this_thread::get_id()] {
+    state_.pace.live = options_.follow.has_value();
+    state_.pace.on_idle = [this, caller = std::this_thread::get_id()] {
       if (failed_) refuse("the import has ended");
-      if (std::this_thread::get_id() == caller) return report_progress();
+      if (std::this_thread::get_id() == caller) return store(state_.schema, {});
       stalled_ = true;
     };
     start_schema();
-    for (std::size_t file = 0; file < files.size(); ++file) load(file, files[file]);
+    try {
+      for (std::size_t file = 0; file < files.size(); ++file) load(file, files[file]);
+    } catch (...) {
+      destination_.keep_followed();
+      throw;
+    }
+    destination_.keep_followed();
     check_named_columns();
     if (result_.events == 0 && result_.skipped > 0) refuse("every row is bad");
     validate_schema();
@@ -73,10 +80,18 @@ class Attempt {
         refuse("the Schema's zone is " + schema.zone +
                ", but must be the store's: " + stored->zone);
       }
+      if (stored->zone == simulated_zone || schema.zone == simulated_zone)
+        refuse("the store's zone is " + stored->zone +
+               ", and stays so; a store has simulated time or dates, but not both");
       refuse(fmt::format(
           "the store's zone is {}, and stays so; for a file's own times, give --input-zone {}",
           stored->zone, schema.zone));
     }
+    if (options_.input_zone &&
+        (*options_.input_zone == simulated_zone) != (schema.zone == simulated_zone))
+      refuse(
+          "--input-zone: simulated time and dates cannot be converted; a store has one or the "
+          "other");
     state_.earlier_input_zone = destination_.properties()[input_zone_property];
     if (stored || given) result_.stated = schema;
   }
@@ -119,7 +134,8 @@ class Attempt {
   }
 
   void load(std::size_t file, const std::string& path) {
-    const KnownLines known = options_.again ? KnownLines{} : history_.known_lines(path);
+    const bool may_repeat = options_.again || options_.follow;
+    const KnownLines known = may_repeat ? KnownLines{} : history_.known_lines(path);
     const std::uint64_t events_before = result_.events;
     FileLoader loader{options_, state_, evidence_, file, path, known};
     std::future<std::optional<LoadedBatch>> next;
@@ -127,7 +143,7 @@ class Attempt {
       for (auto loaded = loader.next(); loaded; loaded = next.get()) {
         const Schema schema = state_.schema;
         // Where a memory cap leaves no room for a thread, this reads in get() instead.
-        next = std::async([&] { return loader.next(); });
+        next = std::async(launch_for(options_), [&] { return loader.next(); });
         store(schema, *loaded);
         while (next.wait_for(std::chrono::milliseconds{100}) == std::future_status::timeout) {
           if (stalled_.exchange(false)) report_progress();
@@ -137,8 +153,9 @@ class Attempt {
       failed_ = true;
       throw;
     }
-    if (!options_.again) history_.refuse_repeat(loader.input());
-    if (result_.events > events_before) history_.add(loader.input(), loader.lines_done());
+    if (!may_repeat) history_.refuse_repeat(loader.input());
+    if (result_.events > events_before && !options_.follow)
+      history_.add(loader.input(), loader.lines_done());
     if (known.count > 0) {
       notices_.push_back(fmt::format("{}: passed over {} imported before the file grew", path,
                                      counted(known.count, "line")));
@@ -216,6 +233,9 @@ Evidence profile_files(const Files& files, const ImportOptions& options) {
 Imported import_into(const Target& target, const Files& files, const ImportOptions& options) {
   options.validate();
   if (files.empty()) refuse("there is no file to import");
+  if (options.follow && (files.size() > 1 || can_be_read_again(files[0])))
+    refuse(
+        "--follow reads one pipe; for a file that grows, give - and pipe `tail -F FILE` into it");
   std::uint64_t listed = 0;
   // The first rows nearly always settle everything, and then the files are read only once.
   Evidence none;
@@ -242,6 +262,7 @@ void ImportOptions::validate() const {
     }
   };
   if (zone) check("--zone", [&] { return Zone{*zone}; });
+  if (follow && dry_run) io::refuse("give only one of --follow and --dry-run");
   if (delimiter) io::delimiter_named(*delimiter);
   if (time.size() > 2) io::refuse("--time takes COLUMN or DATE,CLOCK");
   if (end.size() > 2) io::refuse("--end takes COLUMN or DATE,CLOCK");

@@ -161,8 +161,8 @@ char delimiter_named(const std::string& name) {
 }
 
 CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
-  const auto head = lines.head();
   std::size_t skipped = options.skip_lines.value_or(0);
+  const auto head = lines.head(skipped + (options.columns.empty() ? 2 : 1));
   std::optional<char> delimiter;
   if (options.delimiter) delimiter = delimiter_named(*options.delimiter);
   if (options.format == ImportOptions::Format::tsv && !delimiter) delimiter = '\t';

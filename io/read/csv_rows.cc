@@ -16,7 +16,7 @@ namespace {
 class CsvRowReader final : public RowReader {
  public:
   CsvRowReader(LineReader& lines, const ImportOptions& options)
-      : lines_(lines),
+      : RowReader(lines),
         options_(options),
         layout_(find_layout(lines, options)),
         splitter_(layout_.delimiter) {
@@ -99,7 +99,6 @@ class CsvRowReader final : public RowReader {
            (!words.empty() && std::find(words.begin(), words.end(), cell) != words.end());
   }
 
-  LineReader& lines_;
   const ImportOptions& options_;
   CsvLayout layout_;
   CsvSplitter splitter_;

@@ -14,7 +14,7 @@ namespace {
 class JsonRowReader final : public RowReader {
  public:
   JsonRowReader(LineReader& lines, const ImportOptions& options)
-      : lines_(lines), options_(options) {}
+      : RowReader(lines), options_(options) {}
 
  private:
   bool read_row(RowChunk& rows) override {
@@ -23,12 +23,7 @@ class JsonRowReader final : public RowReader {
     const auto json = trim(without_ending(*line));
     if (json.empty() || lines_.number() <= options_.skip_lines.value_or(0)) return true;
     filled_.clear();
-    try {
-      json_.read_object(json, [this](std::string_view key) -> Cell& { return cell_for(key); });
-    } catch (const BadRow& fault) {
-      rows.faults.push_back({.line = lines_.number(), .cause = fault.what()});
-      return true;
-    }
+    json_.read_object(json, [this](std::string_view key) -> Cell& { return cell_for(key); });
     const auto first = static_cast<std::uint32_t>(rows.slots.size());
     rows.rows.push_back({lines_.number(), first, static_cast<std::uint32_t>(columns.size())});
     rows.slots.resize(first + columns.size());
@@ -85,7 +80,6 @@ class JsonRowReader final : public RowReader {
     std::uint64_t line = 0;  // The last that had it.
   };
 
-  LineReader& lines_;
   const ImportOptions& options_;
   JsonReader json_;
   std::map<std::string, std::size_t, std::less<>> index_;

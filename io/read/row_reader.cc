@@ -11,9 +11,15 @@ bool RowReader::read(RowChunk& rows) {
   rows.arrays.clear();
   rows.array_bytes = 0;
   rows.faults.clear();
-  while (!rows.full() && read_row(rows)) {
+  const auto has_any = [&] { return !rows.rows.empty() || !rows.faults.empty(); };
+  while (!rows.full() && !(lines_.would_wait() && has_any())) {
+    try {
+      if (!read_row(rows)) break;
+    } catch (const BadRow& fault) {
+      rows.faults.push_back({.line = lines_.number(), .cause = fault.what()});
+    }
   }
-  return !rows.rows.empty() || !rows.faults.empty();
+  return has_any();
 }
 
 const Cell* ArrayReader::read(const RowChunk& rows, RowChunk::Slot slot) {
@@ -25,7 +31,7 @@ const Cell* ArrayReader::read(const RowChunk& rows, RowChunk::Slot slot) {
 
 std::unique_ptr<RowReader> open_rows(LineReader& lines, const ImportOptions& options) {
   using Format = ImportOptions::Format;
-  const auto head = lines.head();
+  const auto head = lines.head(options.skip_lines.value_or(0) + 1);
   std::string_view first;
   for (std::size_t i = options.skip_lines.value_or(0); i < head.size(); ++i) {
     const auto line = trim(without_ending(head[i]));

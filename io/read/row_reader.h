@@ -67,6 +67,7 @@ class ArrayReader {
 
 class RowReader {
  public:
+  explicit RowReader(LineReader& lines) : lines_(lines) {}
   virtual ~RowReader() = default;
 
   /// Replaces `rows` with the next ones. False at the end of the file.
@@ -77,8 +78,12 @@ class RowReader {
   std::uint64_t title_lines = 0;     ///< Taken for a title, and passed over.
   std::uint64_t unit_lines = 0;      ///< Likewise, for units below the header.
 
+ protected:
+  LineReader& lines_;
+
  private:
-  /// Adds a row or a fault, or passes over an empty line. False at the end of the file.
+  /// Adds a row or a fault, or passes over an empty line. False at the end of the file. A BadRow is
+  /// the fault of the last line read.
   virtual bool read_row(RowChunk& rows) = 0;
 };
 

@@ -23,9 +23,9 @@ struct Input::Hash {
   XXH3_state_t state{};
 };
 
-Input::Input(const std::string& path, std::function<void()> on_idle)
+Input::Input(const std::string& path, Pace pace)
     : name_(path == "-" ? "standard input" : path),
-      on_idle_(std::move(on_idle)),
+      pace_(std::move(pace)),
       hash_(std::make_unique<Hash>()),
       descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (descriptor_ < 0) fail();
@@ -38,8 +38,8 @@ bool Input::read(std::string& out, std::size_t count) {
   const std::size_t start = out.size();
   out.resize(start + count);
   std::size_t filled = 0;
-  while (filled < count) {
-    for (pollfd ready{descriptor_, POLLIN, 0}; on_idle_ && ::poll(&ready, 1, 100) <= 0;) on_idle_();
+  while (filled < (pace_.live ? 1 : count)) {
+    while (pace_.on_idle && is_idle(100)) pace_.on_idle();
     const ssize_t got = ::read(descriptor_, out.data() + start + filled, count - filled);
     if (got == 0) break;
     if (got > 0) {
@@ -52,6 +52,11 @@ bool Input::read(std::string& out, std::size_t count) {
   XXH3_128bits_update(&hash_->state, out.data() + start, filled);
   bytes_read_ += filled;
   return filled > 0;
+}
+
+bool Input::is_idle(int milliseconds) const {
+  pollfd ready{descriptor_, POLLIN, 0};
+  return ::poll(&ready, 1, milliseconds) <= 0;
 }
 
 void Input::fail() const {

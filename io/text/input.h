@@ -9,17 +9,25 @@
 
 namespace stemdb::io {
 
+/// How a pipe is read.
+struct Pace {
+  std::function<void()> on_idle{};  ///< Called ten times a second while it has nothing to read.
+  bool live = false;                ///< What has come is passed on, without waiting for more.
+};
+
 class Input {
  public:
-  /// "-" is standard input. `on_idle` is called ten times a second while a pipe has nothing to
-  /// read.
-  explicit Input(const std::string& path, std::function<void()> on_idle = {});
+  /// "-" is standard input.
+  explicit Input(const std::string& path, Pace pace = {});
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();
 
-  /// Appends `count` bytes, or fewer at the end. False if there were none.
+  /// Appends `count` bytes, or fewer at the end or if it is live. False if there were none.
   bool read(std::string& out, std::size_t count);
+  [[nodiscard]] bool is_live() const { return pace_.live; }
+  /// Whether read() would have to wait for a first byte.
+  [[nodiscard]] bool is_idle(int milliseconds = 0) const;
 
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -33,7 +41,7 @@ class Input {
   [[noreturn]] void fail() const;
 
   std::string name_;
-  std::function<void()> on_idle_;
+  Pace pace_;
   std::unique_ptr<Hash> hash_;
   int descriptor_;
   std::uint64_t bytes_read_ = 0;

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
+#include "io/text/cell.h"
 #include "io/text/text.h"
 
 namespace stemdb::io {
@@ -14,11 +16,23 @@ namespace {
 constexpr std::size_t read_bytes = std::size_t{256} << 10;
 constexpr auto npos = std::string_view::npos;
 
+// Empty if there is none.
+std::string fault_of_line(std::string_view line) {
+  if (line.size() > line_bytes_limit)
+    return fmt::format("the line is longer than {} MiB", line_bytes_limit >> 20);
+  if (simdjson::validate_utf8(line)) return {};
+  return "this is not UTF-8 text; name its encoding, such as --encoding windows-1252";
+}
+
 }  // namespace
 
-LineReader::LineReader(const std::string& path, std::string encoding, std::function<void()> on_idle)
-    : input_(path, std::move(on_idle)) {
-  input_.read(text_, read_bytes);
+LineReader::LineReader(const std::string& path, std::string encoding, Pace pace)
+    : input_(path, std::move(pace)) {
+  const auto shows_ending = [&] {
+    return text_.find('\n') != npos || text_.find('\r') < text_.size() - 1;
+  };
+  while (input_.read(text_, read_bytes) && text_.size() < read_bytes && !shows_ending()) {
+  }
   if (text_.starts_with("\x1F\x8B") || text_.starts_with("PK\x03\x04")) {
     refuse(1, "this is a compressed file or a workbook; unpack it, or save it as CSV");
   }
@@ -68,13 +82,13 @@ bool LineReader::fill() {
   return more;
 }
 
-void LineReader::check(std::string_view line, std::uint64_t number) const {
-  if (line.size() > line_bytes_limit) {
-    refuse(number, fmt::format("the line is longer than {} MiB", line_bytes_limit >> 20));
+bool LineReader::would_wait() {
+  while (input_.is_live() && text_.find(ending_, at_) == npos &&
+         text_.size() - at_ <= line_bytes_limit) {
+    if (input_.is_idle()) return true;
+    if (!fill()) break;
   }
-  if (!simdjson::validate_utf8(line)) {
-    refuse(number, "this is not UTF-8 text; name its encoding, such as --encoding windows-1252");
-  }
+  return false;
 }
 
 std::optional<std::string_view> LineReader::next() {
@@ -87,18 +101,24 @@ std::optional<std::string_view> LineReader::next() {
   const auto line = std::string_view{text_}.substr(at_, end == npos ? npos : end + 1 - at_);
   if (line.empty()) return {};
   at_ += line.size();
-  check(line, ++number_);
+  ++number_;
+  if (const std::string fault = fault_of_line(line); !fault.empty()) {
+    if (input_.is_live()) throw BadRow(fault);
+    refuse(number_, fault);
+  }
   unended_bytes_ = end == npos ? without_ending(line).size() : 0;
   if (number_ == measured_line_) measured_bytes_ = without_ending(line).size();
   return line;
 }
 
-std::vector<std::string_view> LineReader::head() {
+std::vector<std::string_view> LineReader::head(std::size_t least) {
   constexpr std::size_t most_lines = 200;
   constexpr std::ptrdiff_t enough_lines = 20;
   bool more = true;
   for (std::ptrdiff_t count = std::count(text_.begin(), text_.end(), ending_);
-       more && count < enough_lines && text_.size() <= line_bytes_limit;) {
+       more && (count < enough_lines || std::cmp_less(count, std::min(least, most_lines))) &&
+       text_.size() <= line_bytes_limit;) {
+    if (input_.is_live() && std::cmp_greater_equal(count, least) && input_.is_idle()) break;
     const std::size_t searched = text_.size() - at_;
     more = fill();
     count += std::count(text_.begin() + searched, text_.end(), ending_);
@@ -110,8 +130,11 @@ std::vector<std::string_view> LineReader::head() {
       break;
     }
     lines.push_back(rest.substr(0, end == npos ? npos : end + 1));
-    check(lines.back(), lines.size());
-    rest.remove_prefix(lines.back().size());
+    if (const std::string fault = fault_of_line(lines.back()); !fault.empty()) {
+      if (!input_.is_live()) refuse(lines.size(), fault);
+      lines.back() = "\n";
+    }
+    rest.remove_prefix(end == npos ? rest.size() : end + 1);
   }
   return lines;
 }

@@ -22,12 +22,15 @@ inline constexpr std::size_t line_bytes_limit = std::size_t{32} << 20;
 class LineReader {
  public:
   /// `encoding` is a name that iconv knows. Without one, the file is UTF-8, or UTF-16 with a BOM.
-  explicit LineReader(const std::string& path, std::string encoding = {},
-                      std::function<void()> on_idle = {});
+  explicit LineReader(const std::string& path, std::string encoding = {}, Pace pace = {});
 
+  /// If the input is live, a line that is too long or not UTF-8 throws BadRow, and more may follow.
   std::optional<std::string_view> next();
-  /// The first lines, which next() will still return. Call it before next().
-  std::vector<std::string_view> head();
+  /// Whether the input is live, and next() would have to wait for it.
+  bool would_wait();
+  /// The first lines, which next() will still return. Call it before next(). Of a live input it
+  /// waits for only `least`.
+  std::vector<std::string_view> head(std::size_t least);
 
   /// Of the line last returned, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }
@@ -45,7 +48,6 @@ class LineReader {
  private:
   bool fill();
   void decode();
-  void check(std::string_view line, std::uint64_t number) const;
 
   Input input_;
   std::unique_ptr<void, int (*)(iconv_t)> decoder_{nullptr, iconv_close};

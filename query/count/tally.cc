@@ -25,6 +25,9 @@ ZoneRules zone_of(const Source& source, const Counting& counting) {
   if (!counting.zone) return source.zone;
   ZoneRules zone{*counting.zone};
   zone.expect_known();
+  if (zone.is_simulated() != source.zone.is_simulated())
+    refuse("simulated time and dates cannot be converted, and the store's zone is {}",
+           source.zone.name());
   return zone;
 }
 

@@ -30,7 +30,10 @@ MatcherPtr matcher_for(const Source& source, const Term& term, std::span<const d
     return match_clock(any ? ClockTerm{{}, Duration{micros_per_day - 1}}
                            : pattern_of<ClockTerm>(term, "a clock time or a span of them"));
   }
-  if (term.channel == "_weekday") return match_weekday(term);
+  if (term.channel == "_weekday") {
+    if (source.zone.is_simulated()) refuse("simulated time has no weekdays");
+    return match_weekday(term);
+  }
   if (term.channel == "_duration") return match_duration(term);
   if (term.channel == "_id") return match_id(term);
   if (const Field* field = schema.find_field(term.channel)) {

@@ -24,6 +24,8 @@ Calendar::Calendar(ZoneRules zone, const std::optional<CalendarPeriod>& per)
       per_.months == 0 && per_.length > 0s && per_.length <= latest_time - earliest_time;
   if (!by_months && !by_length)
     refuse("a period is a length or a number of months, above 0 and up to 10,000 years");
+  if (by_months && zone_.is_simulated())
+    refuse("simulated time has no months or years; give a length, such as 30d");
   if (per_.length > 1h && per_.length % 1s != 0s)
     refuse("a period of over an hour must be whole seconds");
 }
@@ -39,9 +41,10 @@ Span Calendar::find(std::int64_t time) const {
 Span Calendar::find_by_clock(std::int64_t time, const CalendarPeriod& per) const {
   using namespace std::chrono;
   const std::int64_t length = floor<seconds>(per.length).count();
+  const local_days origin = zone_.is_simulated() ? local_days{} : first_day;
   const auto start = [&](std::int64_t number) {
     const local_seconds face = per.months == 0
-                                   ? first_day + seconds{number * length}
+                                   ? origin + seconds{number * length}
                                    : local_days{year{0} / 1 / 1 + months{number * per.months}};
     return storage::micros(zone_.start_of(face));
   };
@@ -49,7 +52,7 @@ Span Calendar::find_by_clock(std::int64_t time, const CalendarPeriod& per) const
                            zone_.offset_at(storage::time_at(time))};
   const year_month_day date{floor<days>(face)};
   std::int64_t number =
-      per.months == 0 ? divide_down((face - first_day).count(), length)
+      per.months == 0 ? divide_down((face - origin).count(), length)
                       : divide_down((date.year() / date.month() - year{0} / 1).count(), per.months);
   // The clocks may have been put back into the period before.
   while (start(number + 1) <= time) ++number;

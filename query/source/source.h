@@ -31,6 +31,13 @@ struct Source {
     return {records, root.shelf(id)};
   }
 
+  /// In a simulation, the start of the latest event.
+  [[nodiscard]] Time present() const {
+    const storage::Extent events = root.table(storage::TableId::events).extent();
+    if (!zone.is_simulated()) return now();
+    return events.rows == 0 ? Time{} : storage::time_at(events.max_time);
+  }
+
   /// Of a symbol or set column.
   [[nodiscard]] storage::Dictionary dictionary(std::size_t column) const {
     const auto number = static_cast<std::uint16_t>(column);

@@ -14,7 +14,8 @@ namespace {
 
 [[noreturn]] void refuse_zone(const std::string& name) {
   throw Error(ErrorCode::invalid_argument,
-              "unknown time zone '" + name + "'; use an IANA name such as UTC or Europe/Prague");
+              "unknown time zone '" + name +
+                  "'; use an IANA name such as UTC or Europe/Prague, or simulated");
 }
 
 absl::CivilSecond civil(std::chrono::local_seconds local) {
@@ -45,7 +46,7 @@ ZoneRules::ZoneRules(const std::string& name) {
                      });
   if (!plain) refuse_zone(name);
   Loaded loaded{name};
-  loaded.known = absl::LoadTimeZone(name, &loaded.zone);
+  loaded.known = name == simulated_zone || absl::LoadTimeZone(name, &loaded.zone);
   loaded_ = std::make_shared<Loaded>(std::move(loaded));
 }
 

@@ -35,6 +35,8 @@ class ZoneRules {
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] bool is_known() const;
+  /// Its clocks are those of UTC, so its days run from time zero.
+  [[nodiscard]] bool is_simulated() const { return name() == simulated_zone; }
   /// Throws invalid_argument otherwise, for a name that the user has just given.
   void expect_known() const;
 

@@ -1,6 +1,5 @@
 #include "storage/encoding/compression.h"
 
-#include <pthread.h>
 #include <zstd.h>
 
 #include <mutex>
@@ -9,6 +8,7 @@
 #include <utility>
 
 #include "storage/encoding/encoding.h"
+#include "storage/system/per_process.h"
 
 namespace stemdb::storage {
 namespace {
@@ -19,16 +19,6 @@ class InflatedCache {
   // With the address, one file cannot answer for another by forging a checksum.
   using Key = std::pair<const void*, std::uint64_t>;
   using Value = std::shared_ptr<const Bytes>;
-
-  // It outlives any store in a static variable. A child of fork() starts with an empty one.
-  static InflatedCache& instance() {
-    static InflatedCache* const cache = [] {
-      if (pthread_atfork(nullptr, nullptr, [] { new (&instance()) InflatedCache; }) != 0)
-        throw std::bad_alloc();
-      return new InflatedCache;
-    }();
-    return *cache;
-  }
 
   Value find(const Key& key) {
     const std::lock_guard lock{mutex_};
@@ -64,10 +54,16 @@ class InflatedCache {
 template <auto create, auto destroy>
 auto* own_context() {
   using Context = std::remove_pointer_t<decltype(create())>;
-  thread_local std::unique_ptr<Context, decltype(destroy)> context{nullptr, destroy};
-  if (!context) context.reset(create());
-  if (!context) throw std::bad_alloc();
-  return context.get();
+  // A plain pointer, since a recorder in a static variable commits after the main thread's objects
+  // are destroyed.
+  thread_local Context* context = nullptr;
+  struct Owner {
+    ~Owner() { destroy(std::exchange(context, nullptr)); }
+  };
+  thread_local const Owner owner;
+  if (context == nullptr) context = create();
+  if (context == nullptr) throw std::bad_alloc();
+  return context;
 }
 
 }  // namespace
@@ -85,7 +81,7 @@ std::optional<Bytes> compressed(ByteView bytes, std::size_t most, Level level) {
 }
 
 std::shared_ptr<const Bytes> decompressed(ByteView bytes, std::uint64_t sum) {
-  InflatedCache& cache = InflatedCache::instance();
+  auto& cache = per_process<InflatedCache>();
   if (auto known = cache.find({bytes.data(), sum})) return known;
   const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
   expect(size <= max_compressed, "a compressed column is malformed");

@@ -1,19 +1,23 @@
 #include "storage/lmdb/environment.h"
 
 #include <fmt/core.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <condition_variable>
 #include <map>
 #include <utility>
 
 #include "storage/lmdb/admission.h"
+#include "storage/lmdb/idle_envs.h"
 #include "storage/lmdb/inspection.h"
+#include "storage/system/per_process.h"
 
 namespace stemdb::storage {
 namespace {
+
+constexpr std::uint64_t reader_map_unit = std::uint64_t{1} << 20;
 
 // An entry that has expired is being closed.
 struct Registry {
@@ -22,20 +26,16 @@ struct Registry {
   std::map<FileId, std::weak_ptr<Environment>> open;
 };
 
-// It outlives any store in a static variable. A child of fork() starts with an empty one.
-Registry& registry() {
-  static Registry* instance = [] {
-    if (pthread_atfork(nullptr, nullptr, [] { new (&registry()) Registry; }) != 0) {
-      throw std::bad_alloc();
-    }
-    return new Registry;
-  }();
-  return *instance;
-}
-
 lmdb::Env::Settings admitted(const File& file) {
   const bool locking = admit(file, lmdb::lock_file_size);
   return {.writable = file.writable() && locking, .locking = locking};
+}
+
+void expect_in_place(const File& file) {
+  if (id_of(file.path()) == file.id()) return;
+  throw Error(ErrorCode::io, fmt::format("'{}' was moved or removed while the store was open; open "
+                                         "the store again to write to it",
+                                         file.path().string()));
 }
 
 File enter_alone(const std::filesystem::path& path) {
@@ -54,7 +54,7 @@ std::shared_ptr<Environment> Environment::open(const std::filesystem::path& path
                                                const Patience& patience) {
   File file = enter(path, patience);  // From here on, no other thread is opening this file.
   const FileId key = file.id();
-  Registry& known = registry();
+  auto& known = per_process<Registry>();
   {
     std::unique_lock lock{known.mutex};
     while (known.open.contains(key)) {
@@ -90,22 +90,33 @@ void Environment::destroy(const std::filesystem::path& path) {
   sync_folder_of(file.path());
 }
 
-Environment::Environment(File file)
-    : file_(std::move(file)), settings_(admitted(file_)), env_(file_, settings_) {
+Environment::Environment(File file) : file_(std::move(file)), settings_(admitted(file_)) {
+  auto env = std::make_unique<lmdb::Env>(file_, settings_);  // It sets up the table of readers.
+  page_size_ = env->page_size();
   if (settings_.locking) readers_.emplace(lock_path_of(file_.path()));
   map_file();
+  if (settings_.writable) lmdb::set_aside(file_, std::move(env));
 }
 
-void Environment::expect_own_process() const {
-  if (file_.inherited()) {
-    throw Error(ErrorCode::invalid_argument,
-                "a store cannot be used across fork(); open it again in the child");
-  }
+Environment::~Environment() { lmdb::take_back(file_); }
+
+// LMDB finds both files by name, and would make new ones.
+std::unique_ptr<lmdb::Env> Environment::reopen_lmdb() const {
+  expect_in_place(file_);
+  if (readers_) expect_in_place(readers_->file());
+  return std::make_unique<lmdb::Env>(file_, settings_);
+}
+
+void Environment::expect_writable() const {
+  if (settings_.writable) return;
+  throw Error(ErrorCode::read_only,
+              fmt::format("cannot write '{}': it, its lock file or its folder is read-only",
+                          file_.path().string()));
 }
 
 FileHeader Environment::hold_latest() {
   const auto header_of = [&](std::uint64_t commit) {
-    return read_file_header(bytes_, commit % 2 * env_.page_size()).value_or(FileHeader{});
+    return read_file_header(bytes_, commit % 2 * page_size_).value_or(FileHeader{});
   };
   if (!readers_) return std::ranges::max(header_of(0), header_of(1), {}, &FileHeader::transaction);
   while (true) {
@@ -125,7 +136,8 @@ void Environment::map_file() {
   if (!mapping_ || mapping_->bytes().size() < size) {
     mapping_.reset();
     bytes_ = {};
-    mapping_ = std::make_shared<Mapping>(env_.descriptor(), with_room_to_grow(size), file_.path());
+    mapping_ = std::make_shared<Mapping>(file_.reopened().descriptor(),
+                                         with_room_to_grow(size, reader_map_unit), file_.path());
   }
   bytes_ = mapping_->bytes().first(size);
 }
@@ -138,7 +150,7 @@ Environment::Pin::Pin(std::shared_ptr<Environment> environment)
   if (!shared.mapping_) shared.map_file();  // The last attempt found no address space.
   header_ = shared.hold_latest();
   try {
-    expect(header_.page_size == shared.env_.page_size(), "its header is unreadable");
+    expect(header_.page_size == shared.page_size_, "its header is unreadable");
     if (header_.last_page >= shared.bytes_.size() / header_.page_size) shared.map_file();
   } catch (...) {
     if (shared.readers_) shared.readers_->release(header_.transaction);
@@ -159,13 +171,9 @@ Environment::WriterLock::WriterLock(std::shared_ptr<Environment> environment,
     : environment_(std::move(environment)) {
   Environment& shared = *environment_;
   shared.expect_own_process();
-  if (!shared.settings_.writable) {
-    throw Error(ErrorCode::read_only,
-                fmt::format("cannot write '{}': it, its lock file or its folder is read-only",
-                            shared.file_.path().string()));
-  }
+  shared.expect_writable();
   Wait wait{patience, shared.file_.path()};
-  wait_for_threads(wait);
+  shared.writers_.enter(wait);
   try {
     lock_for_writing(shared.file_, wait);
     prepare();
@@ -176,30 +184,21 @@ Environment::WriterLock::WriterLock(std::shared_ptr<Environment> environment,
 }
 
 Environment::WriterLock::~WriterLock() {
-  if (!environment_->file_.inherited()) release();
+  if (environment_->file_.inherited()) {
+    [[maybe_unused]] const lmdb::Env* const parents = env_.release();
+  } else {
+    release();
+  }
 }
 
 lmdb::Env& Environment::WriterLock::lmdb() const {
   environment_->expect_own_process();
-  return environment_->env_;
+  return *env_;
 }
 
-void Environment::WriterLock::wait_for_threads(Wait& wait) const {
-  Environment& shared = *environment_;
-  std::unique_lock lock{shared.mutex_};
-  if (shared.writer_ == std::this_thread::get_id()) {
-    throw Error(ErrorCode::busy, "this thread already has a writer open on the store");
-  }
-  while (shared.writer_) {
-    lock.unlock();
-    wait.check();
-    lock.lock();
-    shared.writer_left_.wait_for(lock, 10 * Wait::longest_pause, [&] { return !shared.writer_; });
-  }
-  shared.writer_ = std::this_thread::get_id();
-}
-
-void Environment::WriterLock::prepare() const {
+void Environment::WriterLock::prepare() {
+  env_ = lmdb::take_back(environment_->file_);
+  if (!env_) env_ = environment_->reopen_lmdb();
   // A writer killed just after its commit leaves the lock table one commit behind. Beginning a
   // write repairs that, which must happen before this writer reads what it builds on.
   static_cast<void>(lmdb::Txn{lmdb()});
@@ -209,11 +208,11 @@ void Environment::WriterLock::prepare() const {
   environment_->audited_ = true;
 }
 
-void Environment::WriterLock::release() const {
+void Environment::WriterLock::release() {
+  if (env_ && env_->is_sound()) lmdb::set_aside(environment_->file_, std::move(env_));
+  env_.reset();
   unlock_after_writing(environment_->file_);
-  const std::lock_guard lock{environment_->mutex_};
-  environment_->writer_.reset();
-  environment_->writer_left_.notify_one();
+  environment_->writers_.leave();
 }
 
 }  // namespace stemdb::storage

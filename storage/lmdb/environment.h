@@ -1,18 +1,16 @@
 // A store's file as one process has it open. LMDB writes it; reads go through pages.h.
 #pragma once
 
-#include <condition_variable>
 #include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "storage/lmdb/handles.h"
 #include "storage/lmdb/pages.h"
 #include "storage/lmdb/reader_table.h"
 #include "storage/lmdb/verified_memo.h"
-#include "storage/system/wait.h"
+#include "storage/system/thread_gate.h"
 
 namespace stemdb::storage {
 
@@ -28,6 +26,10 @@ class Environment {
 
   /// Throws busy if the store is open anywhere.
   static void destroy(const std::filesystem::path& path);
+
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+  ~Environment();
 
   /// The latest commit. No writer reuses its pages while this lives.
   class Pin {
@@ -66,37 +68,41 @@ class Environment {
     [[nodiscard]] lmdb::Env& lmdb() const;
 
    private:
-    void wait_for_threads(Wait& wait) const;
-    void prepare() const;
-    void release() const;
+    void prepare();
+    void release();
 
     std::shared_ptr<Environment> environment_;
+    std::unique_ptr<lmdb::Env> env_;
   };
 
   [[nodiscard]] const File& file() const { return file_; }
   VerifiedMemo& memo() { return memo_; }
   /// Throws invalid_argument in a child of fork(), where nothing protects what it would read.
-  void expect_own_process() const;
+  void expect_own_process() const { process_.expect_own(); }
+  /// Throws read_only otherwise.
+  void expect_writable() const;
 
  private:
   explicit Environment(File file);
+
+  [[nodiscard]] std::unique_ptr<lmdb::Env> reopen_lmdb() const;
 
   // These need the mutex.
   FileHeader hold_latest();
   void map_file();
 
+  ProcessMark process_;
   File file_;
   lmdb::Env::Settings settings_;
   VerifiedMemo memo_;
-  lmdb::Env env_;         // For the holder of the WriterLock, but for what never changes.
-  bool audited_ = false;  // Likewise.
+  std::uint64_t page_size_ = 0;
+  ThreadGate writers_;
+  bool audited_ = false;  // For the holder of the WriterLock.
 
   std::mutex mutex_;                    // Guards what follows.
   std::optional<ReaderTable> readers_;  // Empty without a lock file, when nobody can write.
   std::shared_ptr<const Mapping> mapping_;
   ByteView bytes_;  // The part of the mapping that the file is known to fill.
-  std::optional<std::thread::id> writer_;
-  std::condition_variable writer_left_;
 };
 
 }  // namespace stemdb::storage

@@ -19,6 +19,7 @@ namespace stemdb::storage::lmdb {
 namespace {
 
 constexpr MDB_dbi main_database = 1;
+constexpr std::uint64_t map_unit = std::uint64_t{16} << 20;
 constexpr std::uint64_t nearly_full = std::uint64_t{16} << 20;
 
 std::uint64_t file_size_limit() {
@@ -75,7 +76,7 @@ Env::Env(const File& file, const Settings& settings) : path_(file.path()) {
   check(mdb_env_create(&env));
   env_.reset(env);
   check(mdb_env_set_maxreaders(env, max_readers));
-  check(mdb_env_set_mapsize(env, with_room_to_grow(file.size())));
+  check(mdb_env_set_mapsize(env, with_room_to_grow(file.size(), map_unit)));
   occupy_standard_descriptors();
   const int status = mdb_env_open(env, path_.c_str(), flags, 0600);
   if (status > 0) throw_system_error(status, "map", path_);
@@ -99,12 +100,12 @@ void Env::forget_dead_readers() const { check(mdb_reader_check(env_.get(), nullp
 
 void Env::grow() {
   const std::uint64_t current = info_of(env_.get()).me_mapsize;
-  const std::uint64_t wanted = with_room_to_grow(std::max(current, used_bytes()));
+  const std::uint64_t wanted = with_room_to_grow(std::max(current, used_bytes()), map_unit);
   // LMDB gives up its map before it asks for the new one, and is of no use if that is refused.
   static_cast<void>(Mapping{descriptor_, wanted - current, path_});
   const int status = mdb_env_set_mapsize(env_.get(), wanted);
-  mapped_ = status == MDB_SUCCESS;
-  if (!mapped_) throw_system_error(status, "map", path_);
+  is_sound_ = status == MDB_SUCCESS;
+  if (!is_sound_) throw_system_error(status, "map", path_);
 }
 
 void Env::Close::operator()(MDB_env* env) const { mdb_env_close(env); }
@@ -115,9 +116,6 @@ void Env::check(int status) const {
       return;
     case MDB_MAP_FULL:
       throw MapTooSmall();
-    case MDB_PANIC:
-      throw Error(ErrorCode::io, fmt::format("an earlier write to '{}' failed; close and reopen it",
-                                             path_.string()));
     case EIO:
       throw_system_error(cause_of_failed_write(path_), "write", path_);
     default:
@@ -127,7 +125,6 @@ void Env::check(int status) const {
 }
 
 Txn::Txn(Env& env) : env_(&env) {
-  if (!env.mapped_) env.check(MDB_PANIC);
   MDB_txn* txn = nullptr;
   int status = mdb_txn_begin(env.env_.get(), nullptr, 0, &txn);
   if (status == MDB_MAP_RESIZED) {  // Another process has grown the file.
@@ -169,7 +166,11 @@ void Txn::erase(std::uint64_t key) {
   if (status != MDB_NOTFOUND) env_->check(status);
 }
 
-void Txn::commit() { env_->check(mdb_txn_commit(txn_.release())); }
+void Txn::commit() {
+  const int status = mdb_txn_commit(txn_.release());
+  env_->is_sound_ = status == MDB_SUCCESS || status == MDB_MAP_FULL;
+  env_->check(status);
+}
 
 void Txn::Abort::operator()(MDB_txn* txn) const { mdb_txn_abort(txn); }
 

@@ -33,8 +33,8 @@ class Env {
   /// Throws unsupported_format unless the LMDB that is linked has the files that stemdb knows.
   Env(const File& file, const Settings& settings);
 
-  /// LMDB's own for the file. It holds no locks.
-  [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// False once a commit or grow() has failed, after which LMDB may refuse everything.
+  [[nodiscard]] bool is_sound() const { return is_sound_; }
   [[nodiscard]] std::uint64_t page_size() const { return page_size_; }
   [[nodiscard]] std::uint64_t last_transaction() const;
   /// Up to the last page in use.
@@ -56,7 +56,7 @@ class Env {
   std::unique_ptr<MDB_env, Close> env_;
   int descriptor_ = -1;
   std::uint64_t page_size_ = 0;
-  bool mapped_ = true;
+  bool is_sound_ = true;
 };
 
 /// A write transaction. It stays on the thread that began it, and destruction aborts it.
@@ -78,7 +78,7 @@ class Txn {
     void operator()(MDB_txn* txn) const;
   };
 
-  const Env* env_;
+  Env* env_;
   std::unique_ptr<MDB_txn, Abort> txn_;
 };
 

@@ -61,7 +61,9 @@ std::optional<FileHeader> read_file_header(ByteView file, std::uint64_t offset) 
                     (load_at<std::uint16_t>(bytes, 44) & tree_flags) == integer_keys &&
                         load_at<std::uint16_t>(bytes, 92) == 0,
                     load_at<std::uint16_t>(bytes, 46),
-                    load_at<std::uint16_t>(bytes, 94)};
+                    load_at<std::uint16_t>(bytes, 94),
+                    load_at<std::uint64_t>(bytes, 96) + load_at<std::uint64_t>(bytes, 104) +
+                        load_at<std::uint64_t>(bytes, 112)};
 }
 
 void disown_failed_commit(const File& file, std::uint64_t page_size, std::uint64_t transaction) {

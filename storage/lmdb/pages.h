@@ -37,6 +37,7 @@ struct FileHeader {
   bool usual_flags = true;
   int free_depth = 0;  ///< How many levels each tree has.
   int main_depth = 0;
+  std::uint64_t main_pages = 0;  ///< That the main tree and its values take.
 };
 
 /// Empty unless one starts at `offset`.

@@ -9,7 +9,7 @@ namespace stemdb::storage {
 namespace {
 
 // Through a descriptor of its own, since the file's holds locks.
-Mapping map_apart(const File& file) { return Mapping{File::open(file.path())}; }
+Mapping map_apart(const File& file) { return Mapping{file.reopened()}; }
 
 FileHeader first_header(ByteView bytes, const File& file) {
   if (const auto header = read_file_header(bytes, 0)) return *header;

@@ -22,6 +22,7 @@ class ReaderTable {
   ReaderTable& operator=(const ReaderTable&) = delete;
   ~ReaderTable();
 
+  [[nodiscard]] const File& file() const { return locks_; }
   /// The id of the last durable commit.
   [[nodiscard]] std::uint64_t latest() const;
   /// Protects the commit until as many calls of release(). False, and it is not protected, unless

@@ -5,7 +5,7 @@ namespace stemdb::storage {
 RecordReader::RecordReader(std::shared_ptr<Environment> environment, Verify verify)
     : pin_(std::move(environment)),
       memo_(verify == Verify::once ? &pin_.environment().memo()
-                                   : &own_memo_.emplace(VerifiedMemo::for_one_task)) {
+                                   : &own_memo_.emplace(VerifiedMemo::for_one_task())) {
   const auto seal = decode_seal(pin_.find(seal_key));
   expect(seal.has_value(), "its root record is missing or fails its checksum");
   expect(seal->stamp == pin_.header().transaction, "its header points to the wrong commit");

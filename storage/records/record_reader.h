@@ -1,4 +1,4 @@
-// The records of one commit.
+// The records of one commit of a file.
 #pragma once
 
 #include <array>
@@ -7,26 +7,13 @@
 #include <optional>
 
 #include "storage/lmdb/environment.h"
-#include "storage/lmdb/seal.h"
-#include "storage/records/record.h"
+#include "storage/records/medium.h"
 
 namespace stemdb::storage {
-
-/// What it returns is valid for as long as it lives.
-class SealedRecords : public RecordSource {
- public:
-  [[nodiscard]] virtual const Seal& seal() const = 0;
-  [[nodiscard]] virtual std::uint64_t file_bytes() const = 0;
-};
 
 /// Safe to share between threads.
 class RecordReader final : public SealedRecords {
  public:
-  enum class Verify {
-    once,    ///< Trusts what this process has verified before.
-    always,  ///< Trusts only itself: what is written anew would otherwise gain a valid checksum.
-  };
-
   explicit RecordReader(std::shared_ptr<Environment> environment, Verify verify = Verify::once);
 
   [[nodiscard]] Record get(Ref ref) const override;

@@ -1,29 +1,28 @@
 #include "storage/records/record_writer.h"
 
-#include "storage/lmdb/pages.h"
+#include "storage/lmdb/handles.h"
 
 namespace stemdb::storage {
 namespace {
 
 constexpr std::size_t stage_bytes = std::size_t{16} << 20;
-constexpr std::size_t records_worth_appending = 8;
-constexpr std::uint64_t commits_between_reader_checks = 16;
+
+Record find_in(const HeapRecords& waiting, VerifiedMemo& memo, const RecordSource& stored,
+               Ref ref) {
+  const auto found = waiting.find(ref.key);
+  return found != waiting.end() ? Record{ref, *found->second, &memo} : stored.get(ref);
+}
 
 }  // namespace
 
-RecordWriter::RecordWriter(const std::shared_ptr<Environment>& environment,
-                           const Patience& patience)
-    : environment_(environment),
-      lock_(environment, patience),
-      stored_(std::in_place, environment, RecordReader::Verify::always),
-      root_(stored_->seal().root.begin(), stored_->seal().root.end()),
-      version_(stored_->seal().version),
-      stamp_(stored_->seal().stamp),
-      first_key_(stored_->seal().next_key),
-      next_key_(first_key_) {}
+RecordWriter::RecordWriter(std::shared_ptr<Medium> medium, const Patience& patience)
+    : medium_(std::move(medium)),
+      turn_(medium_->take_turn(patience)),
+      stored_(medium_->latest(Verify::always)) {}
 
-void RecordWriter::initialise(const PartialFile& file, ByteView first,
-                              const std::function<Bytes(Ref)>& root_for) {
+RecordWriter::RecordWriter(std::shared_ptr<const SealedRecords> base) : stored_(std::move(base)) {}
+
+void RecordWriter::initialise(const PartialFile& file, ByteView first, const RootFor& root_for) {
   lmdb::Env env{file.file(), {.locking = false}};
   lmdb::Txn txn{env};
   Ref ref{.key = 1};
@@ -32,31 +31,36 @@ void RecordWriter::initialise(const PartialFile& file, ByteView first,
   txn.commit();
 }
 
-Record RecordWriter::find(const Waiting& waiting, const RecordReader& stored, Ref ref) {
-  const auto found = waiting.find(ref.key);
-  return found != waiting.end() ? Record{ref, *found->second, nullptr} : stored.get(ref);
+std::shared_ptr<Medium> RecordWriter::initialise_in_memory(ByteView first,
+                                                           const RootFor& root_for) {
+  Ref ref{.key = 1};
+  const auto value = std::make_shared<const Bytes>(Record::encode(first, {}, ref.checksum));
+  return memory_medium({{ref.key, value}}, {1, ref.key + 1, root_for(ref)});
 }
 
-// Its pin keeps the staged records, and it shares the waiting ones.
+// The stored commit keeps the staged records, and it shares the waiting ones.
 class RecordWriter::Frozen final : public SealedRecords {
  public:
   explicit Frozen(const RecordWriter& writer)
-      : waiting_(writer.waiting_), stored_(writer.environment_, RecordReader::Verify::always) {}
+      : waiting_(writer.waiting_), memo_(writer.waiting_memo_), stored_(writer.stored_) {}
 
-  [[nodiscard]] Record get(Ref ref) const override { return find(waiting_, stored_, ref); }
-  [[nodiscard]] const Seal& seal() const override { return stored_.seal(); }
-  [[nodiscard]] std::uint64_t file_bytes() const override { return stored_.file_bytes(); }
+  [[nodiscard]] Record get(Ref ref) const override {
+    return find_in(waiting_, memo_, *stored_, ref);
+  }
+  [[nodiscard]] const Seal& seal() const override { return stored_->seal(); }
+  [[nodiscard]] std::uint64_t file_bytes() const override { return stored_->file_bytes(); }
 
  private:
-  Waiting waiting_;
-  RecordReader stored_;
+  HeapRecords waiting_;
+  mutable VerifiedMemo memo_;
+  std::shared_ptr<const SealedRecords> stored_;
 };
 
 std::shared_ptr<const SealedRecords> RecordWriter::freeze() const {
   return std::make_shared<Frozen>(*this);
 }
 
-Record RecordWriter::get(Ref ref) const { return find(waiting_, *stored_, ref); }
+Record RecordWriter::get(Ref ref) const { return find_in(waiting_, waiting_memo_, *stored_, ref); }
 
 Ref RecordWriter::put(ByteView head, ByteView payload) {
   Ref ref{.key = next_key_++};
@@ -78,9 +82,9 @@ void RecordWriter::drop(Ref ref) {
 }
 
 void RecordWriter::checkpoint() {
-  if (waiting_bytes_ < stage_bytes) return;
+  if (waiting_bytes_ < stage_bytes || !turn_ || medium_->file() == nullptr) return;
   write(first_key_, root_);
-  stored_.emplace(environment_, RecordReader::Verify::always);
+  stored_ = medium_->latest(Verify::always);
 }
 
 void RecordWriter::commit(ByteView root) {
@@ -90,61 +94,12 @@ void RecordWriter::commit(ByteView root) {
 }
 
 void RecordWriter::write(std::uint64_t next_key, ByteView root) {
+  const std::uint64_t stamp = stored_->seal().stamp + 1;
   stored_.reset();
-  while (true) {
-    try {
-      write_once(next_key, root);
-      break;
-    } catch (const lmdb::MapTooSmall&) {
-      lock_.lmdb().grow();
-    }
-  }
-  has_staged_ = true;
+  turn_->write(waiting_, to_erase_, {stamp, next_key, root, version_});
   waiting_.clear();
   waiting_bytes_ = 0;
   to_erase_.clear();
-}
-
-void RecordWriter::write_once(std::uint64_t next_key, ByteView root) {
-  lmdb::Env& env = lock_.lmdb();
-  lmdb::Txn txn{env};
-  // With a stale lock table, LMDB would build on an older commit and lose the later ones.
-  if (txn.id() != stamp_ + 1 || txn.id() != env.last_transaction() + 1) {
-    throw Error(ErrorCode::busy,
-                "the store's lock file is out of step with it; close the store in every process");
-  }
-  if (txn.id() % commits_between_reader_checks == 0) env.forget_dead_readers();
-
-  const Environment::Pin latest{environment_};
-  const auto erase = [&](std::uint64_t key) {
-    expect_own_pages(latest.bytes(), latest.header(), key);
-    txn.erase(key);
-  };
-  if (!has_staged_) {
-    for (auto key = txn.seek(first_key_); key && *key != seal_key; key = txn.seek(*key + 1)) {
-      erase(*key);
-    }
-  }
-  for (const std::uint64_t key : to_erase_) erase(key);
-  expect_own_pages(latest.bytes(), latest.header(), seal_key);
-  // LMDB fills a page before it starts the next only if keys are appended, and otherwise splits it.
-  const bool appending = waiting_.size() >= records_worth_appending;
-  if (appending) txn.erase(seal_key);
-  for (const auto& [key, value] : waiting_) txn.put(key, *value, appending);
-  txn.put(seal_key, encode_seal({stamp_ + 1, next_key, root, version_}), appending);
-  try {
-    txn.commit();
-  } catch (const Error&) {
-    disown_failed_commit(environment_->file(), env.page_size(), stamp_ + 1);
-    throw;
-  }
-  ++stamp_;
-
-  try {
-    environment_->file().allocate(env.used_bytes());
-  } catch (const Error&) {
-    // The commit stands. A short file only makes the next opening examine it at length.
-  }
 }
 
 }  // namespace stemdb::storage

@@ -6,25 +6,28 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "storage/lmdb/partial_file.h"
-#include "storage/records/record_reader.h"
+#include "storage/records/medium.h"
 
 namespace stemdb::storage {
 
 /// After an exception it must be discarded.
 class RecordWriter final : public RecordSource {
  public:
-  /// Waits for any other writer.
-  RecordWriter(const std::shared_ptr<Environment>& environment, const Patience& patience);
+  using RootFor = std::function<Bytes(Ref)>;
 
-  /// Makes a store whose root holds nothing but a reference to `first`, as `root_for` encodes it.
-  static void initialise(const PartialFile& file, ByteView first,
-                         const std::function<Bytes(Ref)>& root_for);
+  /// Waits for any other writer.
+  RecordWriter(std::shared_ptr<Medium> medium, const Patience& patience);
+  /// A rehearsal, which builds on `base` in memory. It holds no lock, and cannot commit.
+  explicit RecordWriter(std::shared_ptr<const SealedRecords> base);
+
+  /// These make a store whose root holds nothing but a reference to `first`, as `root_for` encodes
+  /// it.
+  static void initialise(const PartialFile& file, ByteView first, const RootFor& root_for);
+  static std::shared_ptr<Medium> initialise_in_memory(ByteView first, const RootFor& root_for);
 
   /// The root as last committed.
   [[nodiscard]] ByteView root() const { return root_; }
@@ -35,8 +38,7 @@ class RecordWriter final : public RecordSource {
   /// Does nothing for an empty reference.
   void drop(Ref ref);
 
-  /// The records as they are now, whatever this writer does next. Every read is verified. Its seal
-  /// is the last commit's.
+  /// The records as they are now, whatever this writer does next. Its seal is the last commit's.
   [[nodiscard]] std::shared_ptr<const SealedRecords> freeze() const;
 
   /// Stages what has accumulated, if that is much. Invalidates every Record from get().
@@ -44,24 +46,20 @@ class RecordWriter final : public RecordSource {
   void commit(ByteView root);
 
  private:
-  using Waiting = std::map<std::uint64_t, std::shared_ptr<const Bytes>>;
   class Frozen;
 
-  static Record find(const Waiting& waiting, const RecordReader& stored, Ref ref);
   void write(std::uint64_t next_key, ByteView root);
-  void write_once(std::uint64_t next_key, ByteView root);
 
-  std::shared_ptr<Environment> environment_;
-  Environment::WriterLock lock_;
-  std::optional<RecordReader> stored_;
-  Bytes root_;
-  std::uint32_t version_;  // Staging leaves it as it is.
-  std::uint64_t stamp_;
-  std::uint64_t first_key_;  // Records below it are published.
-  std::uint64_t next_key_;
-  bool has_staged_ = false;
+  std::shared_ptr<Medium> medium_;  // These two are null in a rehearsal.
+  std::unique_ptr<Medium::Turn> turn_;
+  std::shared_ptr<const SealedRecords> stored_;
+  Bytes root_{stored_->seal().root.begin(), stored_->seal().root.end()};
+  std::uint32_t version_ = stored_->seal().version;     // Staging leaves it as it is.
+  std::uint64_t first_key_ = stored_->seal().next_key;  // Records below it are published.
+  std::uint64_t next_key_ = first_key_;
 
-  Waiting waiting_;
+  HeapRecords waiting_;
+  mutable VerifiedMemo waiting_memo_;
   std::size_t waiting_bytes_ = 0;
   std::vector<std::uint64_t> to_erase_;    // With the next transaction.
   std::vector<std::uint64_t> superseded_;  // Published, so kept until the commit.

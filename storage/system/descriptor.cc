@@ -9,6 +9,8 @@
 #include <set>
 #include <utility>
 
+#include "stemdb/error.h"
+
 namespace stemdb::storage {
 namespace {
 
@@ -45,7 +47,20 @@ void occupy_standard_descriptors() {
   if (number >= 0) close(number);
 }
 
-Descriptor::Descriptor(const std::filesystem::path& path, int flags) : forks_(fork_depth) {
+ProcessMark::ProcessMark() : forks_(fork_depth) {
+  static_cast<void>(open_descriptors());  // From here on, forks are counted.
+}
+
+bool ProcessMark::inherited() const { return forks_ != fork_depth; }
+
+void ProcessMark::expect_own() const {
+  if (inherited()) {
+    throw Error(ErrorCode::invalid_argument,
+                "a store cannot be used across fork(); open it again in the child");
+  }
+}
+
+Descriptor::Descriptor(const std::filesystem::path& path, int flags) {
   occupy_standard_descriptors();
   OpenDescriptors& all = open_descriptors();
   const std::lock_guard lock{all.mutex};
@@ -54,7 +69,7 @@ Descriptor::Descriptor(const std::filesystem::path& path, int flags) : forks_(fo
 }
 
 Descriptor::Descriptor(Descriptor&& other) noexcept
-    : number_(std::exchange(other.number_, -1)), forks_(other.forks_) {}
+    : number_(std::exchange(other.number_, -1)), process_(other.process_) {}
 
 Descriptor::~Descriptor() {
   if (get() < 0) return;
@@ -63,7 +78,5 @@ Descriptor::~Descriptor() {
   all.numbers.erase(number_);
   close(number_);
 }
-
-bool Descriptor::inherited() const { return forks_ != fork_depth; }
 
 }  // namespace stemdb::storage

@@ -10,6 +10,20 @@ namespace stemdb::storage {
 /// would otherwise take its number, and the program's messages would be written over the store.
 void occupy_standard_descriptors();
 
+/// Remembers which process made it.
+class ProcessMark {
+ public:
+  ProcessMark();
+
+  /// True in a child of fork().
+  [[nodiscard]] bool inherited() const;
+  /// Throws invalid_argument there.
+  void expect_own() const;
+
+ private:
+  std::uint64_t forks_;
+};
+
 /// Never 0, 1 or 2, and closed in a child of fork(), where it would keep this process's locks
 /// alive after its death.
 class Descriptor {
@@ -23,11 +37,11 @@ class Descriptor {
   /// -1 if it is not open.
   [[nodiscard]] int get() const { return inherited() ? -1 : number_; }
   /// True in a child of fork().
-  [[nodiscard]] bool inherited() const;
+  [[nodiscard]] bool inherited() const { return process_.inherited(); }
 
  private:
   int number_ = -1;
-  std::uint64_t forks_ = 0;
+  ProcessMark process_;
 };
 
 }  // namespace stemdb::storage

@@ -93,6 +93,13 @@ std::optional<File> File::create(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
+File File::reopened() const {
+  if (id_of(path_) == id()) {
+    if (File named = open(path_); named.id() == id()) return named;
+  }
+  return open(fmt::format("/proc/self/fd/{}", descriptor()));
+}
+
 File::File(std::filesystem::path path, Descriptor descriptor, bool writable)
     : path_(std::move(path)), descriptor_(std::move(descriptor)), writable_(writable) {}
 

@@ -41,6 +41,9 @@ class File {
   /// Creates an empty file, private to its owner. Empty if the name is taken.
   static std::optional<File> create(const std::filesystem::path& path);
 
+  /// The same file, even if it has been moved or removed, without this one's locks.
+  [[nodiscard]] File reopened() const;
+
   File(File&& other) noexcept = default;
   File& operator=(File&&) = delete;
   ~File();

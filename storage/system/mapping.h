@@ -31,8 +31,7 @@ class Mapping {
 };
 
 /// The address space to reserve for a file of this size, so that it is seldom mapped again.
-constexpr std::uint64_t with_room_to_grow(std::uint64_t size) {
-  constexpr std::uint64_t unit = std::uint64_t{16} << 20;
+constexpr std::uint64_t with_room_to_grow(std::uint64_t size, std::uint64_t unit) {
   return (divide_up(size + size / 4, unit) + 1) * unit;
 }
 

@@ -172,12 +172,12 @@ std::uint64_t rewrite_cost(const RecordSource& records, const Subtree& tree, con
 
 }  // namespace
 
-void TableWriter::insert(Rows& rows) {
+void TableWriter::insert(Rows& rows, std::size_t spared_runs) {
   if (rows.empty()) return;
   rows.sort_by_position();
   std::vector<Subtree>& runs = table_.runs;
   RunBuilder builder{writer_, layout_};
-  if (!runs.empty() && is_worth_merging(runs.back(), rows.extent(rows.all()))) {
+  if (runs.size() > spared_runs && is_worth_merging(runs.back(), rows.extent(rows.all()))) {
     runs.back() =
         merge({writer_, layout_, runs.back()}, {writer_, layout_, rows}, std::move(builder));
   } else {
@@ -185,7 +185,8 @@ void TableWriter::insert(Rows& rows) {
     runs.push_back(*builder.finish());
   }
   rows.truncate(0);
-  while (runs.size() > 1 && is_worth_merging(runs[runs.size() - 2], runs.back().extent)) {
+  while (runs.size() > spared_runs + 1 &&
+         is_worth_merging(runs[runs.size() - 2], runs.back().extent)) {
     merge_last_two();
   }
 }

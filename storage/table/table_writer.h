@@ -22,8 +22,8 @@ class TableWriter {
       : writer_(writer), layout_(layout), table_(table) {}
 
   /// Takes the rows, which may be in any order, and leaves their memory for more. Their ids are not
-  /// yet in the table.
-  void insert(Rows& rows);
+  /// yet in the table. It leaves the first `spared_runs` as they are.
+  void insert(Rows& rows, std::size_t spared_runs = 0);
   void erase(const RowSet& going);
 
   /// Passes the rows of each block that `concerns` accepts to `change`, which may remove rows or

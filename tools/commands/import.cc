@@ -4,6 +4,7 @@
 #include "io/text/text.h"
 #include "stemdb/io.h"
 #include "tools/cli/query_options.h"
+#include "tools/cli/stop_request.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools {
@@ -16,11 +17,27 @@ void choose(Enum& value, const Arguments& arguments, std::string_view name,
   if (const auto place = arguments.choice(name, choices)) value = static_cast<Enum>(*place + 1);
 }
 
+std::optional<RecorderOptions> following_from(const Arguments& arguments) {
+  if (!arguments.has("--follow")) {
+    for (const std::string name : {"--interval", "--max-age", "--max-size", "--keep-episodes"}) {
+      if (arguments.has(name)) throw UsageError(name + " needs --follow");
+    }
+    return std::nullopt;
+  }
+  RecorderOptions options{.retention = {.max_age = arguments.duration("--max-age"),
+                                        .keep_episodes = arguments.has("--keep-episodes")}};
+  options.interval = arguments.duration("--interval").value_or(options.interval);
+  if (const auto size = arguments.given("--max-size"))
+    options.retention.max_size = as_usage("--max-size", [&] { return parse_size(*size); });
+  return options;
+}
+
 ImportOptions options_from(const Arguments& arguments) {
   ImportOptions options{.schema = std::filesystem::path{arguments.text("--schema")},
                         .dry_run = arguments.has("--dry-run"),
                         .skip_bad = arguments.has("--skip-bad"),
                         .again = arguments.has("--again"),
+                        .follow = following_from(arguments),
                         .kind = arguments.pairs("--kind"),
                         .ignore = arguments.list("--ignore"),
                         .time = arguments.list("--time"),
@@ -68,8 +85,12 @@ void run_import(const Arguments& arguments) {
   const std::vector<std::string>& files = arguments.all("FILE");
   ImportOptions options = options_from(arguments);
   Progress progress;
-  options.on_progress = [&, last = std::uint64_t{0}](std::uint64_t events) mutable {
-    if (events > std::exchange(last, events)) progress.show("read " + io::counted(events, "event"));
+  std::optional<StopRequest> stop;
+  if (options.follow) stop.emplace();
+  std::uint64_t read = 0;
+  options.on_progress = [&](std::uint64_t events) {
+    if (events > std::exchange(read, events)) progress.show("read " + io::counted(events, "event"));
+    if (stop) stop->heed();
   };
   const std::vector<std::filesystem::path> paths{files.begin(), files.end()};
   std::optional<Store> scoped;
@@ -79,12 +100,17 @@ void run_import(const Arguments& arguments) {
           "--scope needs a store that has the channel; first import a file with such a column");
     scoped = open_store(arguments);
   }
-  const Imported result =
-      scoped ? import_files(*scoped, paths, options)
-             : import_files(store, paths, options, options_to_open(arguments, options.dry_run));
+  Imported result;
+  try {
+    result = scoped
+                 ? import_files(*scoped, paths, options)
+                 : import_files(store, paths, options, options_to_open(arguments, options.dry_run));
+  } catch (const StopRequest::Stopped&) {
+    result.events = read;
+  }
   if (options.dry_run) {
     print(format_schema(result.schema));
-  } else {
+  } else if (!options.follow) {
     show_inferred(result);
   }
   notice(
@@ -109,13 +135,19 @@ Command import_command() {
            flag("--dry-run", "Read everything and print the schema, but write nothing"),
            flag("--skip-bad", "List bad rows, and import the others"),
            flag("--again", "Import a file even if it was imported before"),
+           flag("--follow", "Record a pipe's rows as they come, and stamp those without a time"),
+           option("--interval", "DURATION", "With --follow, commit this often (1s)"),
+           option("--max-age", "DURATION", "With --follow, delete events older than this"),
+           option("--max-size", "SIZE",
+                  "With --follow, delete the oldest to stay within, say, 2GB"),
+           flag("--keep-episodes", "Consolidate those events first, and keep their episodes"),
            repeated_option(
                "--kind", "COLUMN=KIND",
                fmt::format("{}, cosine, embedding or rotation", fmt::join(kind_names(), ", "))),
            repeated_option("--ignore", "COLUMN", "Leave a column out"),
            option("--time", "COLUMN", "The column of times, or DATE,CLOCK for two"),
            option("--end", "COLUMN", "Likewise, for when each event ended"),
-           option("--zone", "ZONE", "A new store's zone, such as Europe/Paris (UTC)"),
+           option("--zone", "ZONE", "A new store's zone, such as Europe/Paris, or simulated (UTC)"),
            option("--input-zone", "ZONE", "The zone of times without an offset (the store's)"),
            flag("--day-first", "01/02/2021 is 1 February"),
            flag("--month-first", "01/02/2021 is 2 January"),
@@ -135,9 +167,11 @@ Command import_command() {
            timeout_option()},
       .examples = {"stemdb import lobby.stem lobby.csv --schema lobby.toml",
                    "stemdb import deer.stem fixes.csv --zone America/New_York --input-zone UTC",
-                   "zcat ships.csv.gz | stemdb import ships.stem - --day-first --skip-bad"},
+                   "zcat ships.csv.gz | stemdb import ships.stem - --day-first --skip-bad",
+                   "sensors | stemdb import home.stem - --follow --max-age 90d"},
       .run = run_import,
-      .notes = "An import is all or nothing."};
+      .notes =
+          "An import is all or nothing, but with --follow the rows so far stay, however it ends."};
 }
 
 }  // namespace stemdb::tools

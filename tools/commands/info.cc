@@ -26,15 +26,16 @@ void print_json(const Info& info, const Schema& schema, const Zone& zone) {
         {"unindexed", channel.unindexed != 0 ? Datum{channel.unindexed} : Datum{}}};
     return json_with_scale(members, channel.scale, channel.auto_scale).text;
   };
-  const JsonMembers members{{"events", info.events},
-                            {"from", info.span ? zone.format(info.span->from) : Datum{}},
-                            {"to", info.span ? zone.format(info.span->to) : Datum{}},
-                            {"zone", schema.zone},
-                            {"blocks", info.blocks},
-                            {"file_bytes", info.file_bytes},
-                            {"format_version", info.format_version},
-                            {"kernel", info.kernel},
-                            {"channels", json_array(info.channels, channel_json)}};
+  const JsonMembers members{
+      {"events", info.events},
+      {"from", info.span ? time_cell(info.span->from, zone, Format::jsonl) : Datum{}},
+      {"to", info.span ? time_cell(info.span->to, zone, Format::jsonl) : Datum{}},
+      {"zone", schema.zone},
+      {"blocks", info.blocks},
+      {"file_bytes", info.file_bytes},
+      {"format_version", info.format_version},
+      {"kernel", info.kernel},
+      {"channels", json_array(info.channels, channel_json)}};
   print(json_object(members).text + '\n');
 }
 

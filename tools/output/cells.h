@@ -20,7 +20,8 @@ void add_value_cells(std::vector<Datum>& row, const Value* value, const Channel&
 
 /// A time needs no escape or guard, and most rows have one.
 inline Formatted time_cell(Time time, const Zone& zone, Format format) {
-  return {format == Format::jsonl ? '"' + zone.format(time) + '"' : zone.format(time)};
+  return {format == Format::jsonl && !zone.is_simulated() ? '"' + zone.format(time) + '"'
+                                                          : zone.format(time)};
 }
 
 /// One label of a symbol or set, or a node's id in a field.

@@ -84,6 +84,8 @@ struct ExtentText {
   }
 
   std::string operator()(const Interval& span) const {
+    if (format == Format::jsonl && zone.is_simulated())
+      return json_range(zone.format(span.from), zone.format(span.to));
     return times(zone.format(span.from), zone.format(span.to));
   }
 

@@ -22,7 +22,8 @@ Datum covered_cell(Duration covered, Format format) {
 
 Datum period_cell(Time start, const CalendarPeriod& per, const Zone& zone, Format format) {
   const bool whole_days = per.length % std::chrono::days{1} == Duration{};
-  if (format == Format::table && whole_days) return zone.format(start).substr(0, 10);
+  if (format == Format::table && whole_days && !zone.is_simulated())
+    return zone.format(start).substr(0, 10);
   return time_cell(start, zone, format);
 }
 

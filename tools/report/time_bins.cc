@@ -36,7 +36,12 @@ TimeBins::TimeBins(Interval span, const Zone& zone) : last(span.to) {
   });
   period = chosen.name;
   per = chosen.per;
-  const std::size_t digits = per.months >= 12     ? 4
+  if (zone.is_simulated() && per.months != 0) {
+    period = std::to_string(30 * per.months) + " days";
+    per = {days{30 * per.months}};
+  }
+  const std::size_t digits = zone.is_simulated()  ? std::string::npos
+                             : per.months >= 12   ? 4
                              : per.months > 0     ? 7
                              : per.length >= 24h  ? 10
                              : per.length >= 1min ? 16

@@ -21,11 +21,14 @@ constexpr Duration silence_before_dropping = std::chrono::days{1};
 
 class Consolidator {
  public:
-  Consolidator(EpisodeReader& reader, EpisodeWriter& writer, const ConsolidateOptions& options)
+  /// Given `over_by`, episodes that lasted beyond it wait.
+  Consolidator(EpisodeReader& reader, EpisodeWriter& writer, const ConsolidateOptions& options,
+               std::optional<Time> over_by = {})
       : reader_(reader),
         writer_(writer),
         options_(options),
-        script_(reader.script(options.script)) {
+        script_(reader.script(options.script)),
+        over_by_(over_by) {
     result_.script = script_.memory.script().version;
     if (options.drop_events) dropper_.emplace(reader, writer, script_.columns);
   }
@@ -37,6 +40,8 @@ class Consolidator {
     if (dropper_) result_.drop = dropper_->finish();
     return result_;
   }
+
+  [[nodiscard]] Time unfinished_from() const { return unfinished_from_; }
 
  private:
   [[nodiscard]] const EpisodeLayout& layout() const { return script_.columns.layout(); }
@@ -62,6 +67,11 @@ class Consolidator {
   }
 
   [[nodiscard]] bool must_wait(const Cut& cut) const {
+    const auto lasts_on = [&](const Row& row) {
+      return row.end.value_or(row.position.time) > over_by_;
+    };
+    if (over_by_ && (cut.is_going_on(*over_by_) || std::ranges::any_of(cut.rows, lasts_on)))
+      return true;
     if (cut.deadline) return cut.is_going_on(now_);
     return dropper_ && cut.is_last && cut.start() <= now_ &&
            now_ - cut.rows.back().position.time < silence_before_dropping;
@@ -70,6 +80,7 @@ class Consolidator {
   void handle(const Cut& cut) {
     if (must_wait(cut)) {
       ++result_.unfinished;
+      unfinished_from_ = std::min(unfinished_from_, cut.start());
       return;
     }
     std::vector<Episode> earlier = take_earlier(cut);
@@ -104,7 +115,9 @@ class Consolidator {
   EpisodeWriter& writer_;
   const ConsolidateOptions& options_;
   BoundScript& script_;
-  const Time now_ = now();
+  const Time now_ = reader_.source().present();
+  std::optional<Time> over_by_;
+  Time unfinished_from_ = latest_time;
   // The episodes that have their events, by actor and last event. They share none.
   std::map<LabelCode, std::map<EventPosition, Known>> open_;
   std::optional<Dropper> dropper_;
@@ -120,6 +133,13 @@ Consolidation consolidate(EpisodeReader& reader, EpisodeWriter& writer,
           "the least loss must be 0 or more");
   require(recipe.tolerance.value_or(Duration{}) >= Duration{}, "the tolerance must be 0 or more");
   return Consolidator(reader, writer, options).run();
+}
+
+Retirement retire(EpisodeReader& reader, EpisodeWriter& writer, Time time) {
+  const ConsolidateOptions options{.interval = {.to = time}, .drop_events = true};
+  Consolidator consolidator{reader, writer, options, time};
+  const std::uint64_t events = consolidator.run().drop.events;
+  return {events, consolidator.unfinished_from()};
 }
 
 }  // namespace stemdb::engine::episodes

@@ -18,6 +18,15 @@ std::uint64_t cut_episodes(EpisodeReader& reader, const Columns& columns, Interv
 Consolidation consolidate(EpisodeReader& reader, EpisodeWriter& writer,
                           const ConsolidateOptions& options);
 
+struct Retirement {
+  std::uint64_t events = 0;            ///< That were dropped.
+  Time unfinished_from = latest_time;  ///< When the first of the episodes that had to wait starts.
+};
+
+/// Consolidates the episodes that were over by `time` with the latest script, and drops their
+/// events.
+Retirement retire(EpisodeReader& reader, EpisodeWriter& writer, Time time);
+
 /// Deletes the mems whose retention has fallen below a threshold.
 Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOptions& options);
 

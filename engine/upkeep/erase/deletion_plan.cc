@@ -2,9 +2,9 @@
 
 namespace stemdb::engine::upkeep {
 
-DeletionPlan::DeletionPlan(std::shared_ptr<const View> commit, const Deletion& request)
+DeletionPlan::DeletionPlan(std::shared_ptr<const View> commit, const Deletion& request, Reach reach)
     : view(std::move(commit)),
-      deletion(request),
+      of_dropped(reach == Reach::stored ? std::nullopt : request.selection),
       doomed(*view, request),
       survivors(view->source(), doomed) {
   const storage::Extent& extent = doomed.events.extent;

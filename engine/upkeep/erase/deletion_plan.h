@@ -21,8 +21,10 @@ struct DroppedSupport {
   std::set<ColumnCode> mentioned;             ///< and what those groups share.
 };
 
+enum class Reach { stored, dropped_too };
+
 struct DeletionPlan {
-  DeletionPlan(std::shared_ptr<const View> commit, const Deletion& request);
+  DeletionPlan(std::shared_ptr<const View> commit, const Deletion& request, Reach reach);
 
   /// Whether an event that stays, stored or dropped, has the label or node, or may have.
   [[nodiscard]] bool stays(ColumnCode label) const;
@@ -34,7 +36,7 @@ struct DeletionPlan {
   void decide_labels(CodeSets needed);
 
   std::shared_ptr<const View> view;
-  const Deletion& deletion;
+  std::optional<Selection> of_dropped;  ///< Chooses among events that were dropped.
   DoomedEvents doomed;
   Census survivors;
   DroppedSupport dropped;

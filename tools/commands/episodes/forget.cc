@@ -5,6 +5,7 @@
 
 #include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/cells.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
@@ -14,8 +15,9 @@ void print_losses(const Forgetting& result, Format format, const Zone& zone) {
   Printer printer{format,
                   {"episode", "channel", "label", "from", "to", "retention", "last_record"}};
   for (const Forgetting::Loss& loss : result.forgotten) {
-    printer.add({loss.episode, loss.channel, datum_of(loss.label), zone.format(loss.span.from),
-                 zone.format(loss.span.to), loss.retention, loss.last_record});
+    printer.add({loss.episode, loss.channel, datum_of(loss.label),
+                 time_cell(loss.span.from, zone, format), time_cell(loss.span.to, zone, format),
+                 loss.retention, loss.last_record});
   }
   printer.finish();
 }

@@ -3,6 +3,7 @@
 
 #include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/cells.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
@@ -61,8 +62,8 @@ void list_scripts(const Arguments& arguments) {
     const EpisodeLayout& layout = script.layout;
     printer.add({std::uint64_t{script.version}, layout.observed,
                  fmt::format("{}", fmt::join(layout.goals, ",")), layout.actor, bound_of(layout),
-                 zone.format(script.span.from), zone.format(script.span.to), script.episodes,
-                 script.states, script.clock, script.bytes});
+                 time_cell(script.span.from, zone, format), time_cell(script.span.to, zone, format),
+                 script.episodes, script.states, script.clock, script.bytes});
   }
   printer.finish();
 }

@@ -1,5 +1,6 @@
 // stemdb episodes list: episodes by time or by surprise.
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/cells.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
@@ -26,8 +27,8 @@ void run_list(const Arguments& arguments) {
                   {"episode", "actor", "from", "to", "surprise", "steps", "mems", "anchors",
                    "forgotten", "script", "exact", "pinned", "events_dropped"}};
   for (const EpisodeInfo& each : episodes) {
-    printer.add({each.id, datum_of(each.actor), zone.format(each.span.from),
-                 zone.format(each.span.to), rounded(each.surprise, format),
+    printer.add({each.id, datum_of(each.actor), time_cell(each.span.from, zone, format),
+                 time_cell(each.span.to, zone, format), rounded(each.surprise, format),
                  std::uint64_t{each.steps}, std::uint64_t{each.mems},
                  if_any(std::uint64_t{each.anchors}), if_any(std::uint64_t{each.forgotten}),
                  std::uint64_t{each.script}, if_any(each.exact), if_any(each.pinned),

@@ -7,6 +7,7 @@
 
 #include "io/text/text.h"
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/cells.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
@@ -71,8 +72,8 @@ class Outline {
     if (format_ != Format::table) {
       return printer_.add(
           {level, level < levels() ? episode_.layout.goals[level] : episode_.layout.observed,
-           datum_of(recalled.label), zone_.format(first.from), zone_.format(steps.back().to),
-           first.timed, source, weighted / total});
+           datum_of(recalled.label), time_cell(first.from, zone_, format_),
+           time_cell(steps.back().to, zone_, format_), first.timed, source, weighted / total});
     }
     const Time from =
         first.timed ? first.from : std::chrono::round<std::chrono::seconds>(first.from);

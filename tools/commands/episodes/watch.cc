@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "tools/commands/episodes/subcommands.h"
+#include "tools/output/cells.h"
 #include "tools/output/console.h"
 
 namespace stemdb::tools::episodes {
@@ -21,7 +22,7 @@ std::vector<std::string> columns_of(const EpisodeLayout& layout) {
 }
 
 std::vector<Datum> row_of(const Outlook& outlook, Format format, const Zone& zone) {
-  std::vector<Datum> row{zone.format(outlook.time), datum_of(outlook.actor),
+  std::vector<Datum> row{time_cell(outlook.time, zone, format), datum_of(outlook.actor),
                          datum_of(outlook.symbol)};
   const auto add = [&](const Recalled& belief) {
     row.push_back(datum_of(belief.label));

@@ -32,6 +32,8 @@ bool is_gap(py::handle value) {
 std::vector<std::optional<Time>> read_times(py::handle column, const Schema& schema) {
   std::vector<std::optional<Time>> times;
   if (const auto buffer = buffer_of(column); buffer && buffer->format != "d") {
+    if (schema.zone == simulated_zone)
+      refuse_value("the store's time is simulated, so times are seconds from zero, not datetime64");
     if (buffer->ndim != 1) refuse_value("a column of times has one dimension");
     for (const std::int64_t micros :
          std::span{static_cast<const std::int64_t*>(buffer->ptr), std::size_t(buffer->size)}) {

@@ -20,6 +20,17 @@ py::object make_array(const char* dtype, std::size_t count, const Make& value) {
   return array;
 }
 
+py::object time_array(const Schema& schema, std::size_t rows, const auto& time_of) {
+  constexpr Time not_a_time{Duration{std::numeric_limits<std::int64_t>::min()}};
+  if (schema.zone != simulated_zone)
+    return make_array<Time>("datetime64[us]", rows,
+                            [&](std::size_t row) { return time_of(row).value_or(not_a_time); });
+  return make_array<double>("float64", rows, [&](std::size_t row) {
+    const std::optional<Time> time = time_of(row);
+    return time ? to_seconds(*time) : NAN;
+  });
+}
+
 py::object number_array(const Channel& channel, const BatchColumn& column, std::size_t rows) {
   const std::size_t width = channel.numbers_per_value();
   const py::object array = make_array<double>("float64", rows * width, [&](std::size_t i) {
@@ -52,14 +63,13 @@ py::object label_array(const Channel& channel, const BatchColumn& column, std::s
 }  // namespace
 
 py::dict to_columns(const Batch& batch, const Schema& schema) {
-  constexpr Time not_a_time{Duration{std::numeric_limits<std::int64_t>::min()}};
   const std::size_t rows = batch.times.size();
   py::dict out;
   out["_id"] = make_array<EventId>("uint64", rows, [&](std::size_t row) { return batch.ids[row]; });
   out["time"] =
-      make_array<Time>("datetime64[us]", rows, [&](std::size_t row) { return batch.times[row]; });
-  out["end"] = make_array<Time>("datetime64[us]", rows, [&](std::size_t row) {
-    return batch.ends.empty() ? not_a_time : batch.ends[row].value_or(not_a_time);
+      time_array(schema, rows, [&](std::size_t row) { return std::optional{batch.times[row]}; });
+  out["end"] = time_array(schema, rows, [&](std::size_t row) {
+    return batch.ends.empty() ? std::nullopt : batch.ends[row];
   });
 
   const BatchColumn empty;  // A batch without rows has no columns.

@@ -38,10 +38,10 @@ struct Conversion<RecalledStep> {
 
 namespace {
 
-ScriptInfo learn(const Store& store, const EpisodeLayout& layout, py::handle during,
+py::object learn(const Store& store, const EpisodeLayout& layout, py::handle during,
                  std::size_t max_states, bool clock, std::uint64_t seed) {
   const LearnOptions options{interval_from(during, store.schema()), max_states, clock, seed};
-  return without_gil([&] { return Episodes{store}.learn(layout, options); });
+  return answer(store.schema(), [&] { return Episodes{store}.learn(layout, options); });
 }
 
 Consolidation consolidate(const Store& store, ScriptVersion script, py::handle during,
@@ -56,30 +56,29 @@ Consolidation consolidate(const Store& store, ScriptVersion script, py::handle d
   return without_gil([&] { return Episodes{store}.consolidate(options); });
 }
 
-std::vector<EpisodeInfo> list(const Store& store, py::handle during,
-                              const std::optional<std::string>& actor, py::handle order,
-                              std::optional<std::size_t> limit) {
+py::object list(const Store& store, py::handle during, const std::optional<std::string>& actor,
+                py::handle order, std::optional<std::size_t> limit) {
   EpisodeQuery query{
       .interval = interval_from(during, store.schema()), .actor = actor, .limit = limit};
   Conversion<EpisodeQuery::Order>::from(order, query.order);
-  return without_gil([&] { return Episodes{store}.list(query); });
+  return answer(store.schema(), [&] { return Episodes{store}.list(query); });
 }
 
 using Assumptions = std::vector<std::tuple<std::string, std::string, py::object>>;
 
-Reconstruction reconstruct(const Store& store, EpisodeId id, const Assumptions& assume,
-                           bool likeliest_course) {
+py::object reconstruct(const Store& store, EpisodeId id, const Assumptions& assume,
+                       bool likeliest_course) {
   ReconstructOptions options{.likeliest_course = likeliest_course};
   for (const auto& [channel, label, during] : assume) {
     options.assume.push_back({channel, label, interval_from(during, store.schema())});
   }
-  return without_gil([&] { return Episodes{store}.reconstruct(id, options); });
+  return answer(store.schema(), [&] { return Episodes{store}.reconstruct(id, options); });
 }
 
-Forgetting forget(const Store& store, py::handle at, Duration scale, double threshold,
+py::object forget(const Store& store, py::handle at, Duration scale, double threshold,
                   bool preview) {
   const ForgetOptions options{time_from(at, store.schema()), scale, threshold, preview};
-  return without_gil([&] { return Episodes{store}.forget(options); });
+  return answer(store.schema(), [&] { return Episodes{store}.forget(options); });
 }
 
 struct Watch {
@@ -87,9 +86,9 @@ struct Watch {
   Schema schema;
 };
 
-std::vector<Outlook> observe(Watch& watch, const py::dict& values) {
+py::object observe(Watch& watch, const py::dict& values) {
   const Event event = event_from(values, watch.schema);
-  return without_gil([&] { return watch.watcher.observe(event); });
+  return answer(watch.schema, [&] { return watch.watcher.observe(event); });
 }
 
 }  // namespace
@@ -101,8 +100,10 @@ void bind_episodes(py::module_& module) {
       .def("list_episodes", list)
       .def("reconstruct", reconstruct)
       .def("forget", forget)
-      .def(
-          "scripts", [](const Store& store) { return Episodes{store}.scripts(); }, WithoutGil{})
+      .def("scripts",
+           [](const Store& store) {
+             return answer(store.schema(), [&] { return Episodes{store}.scripts(); });
+           })
       .def(
           "mems", [](const Store& store) { return Episodes{store}.mems(); }, WithoutGil{})
       .def(

@@ -18,6 +18,7 @@ ImportOptions import_options_from(py::handle object) {
   STEMDB_EACH(STEMDB_TAKE, dry_run, skip_bad, again, kind, ignore, time, end, zone, input_zone)
   STEMDB_EACH(STEMDB_TAKE, day_first, month_first, epoch, clock_change, format, encoding)
   STEMDB_EACH(STEMDB_TAKE, delimiter, decimal, columns, skip_lines, short_rows, missing, keep_na)
+  if (py::bool_{object.attr("follow")}) value.follow = recording_from(object);
   const auto callback = [&](const char* name) {
     return [function = py::handle{object.attr(name).ptr()}](const auto& argument) {
       heed_signals();

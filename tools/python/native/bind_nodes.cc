@@ -50,13 +50,13 @@ struct FieldView {
 template <auto question>
 auto ask(const FieldView& field, py::handle given) {
   const Cue cue = cue_from(given, field.schema);
-  return without_gil([&] { return (field.nodes.*question)(cue); });
+  return answer(field.schema, [&] { return (field.nodes.*question)(cue); });
 }
 
-std::vector<Node> page(const FieldView& field, NodeId from, std::size_t limit, py::handle where,
-                       py::handle unless) {
+py::object page(const FieldView& field, NodeId from, std::size_t limit, py::handle where,
+                py::handle unless) {
   const Cue filter = filter_from(where, unless, field.schema);
-  return without_gil([&] { return field.nodes.list(from, limit, filter); });
+  return answer(field.schema, [&] { return field.nodes.list(from, limit, filter); });
 }
 
 }  // namespace
@@ -67,7 +67,10 @@ void bind_nodes(py::module_& module) {
         return FieldView{snapshot, snapshot.schema(), Nodes{snapshot, name}};
       }))
       .def("size", [](const FieldView& field) { return field.nodes.size(); })
-      .def("get", [](const FieldView& field, NodeId id) { return field.nodes.get(id); })
+      .def("get",
+           [](const FieldView& field, NodeId id) {
+             return answer(field.schema, [&] { return field.nodes.get(id); });
+           })
       .def("page", page)
       .def("events",
            [](const FieldView& field, NodeId id) {
@@ -77,7 +80,7 @@ void bind_nodes(py::module_& module) {
       .def("complete", ask<&Nodes::complete>)
       .def("recall_events", [](const FieldView& field, py::handle given) {
         const Cue cue = cue_from(given, field.schema);
-        return without_gil([&] { return field.snapshot.recall(field.nodes.lift(cue)); });
+        return answer(field.schema, [&] { return field.snapshot.recall(field.nodes.lift(cue)); });
       });
 }
 

@@ -55,6 +55,7 @@ py::list recall_sequence(const Reader& reader, const py::list& steps, py::handle
       .actor = text_option(options, "actor"),
       .likeness = likeness_from(options)};
   for (const py::handle step : steps) sequence.steps.push_back(cue_from(step, schema));
+  const TimeStyle style{schema};
   py::list hits;
   for (const SequenceHit& hit :
        without_gil([&] { return reader.recall_sequence(sequence, cue); })) {
@@ -76,6 +77,7 @@ py::list count_groups(const Reader& reader, const py::dict& options) {
       .until_next = text_option(options, "until_next"),
       .gap = option_from(options, "gap", duration_from),
       .k = option_from(options, "k", [](py::handle k) { return count_from("k", k); })};
+  const TimeStyle style{schema};
   py::list groups;
   for (const Group& group : without_gil([&] { return reader.count(counting); })) {
     py::dict labels;

@@ -14,14 +14,24 @@ STEMDB_RECORD(Info, "Info", format_version, events, span, blocks, file_bytes, ch
 
 namespace {
 
-std::vector<Event> next_events(TypedCursor& typed, std::size_t count) {
-  std::vector<Event> events;
-  while (events.size() < count) {
-    auto event = typed.cursor.next();
-    if (!event) break;
-    events.push_back(std::move(*event));
-  }
-  return events;
+py::object next_events(TypedCursor& typed, std::size_t count) {
+  return answer(typed.schema, [&] {
+    std::vector<Event> events;
+    while (events.size() < count) {
+      auto event = typed.cursor.next();
+      if (!event) break;
+      events.push_back(std::move(*event));
+    }
+    return events;
+  });
+}
+
+py::object info(const Reader& reader) {
+  return answer(reader.schema(), [&] { return reader.info(); });
+}
+
+py::object get_event(const Reader& reader, EventId id) {
+  return answer(reader.schema(), [&] { return reader.get(id); });
 }
 
 py::dict next_columns(TypedCursor& typed, std::size_t count) {
@@ -33,9 +43,10 @@ bool declares(const Reader& reader, const std::string& name) {
   return schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr;
 }
 
-std::vector<Hit> recall(const Reader& reader, py::handle given) {
-  const Cue cue = cue_from(given, reader.schema());
-  return without_gil([&] { return reader.recall(cue); });
+py::object recall(const Reader& reader, py::handle given) {
+  const Schema schema = reader.schema();
+  const Cue cue = cue_from(given, schema);
+  return answer(schema, [&] { return reader.recall(cue); });
 }
 
 std::vector<EventId> recall_ids(const Reader& reader, py::handle given) {
@@ -43,16 +54,17 @@ std::vector<EventId> recall_ids(const Reader& reader, py::handle given) {
   return without_gil([&] { return reader.recall_ids(cue); });
 }
 
-std::vector<std::vector<Hit>> recall_each(const Reader& reader, const py::list& given) {
+py::object recall_each(const Reader& reader, const py::list& given) {
   const Schema schema = reader.schema();
   std::vector<Cue> cues;
   for (const py::handle cue : given) cues.push_back(cue_from(cue, schema));
-  return without_gil([&] { return reader.recall_each(cues); });
+  return answer(schema, [&] { return reader.recall_each(cues); });
 }
 
-Explanation explain(const Reader& reader, py::handle given, EventId id) {
-  const Cue cue = cue_from(given, reader.schema());
-  return without_gil([&] { return reader.explain(cue, id); });
+py::object explain(const Reader& reader, py::handle given, EventId id) {
+  const Schema schema = reader.schema();
+  const Cue cue = cue_from(given, schema);
+  return answer(schema, [&] { return reader.explain(cue, id); });
 }
 
 TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle filter, bool reverse) {
@@ -62,17 +74,18 @@ TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle fil
   return {without_gil([&] { return snapshot.select(selection); }), selection.part_of(schema)};
 }
 
-std::vector<Event> around(const Reader& reader, EventId id, std::size_t before, std::size_t after,
-                          py::handle given) {
-  const Cue filter = cue_from(given, reader.schema());
-  return without_gil([&] { return reader.around(id, before, after, filter); });
+py::object around(const Reader& reader, EventId id, std::size_t before, std::size_t after,
+                  py::handle given) {
+  const Schema schema = reader.schema();
+  const Cue filter = cue_from(given, schema);
+  return answer(schema, [&] { return reader.around(id, before, after, filter); });
 }
 
 }  // namespace
 
 void bind_reader(py::module_& module) {
   py::class_<TypedCursor>(module, "Cursor")
-      .def("next_events", next_events, WithoutGil{})
+      .def("next_events", next_events)
       .def("next_columns", next_columns);
   py::class_<Reader> reader{module, "Reader"};
   bind_questions(reader);
@@ -80,8 +93,8 @@ void bind_reader(py::module_& module) {
       .def("declares", declares)
       .def("scope", &Reader::scope)
       .def("size", &Reader::size, WithoutGil{})
-      .def("info", &Reader::info, WithoutGil{})
-      .def("get", &Reader::get, WithoutGil{})
+      .def("info", info)
+      .def("get", get_event)
       .def("properties", &Reader::properties)
       .def("recall", recall)
       .def("recall_ids", recall_ids)

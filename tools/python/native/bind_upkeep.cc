@@ -15,15 +15,15 @@ STEMDB_RECORD(Deleted, "Deleted", events, span, episodes, mems, labels, nodes, s
 namespace {
 
 template <class Target>
-Deleted delete_selected(Target& target, const std::vector<EventId>& ids, py::handle during,
-                        py::handle where, py::handle unless, bool preview) {
+py::object delete_selected(Target& target, const std::vector<EventId>& ids, py::handle during,
+                           py::handle where, py::handle unless, bool preview) {
   Deletion deletion{.ids = ids, .preview = preview};
+  const Schema& schema = target.schema();
   if (!during.is_none()) {
-    const Schema& schema = target.schema();
     deletion.selection =
         Selection{interval_from(during, schema), filter_from(where, unless, schema)};
   }
-  return without_gil([&] { return delete_events(target, deletion); });
+  return answer(Schema{schema}, [&] { return delete_events(target, deletion); });
 }
 
 }  // namespace
@@ -33,7 +33,11 @@ void bind_upkeep(py::module_& module) {
       .def("delete", delete_selected<Writer>)
       .def("check", check, WithoutGil{})
       .def("salvage", salvage, WithoutGil{})
-      .def("backup", backup, WithoutGil{})
+      .def("backup", py::overload_cast<const Store&, const std::filesystem::path&>(backup),
+           WithoutGil{})
+      .def("backup",
+           py::overload_cast<const std::filesystem::path&, const std::filesystem::path&>(backup),
+           WithoutGil{})
       .def("destroy", Store::destroy, WithoutGil{})
       .def("compact", compact, WithoutGil{});
 }

@@ -1,7 +1,5 @@
 #include <unistd.h>
 
-#include <cmath>
-
 #include "stemdb/store.h"
 #include "stemdb/syntax.h"
 #include "tools/python/native/bindings.h"
@@ -15,15 +13,6 @@ STEMDB_RECORD(Appended, "Appended", id, placements);
 
 namespace {
 
-std::optional<Duration> timeout_from(py::handle value) {
-  if (value.is_none()) return std::nullopt;
-  if (py::isinstance<py::str>(value) || py::hasattr(value, "total_seconds"))
-    return duration_from(value);
-  const double seconds = number_from("timeout", value);
-  if (!(seconds >= 0)) refuse_value("the timeout must be 0 or more");
-  return Duration{std::llround(std::min(seconds, 1e12) * 1e6)};
-}
-
 Store open(const std::string& path, const std::optional<Schema>& schema, bool read_only,
            unsigned threads, py::handle timeout) {
   Options options = options_from(timeout);
@@ -31,6 +20,12 @@ Store open(const std::string& path, const std::optional<Schema>& schema, bool re
   options.threads = threads;
   return without_gil(
       [&] { return schema ? Store::open(path, *schema, options) : Store::open(path, options); });
+}
+
+Store in_memory(const Schema& schema, unsigned threads, py::handle timeout) {
+  Options options = options_from(timeout);
+  options.threads = threads;
+  return Store::in_memory(schema, options);
 }
 
 Appended append(Writer& writer, const py::dict& values) {
@@ -69,7 +64,7 @@ void heed_signals() {
 }
 
 Options options_from(py::handle timeout) {
-  return {.timeout = timeout_from(timeout), .on_wait = [](Duration) { heed_signals(); }};
+  return {.timeout = seconds_from("timeout", timeout), .on_wait = [](Duration) { heed_signals(); }};
 }
 
 void bind_writer(py::module_& module) {
@@ -89,7 +84,7 @@ void bind_writer(py::module_& module) {
       .def("snapshot", &Store::snapshot)
       .def("scoped", &Store::scoped)
       .def("write", &Store::write, WithoutGil{});
-  module.def("open", open);
+  module.def("open", open).def("in_memory", in_memory);
 }
 
 }  // namespace stemdb::python

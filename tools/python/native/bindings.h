@@ -3,7 +3,7 @@
 
 #include <pybind11/stl/filesystem.h>
 
-#include "stemdb/store.h"
+#include "stemdb/recorder.h"
 #include "tools/python/native/records.h"
 
 namespace stemdb::python {
@@ -11,6 +11,7 @@ namespace stemdb::python {
 void bind_reader(py::module_& module);
 void bind_questions(py::class_<Reader>& reader);
 void bind_writer(py::module_& module);
+void bind_recorder(py::module_& module);
 void bind_nodes(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_upkeep(py::module_& module);
@@ -21,6 +22,9 @@ void heed_signals();
 /// With these, a signal or the timeout ends a wait for a writer.
 Options options_from(py::handle timeout);
 
+/// From an object with the attributes interval, max_age, max_size and keep_episodes.
+RecorderOptions recording_from(py::handle keywords);
+
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 
 /// Lets other threads run during `work`, which must not touch Python.
@@ -28,6 +32,14 @@ template <typename Work>
 auto without_gil(const Work& work) {
   const py::gil_scoped_release release;
   return work();
+}
+
+/// As without_gil(), for work whose result has times of a store with that schema.
+template <typename Work>
+py::object answer(const Schema& schema, const Work& work) {
+  const auto result = without_gil(work);
+  const TimeStyle style{schema};
+  return py::cast(result);
 }
 
 /// A cursor, with the schema of the snapshot that it reads.

@@ -66,6 +66,8 @@ GeoPoint point_from(std::string_view channel, py::handle value) {
 }
 
 Event event_from(const py::dict& values, const Schema& schema) {
+  if (schema.zone == simulated_zone && !values.contains("time"))
+    refuse_value("the event needs a 'time', since the store's time is simulated");
   Event event{now()};
   for (const auto& [key, value] : values) {
     const std::string name = string_from("a channel's name", key);
@@ -85,8 +87,8 @@ Event event_from(const py::dict& values, const Schema& schema) {
 py::dict to_dict(const Event& event) {
   py::dict values;
   values["_id"] = event.id;
-  values["time"] = to_datetime(event.time);
-  if (event.end) values["end"] = to_datetime(*event.end);
+  values["time"] = to_time(event.time);
+  if (event.end) values["end"] = to_time(*event.end);
   for (const auto& [name, value] : event.values)
     values[py::str{name}] = std::visit(ToObject{}, value);
   if (!event.nodes.empty()) values["_nodes"] = event.nodes;

@@ -113,7 +113,7 @@ T enum_from(py::handle value, const char* type, const auto& names) {
 template <>
 struct Conversion<Time> {
   static constexpr const char* python_name = "datetime";
-  static py::object to(Time time) { return to_datetime(time); }
+  static py::object to(Time time) { return to_time(time); }
 };
 
 template <>
@@ -127,7 +127,7 @@ template <>
 struct Conversion<Interval> {
   static constexpr const char* python_name = "Between";
   static py::object to(const Interval& span) {
-    return package_class(python_name)(to_datetime(span.from), to_datetime(span.to));
+    return package_class(python_name)(to_time(span.from), to_time(span.to));
   }
 };
 

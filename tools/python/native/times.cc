@@ -4,6 +4,8 @@
 #include <datetime.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "stemdb/syntax.h"
 #include "tools/python/native/objects.h"
@@ -42,13 +44,6 @@ bool is_datetime64(py::handle value) {
   return std::string_view{Py_TYPE(value.ptr())->tp_name} == "numpy.datetime64";
 }
 
-}  // namespace
-
-void load_datetime_api() {
-  PyDateTime_IMPORT;
-  if (PyDateTimeAPI == nullptr) throw py::error_already_set();
-}
-
 py::object to_datetime(Time time) {
   const sys_days midnight = floor<days>(time);
   const year_month_day date{midnight};
@@ -57,6 +52,35 @@ py::object to_datetime(Time time) {
       int{date.year()}, unsigned{date.month()}, unsigned{date.day()}, clock.hours().count(),
       clock.minutes().count(), clock.seconds().count(), clock.subseconds().count(),
       PyDateTime_TimeZone_UTC, PyDateTimeAPI->DateTimeType));
+}
+
+thread_local bool gives_seconds = false;
+
+Time simulated_time_from(py::handle value, const Schema& schema) {
+  if (PyUnicode_Check(value.ptr())) return Zone{schema}.parse_time(string_from("time", value));
+  if (PyDelta_Check(value.ptr())) return Time{length_of(value.ptr())};
+  if (PyBool_Check(value.ptr()) || PyNumber_Check(value.ptr()) == 0 || is_datetime64(value))
+    refuse_type("time", "seconds from zero, since the store's time is simulated", value);
+  const Time time = from_seconds(number_from("time", value));
+  if (time < earliest_time || time > latest_time)
+    refuse_value(std::string{py::str{value}} + " is not a time that a store can hold");
+  return time;
+}
+
+}  // namespace
+
+TimeStyle::TimeStyle(const Schema& schema)
+    : was_simulated_(std::exchange(gives_seconds, schema.zone == simulated_zone)) {}
+
+TimeStyle::~TimeStyle() { gives_seconds = was_simulated_; }
+
+void load_datetime_api() {
+  PyDateTime_IMPORT;
+  if (PyDateTimeAPI == nullptr) throw py::error_already_set();
+}
+
+py::object to_time(Time time) {
+  return gives_seconds ? py::float_{to_seconds(time)} : to_datetime(time);
 }
 
 py::object to_timedelta(Duration duration) {
@@ -73,6 +97,7 @@ Time time_from(py::handle value, const Schema& schema) {
   if (!value.is_none() && is_missing(value)) {
     refuse_value(std::string{py::str{value}} + " is not a time, and one is needed here");
   }
+  if (schema.zone == simulated_zone) return simulated_time_from(value, schema);
   if (PyDateTime_Check(value.ptr())) {
     const py::object offset = value.attr("utcoffset")();
     if (offset.is_none()) {
@@ -89,13 +114,24 @@ Time time_from(py::handle value, const Schema& schema) {
     if (PyDateTime_Check(plain.ptr())) return face_of(plain.ptr());
     refuse_value(std::string{py::str{value}} + " is not a time in the years 1 to 9999");
   }
-  refuse_type("time", "a datetime, a date, a numpy.datetime64 or a str", value);
+  refuse_type("time",
+              "a datetime, a date, a numpy.datetime64 or a str (or seconds, if the store's zone is "
+              "'simulated')",
+              value);
 }
 
 Duration duration_from(py::handle value) {
   if (PyDelta_Check(value.ptr())) return length_of(value.ptr());
   if (!PyUnicode_Check(value.ptr())) refuse_type("duration", "a timedelta or a str", value);
   return parse_duration(string_from("duration", value));
+}
+
+std::optional<Duration> seconds_from(std::string_view subject, py::handle value) {
+  if (value.is_none()) return std::nullopt;
+  if (PyUnicode_Check(value.ptr()) || PyDelta_Check(value.ptr())) return duration_from(value);
+  const double count = number_from(subject, value);
+  if (!(count >= 0)) refuse_value("the " + std::string{subject} + " must be 0 or more");
+  return Duration{std::llround(std::min(count, 1e12) * 1e6)};
 }
 
 CalendarPeriod calendar_period_from(py::handle value) {
@@ -129,7 +165,9 @@ Interval interval_from(py::handle value, const Schema& schema) {
   }
   if (py::isinstance(value, package_class("Around"))) {
     const Interval centre = interval_from(value.attr("centre"), schema);
-    const Duration radius = duration_from(value.attr("radius"));
+    const py::object reach = value.attr("radius");
+    const bool may_be_number = schema.zone == simulated_zone && !reach.is_none();
+    const Duration radius = may_be_number ? *seconds_from("radius", reach) : duration_from(reach);
     if (radius < Duration{}) refuse_value("the radius of 'time' is negative");
     return {std::max(centre.from - radius, earliest_time),
             std::min(centre.to + radius, latest_time)};

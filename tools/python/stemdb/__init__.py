@@ -33,6 +33,7 @@ from stemdb.errors import (
 from stemdb.importing import Imported, format_schema, import_files, parse_schema, read_schema
 from stemdb.nodes import Completion, Node, NodeHit, Nodes
 from stemdb.reader import Reader
+from stemdb.recorder import Recorder, RecorderStatus
 from stemdb.results import (
     Appended,
     ChannelInfo,
@@ -116,6 +117,8 @@ __all__ = [
     "Recalled",
     "Recipe",
     "Reconstruction",
+    "Recorder",
+    "RecorderStatus",
     "Schema",
     "Script",
     "SequenceHit",

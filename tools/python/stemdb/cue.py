@@ -40,7 +40,7 @@ class Not:
     label: str | int
 
 
-Instant = datetime | date | np.datetime64 | str
+Instant = datetime | date | np.datetime64 | str | float | timedelta  # The last two, if simulated.
 Period = Instant | Between[Instant | None] | Around
 Terms = Mapping[str, Any]
 

@@ -46,6 +46,11 @@ def import_files(
     dry_run: bool = False,
     skip_bad: bool = False,
     again: bool = False,
+    follow: bool = False,
+    interval: float | timedelta | str | None = None,
+    max_age: float | timedelta | str | None = None,
+    max_size: int | str | None = None,
+    keep_episodes: bool = False,
     kind: Mapping[str, str] | None = None,
     ignore: str | Sequence[str] = (),
     time: str | Sequence[str] = (),
@@ -73,11 +78,14 @@ def import_files(
 
     Messages name the keywords as the command's options: --input-zone is `input_zone`. Columns in
     one str are split at commas, as there. What a callback raises ends the import.
+    With `follow`, one pipe goes through a Recorder, and the rows so far stay however it ends.
     """
     options = SimpleNamespace(**locals())
     for name, types, wanted in _TYPES:
         if not isinstance(value := getattr(options, name), types | None):
             raise TypeError(f"'{name}' takes {wanted}, not {type(value).__name__}")
+    if not follow and (keep_episodes or (interval, max_age, max_size) != (None, None, None)):
+        raise InvalidArgument("interval, max_age, max_size and keep_episodes need follow=True")
     if isinstance(files, IOBase):
         raise TypeError("'files' takes paths, not an open file")
     for name in ("ignore", "time", "end", "columns"):

@@ -77,6 +77,8 @@ def _open(options: argparse.Namespace) -> tuple[Store, Roles]:
     if options.read_only or os.path.exists(options.store):
         with Store(options.store, read_only=True) as existing:
             stored = existing.schema
+    if stored.zone == "simulated":
+        raise InvalidArgument("the tools speak of dates, and the store's time is simulated")
     roles = _roles_in(stored, options)
     channels = [Channel(roles.text, "text", language=options.language or "")]
     channels += [Channel(roles.who), Channel(roles.fact), Channel(roles.user)]

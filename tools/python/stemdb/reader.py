@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, SupportsIndex, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -85,7 +85,9 @@ class Reader:
     @property
     def zone(self) -> ZoneInfo | FileZone:
         """The store's zone, with the rules that the library follows."""
-        return load_zone(self.schema.zone)
+        if (name := self.schema.zone) == "simulated":
+            raise InvalidArgument("the store's time is simulated, so it has no time zone")
+        return load_zone(name)
 
     @property
     def scope(self) -> dict[str, str]:
@@ -134,7 +136,13 @@ class Reader:
         values = event | event.get("_nodes", {}) | {"time": Between(start, end)}
         channels = self._reader.channels_like(event_id, _likeness(only, without))
         if "time_of_day" in channels:
-            values["time_of_day"] = start.astimezone(self.zone).time()
+            simulated = isinstance(start, float)
+            local = (
+                datetime.min + timedelta(seconds=start % 86400)
+                if simulated
+                else start.astimezone(self.zone)
+            )
+            values["time_of_day"] = local.time()
         terms = {name: values[name] for name in channels}
         if within is None:
             return Cue(terms)

@@ -75,7 +75,10 @@ class Field:
 
 @dataclass(frozen=True)
 class Schema:
-    """`zone` is an IANA name. `time_scale` is the gap at which `time` matches by half."""
+    """`zone` is an IANA name, or "simulated" for times that are seconds from zero.
+
+    `time_scale` is the gap at which `time` matches by half.
+    """
 
     channels: Sequence[Channel] = ()
     fields: Sequence[Field] = ()

@@ -50,14 +50,30 @@ class Store(Reader):
         (seconds, if a number) for another writer raises Busy.
         """
         opened = _native.open(native_path(path), schema, read_only, threads, timeout)
+        self._adopt(opened, f"Store({os.fsdecode(path)!r})")
+
+    @classmethod
+    def in_memory(
+        cls,
+        schema: Schema | None = None,
+        *,
+        threads: int = 1,
+        timeout: float | timedelta | str | None = None,
+    ) -> "Store":
+        """A new store with no file, which goes when it is closed. backup() saves it."""
+        store = cls.__new__(cls)
+        store._adopt(_native.in_memory(schema or Schema(), threads, timeout), "Store.in_memory()")
+        return store
+
+    def _adopt(self, opened: _native.Store, origin: str) -> None:
         self._store = Handle(opened, "store")
-        self._path = os.fsdecode(path)
+        self._origin = origin
         self._scope: dict[str, str] = {}
         super().__init__(self._store)
 
     def __repr__(self) -> str:
         scoped = f".scoped({self._scope!r})" if self._scope else ""
-        return f"Store({self._path!r}){scoped}"
+        return self._origin + scoped
 
     def scoped(self, labels: Mapping[str, str] | None = None, /, **channels: str) -> "Store":
         """A handle that sees only the events with these labels, and gives them to what it writes.

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from stemdb import _native
 from stemdb.cue import Between
-from stemdb.store import Path, native_path
+from stemdb.store import Path, Store, native_path
 
 
 @dataclass(slots=True)
@@ -49,9 +49,10 @@ def salvage(path: Path, target: Path) -> Findings:
     return _native.salvage(native_path(path), native_path(target))
 
 
-def backup(path: Path, target: Path) -> Contents:
-    """Writes a verified, compact copy. Writers may carry on meanwhile."""
-    return _native.backup(native_path(path), native_path(target))
+def backup(path: Path | Store, target: Path) -> Contents:
+    """Writes a verified, compact copy, also of a store in memory. Writers may carry on."""
+    source = path._store.get() if isinstance(path, Store) else native_path(path)
+    return _native.backup(source, native_path(target))
 
 
 def compact(path: Path) -> Compaction:

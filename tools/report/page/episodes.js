@@ -31,7 +31,8 @@ function labelRuns(chart) {
 
 // Ticks at round times of the clock, as seconds since the episode's start.
 function clockTicks(episode, {min, max}) {
-  const [hours, minutes, seconds] = episode.start.slice(11, 19).split(':').map(Number);
+  const [hours, minutes, seconds] = episode.start.includes('T') ?
+    episode.start.slice(11, 19).split(':').map(Number) : [0, 0, Math.floor(episode.epochSeconds)];
   const phase = hours * 3600 + minutes * 60 + seconds + ((episode.epochSeconds % 1) + 1) % 1;
   const step = [1, 5, 15, 60, 300, 900, 3600, 10800, 21600].find((each) => max - min <= 12 * each) ||
     86400 * Math.ceil((max - min) / 86400 / 8);
@@ -47,8 +48,9 @@ function drawHierarchy(parent, episode, timeZone) {
     level.runs.map((run) => ({...run, x: run.seconds, y: String(row)})));
   const length = runs.reduce((most, run) => Math.max(most, run.seconds[1]), 1);
   const day = length > 2 * 86400 ? {month: 'short', day: 'numeric'} : {};
-  const clock = (offset, exact) => new Date(Math.round((episode.epochSeconds + offset) * 1000))
-    .toLocaleString('en-GB',
+  const clock = (offset, exact) => timeZone === 'simulated' ?
+    `${Math.round((episode.epochSeconds + offset) * 1000) / 1000} s` :
+    new Date(Math.round((episode.epochSeconds + offset) * 1000)).toLocaleString('en-GB',
       {timeZone, ...day, hour: '2-digit', minute: '2-digit', second: exact ? '2-digit' : undefined});
   const datasets = sources.map((source, order) => ({
     label: source.legend,

@@ -9,7 +9,8 @@ Chart.defaults.plugins.legend.labels.boxWidth = 12;
 
 const data = JSON.parse(document.getElementById('data').textContent);
 const main = document.querySelector('main');
-const span = (data.span || []).map((time) => time.slice(0, 16).replace('T', ' '));
+const span = (data.span || []).map((time) =>
+  data.zone === 'simulated' ? `${time} s` : time.slice(0, 16).replace('T', ' '));
 const facts = [counted(data.events, 'event'), span.join(' to '), `${(data.fileBytes / 1e6).toFixed(1)} MB`];
 
 document.title = `${data.title}: stemdb report`;

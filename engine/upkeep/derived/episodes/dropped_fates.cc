@@ -11,7 +11,7 @@ using storage::Episode;
 
 DroppedFates::DroppedFates(episodes::EpisodeReader& reader, DeletionPlan& plan)
     : reader_(reader), plan_(plan), tally_(reader) {
-  if (plan.deletion.selection) filter_.emplace(reader.source(), *plan.deletion.selection);
+  if (plan.of_dropped) filter_.emplace(reader.source(), *plan.of_dropped);
 }
 
 void DroppedFates::decide(Erasure& erasure) {

@@ -40,7 +40,7 @@ class EpisodeEraser final : public Eraser {
   explicit EpisodeEraser(DeletionPlan& plan)
       : plan_(plan), reader_(plan.view), dropped_(reader_, plan) {
     if (plan.report.events != 0) affected_ = plan.doomed.events.starts();
-    if (const auto& selection = plan.deletion.selection) {
+    if (const auto& selection = plan.of_dropped) {
       affected_ = {std::min(affected_.from, selection->interval.from),
                    std::max(affected_.to, selection->interval.to)};
     }
@@ -98,7 +98,7 @@ class EpisodeEraser final : public Eraser {
 
   // Where events were dropped, mems are all that is left of them, so a selection takes mems too.
   void take_unsupported() {
-    const auto& selection = plan_.deletion.selection;
+    const auto& selection = plan_.of_dropped;
     const auto selected = selection ? selected_mems(*plan_.view, *selection) : std::set<EventId>{};
     reader_.episodes().for_each(affected_, [&](const Episode& episode, std::size_t /*bytes*/) {
       const Columns& columns = reader_.script_of(episode).columns;

@@ -1,0 +1,67 @@
+// Where a recorder's events arrive. Its mutex is never held for long, so that append never waits
+// for a question or a commit.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <optional>
+#include <variant>
+
+#include "stemdb/recorder.h"
+
+namespace stemdb::engine {
+
+/// Appended events, in order.
+struct Arrivals {
+  Arrivals() = default;
+  explicit Arrivals(Event event);
+  explicit Arrivals(Batch batch);
+
+  std::list<std::variant<Event, Batch>> entries;
+  std::uint64_t events = 0;
+  std::size_t bytes = 0;  ///< Of heap, roughly.
+};
+
+/// Safe to share between threads.
+class Intake {
+ public:
+  /// `hurry` asks for a commit now.
+  Intake(const RecorderOptions& options, std::function<void()> hurry);
+
+  /// Throws as Recorder::append does.
+  void add(Arrivals arrivals);
+  /// What has arrived since the last call. It counts as pending until note_committed().
+  [[nodiscard]] Arrivals take();
+
+  void note_committed(std::uint64_t events, std::size_t bytes);
+  void note_expired(std::uint64_t events);
+  /// For the next add() to throw.
+  void note_failure(const Error& error);
+  void set_closed(bool closed);
+
+  [[nodiscard]] RecorderStatus status() const;
+
+ private:
+  // These need the mutex.
+  void expect_ready();
+  void ask_for_commit();
+
+  const std::size_t capacity_;
+  const std::size_t early_bytes_;
+  const Duration wait_;
+  const std::function<void()> hurry_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  Arrivals fresh_;
+  std::size_t pending_bytes_ = 0;
+  RecorderStatus status_;
+  std::optional<Error> failure_;  // Since the last commit.
+  bool is_reported_ = false;
+  bool is_hurried_ = false;
+  bool is_closed_ = false;
+};
+
+}  // namespace stemdb::engine

@@ -1,0 +1,24 @@
+// Lets a command that would run for ever end in good order.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+namespace stemdb::tools {
+
+/// From its construction on, the first SIGINT, SIGTERM or SIGHUP is only noted. A second of the
+/// same kind ends the process, and one that was being ignored still is.
+class StopRequest {
+ public:
+  struct Stopped {};
+
+  StopRequest();
+
+  /// Throws Stopped a moment after such a signal, so that what is already in a pipe gets read.
+  void heed();
+
+ private:
+  std::optional<std::chrono::steady_clock::time_point> noticed_;
+};
+
+}  // namespace stemdb::tools
