@@ -11,9 +11,15 @@ namespace stemdb::engine {
 namespace {
 
 constexpr std::uint64_t least_max_size = 1'000'000;
-// Shares of max_size. The rest is for pages that await reuse, and gaps between them.
-constexpr double size_that_is_too_large = 0.7;
-constexpr double size_to_reach = 0.6;
+constexpr double share_after_making_room = 0.9;
+constexpr std::uint64_t least_blocks = 512;
+constexpr std::uint64_t least_block_weight = 16 << 10;
+
+// The rest of a file is pages that await reuse, and gaps between records. If those still make it
+// grow towards its limit, it holds less. A file that is far past the limit has gaps enough.
+double usable_share(double file_fullness) {
+  return file_fullness > 1.25 ? 0.6 : std::clamp(0.6 - 1.5 * (file_fullness - 0.8), 0.35, 0.6);
+}
 
 // A deletion reads the keys of the whole store, so events go in steps.
 Duration expiry_step(Duration max_age) {
@@ -41,22 +47,28 @@ Deletion oldest_events(const Reader& reader, std::uint64_t count) {
   return {.ids = reader.select(times_only()).next_batch(count).ids};
 }
 
-// Those of the first eighth of the episodes whose events have gone.
-std::optional<Selection> oldest_episodes(const std::shared_ptr<const View>& view) {
-  std::vector<Time> ends;
-  episodes::EpisodeReader{view}.episodes().for_each(
-      {}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
-        if (episode.events_dropped) ends.push_back(episode.span.to);
-      });
-  if (ends.empty()) return std::nullopt;
-  std::ranges::sort(ends);
-  return Selection{{.to = ends[ends.size() / 8]}};
+std::uint64_t bytes_in_blocks(std::shared_ptr<const View> view) {
+  std::uint64_t bytes = 0;
+  for (const ChannelInfo& channel : Access::snapshot(std::move(view)).info().channels)
+    bytes += channel.bytes;
+  return bytes;
 }
 
-bool is_mostly_events(const Reader& reader, std::uint64_t live_bytes) {
+// The first eighth of the episodes whose events have gone, if those take more room than the events.
+std::optional<Selection> excess_episodes(const std::shared_ptr<const View>& view) {
+  std::vector<Time> ends;
   std::uint64_t bytes = 0;
-  for (const ChannelInfo& channel : reader.info().channels) bytes += channel.bytes;
-  return 2 * bytes >= live_bytes;
+  episodes::EpisodeReader{view}.episodes().for_each(
+      {}, [&](const storage::Episode& episode, std::size_t own_bytes) {
+        if (!episode.events_dropped) return;
+        ends.push_back(episode.span.to);
+        bytes += own_bytes;
+      });
+  if (ends.empty() ||
+      bytes + bytes_in_blocks(view->of(storage::TableId::mems)) < bytes_in_blocks(view))
+    return std::nullopt;
+  std::ranges::sort(ends);
+  return Selection{{.to = ends[ends.size() / 8]}};
 }
 
 }  // namespace
@@ -93,15 +105,23 @@ std::optional<Time> Expiry::age_limit() const {
   return limit - Duration{1};
 }
 
-bool Expiry::is_too_large() const {
-  if (!retention_.max_size) return false;
+double Expiry::excess() const {
   const std::uint64_t live = database_.medium().live_bytes();
-  return live > irreducible_bytes_ &&
-         static_cast<double>(live) >
-             size_that_is_too_large * static_cast<double>(*retention_.max_size);
+  if (!retention_.max_size || live <= irreducible_bytes_) return 0;
+  const auto most = static_cast<double>(*retention_.max_size);
+  const storage::File* file = database_.medium().file();
+  const double usable =
+      most * (file != nullptr ? usable_share(static_cast<double>(file->size()) / most) : 1);
+  if (static_cast<double>(live) <= usable) return 0;
+  return 1 - share_after_making_room * usable / static_cast<double>(live);
 }
 
-bool Expiry::is_due() const { return is_too_large() || age_limit(); }
+std::size_t Expiry::max_block_weight() const {
+  return std::max<std::uint64_t>(retention_.max_size.value_or(SIZE_MAX) / least_blocks,
+                                 least_block_weight);
+}
+
+bool Expiry::is_due() const { return excess() > 0 || age_limit(); }
 
 std::uint64_t Expiry::run(Writer& writer) {
   const auto limit = age_limit();
@@ -109,7 +129,7 @@ std::uint64_t Expiry::run(Writer& writer) {
   if (limit) {
     deleted = expire(
         writer, {{.to = *limit}, Cue{}.unless(Cue{}.during(*limit + Duration{1}, latest_time))});
-  } else if (is_too_large()) {
+  } else if (excess() > 0) {
     deleted = make_room(writer);
     if (deleted.empty()) irreducible_bytes_ = database_.medium().live_bytes();
   }
@@ -121,18 +141,13 @@ std::uint64_t Expiry::run(Writer& writer) {
 Deleted Expiry::make_room(Writer& writer) const {
   const auto view = database_.view();
   const Snapshot before = Access::snapshot(view);
-  const std::uint64_t live = database_.medium().live_bytes();
-  if (!is_mostly_events(before, live)) {
-    if (const auto old = oldest_episodes(view)) {
-      if (Deleted deleted = delete_events(writer, {.selection = old}); !deleted.empty())
-        return deleted;
-    }
+  if (const auto old = excess_episodes(view)) {
+    if (Deleted deleted = delete_events(writer, {.selection = old}); !deleted.empty())
+      return deleted;
   }
   if (before.size() == 0) return {};
-  const double excess =
-      1 - size_to_reach * static_cast<double>(*retention_.max_size) / static_cast<double>(live);
   const Deletion oldest =
-      oldest_events(before, std::ceil(excess * static_cast<double>(before.size())));
+      oldest_events(before, std::ceil(excess() * static_cast<double>(before.size())));
   if (oldest.selection && retention_.keep_episodes) {
     if (Deleted deleted = expire(writer, *oldest.selection); !deleted.empty()) return deleted;
   }

@@ -13,6 +13,8 @@ class Expiry {
   /// Throws invalid_argument if the store cannot be kept that way. It must outlive this object.
   Expiry(const Database& database, const Retention& retention);
 
+  /// For the recorder's writes, so that the space which old events leave suits the new ones.
+  [[nodiscard]] std::size_t max_block_weight() const;
   /// It is cheap.
   [[nodiscard]] bool is_due() const;
   /// Takes one step, in a write that is otherwise empty, and commits. Returns how many events went.
@@ -21,7 +23,8 @@ class Expiry {
  private:
   /// Events that ended by then are too old. Empty unless it is time to look for them.
   [[nodiscard]] std::optional<Time> age_limit() const;
-  [[nodiscard]] bool is_too_large() const;
+  /// The share of the store that must go for its size, or 0.
+  [[nodiscard]] double excess() const;
   Deleted make_room(Writer& writer) const;
   Deleted expire(Writer& writer, Selection old) const;
 

@@ -104,8 +104,9 @@ class Recording {
   }
 
   [[nodiscard]] Writer begin_write(const storage::Patience& patience) const {
-    return Access::writer(
-        std::make_unique<Transaction>(std::make_unique<Draft>(database_, patience)));
+    auto draft = std::make_unique<Draft>(database_, patience);
+    draft->records().limit_block_weight(expiry_.max_block_weight());
+    return Access::writer(std::make_unique<Transaction>(std::move(draft)));
   }
 
   // Commits, and then applies the retention. False if `begin` gave no writer.

@@ -22,7 +22,7 @@ struct Retention {
   /// The oldest, so that the file stays within about so many bytes. At least a million.
   std::optional<std::uint64_t> max_size{};
   /// First consolidates them by the latest script, and keeps their episodes. Under `max_size` the
-  /// oldest of those go too, once events are less than half of the store.
+  /// oldest of those go too, once they take more room than the events.
   bool keep_episodes = false;
 };
 

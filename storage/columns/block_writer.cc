@@ -12,9 +12,6 @@
 namespace stemdb::storage {
 namespace {
 
-// Bounds a block that has many large columns.
-constexpr double max_block_weight = 8 << 20;
-
 template <class Has>
 void add_presence(StripWriter& strips, RowRange range, std::size_t present, Has has) {
   std::vector<std::uint64_t> words(present == range.size() ? 0 : divide_up(range.size(), 64));
@@ -38,9 +35,10 @@ void add_durations(StripWriter& strips, const Rows& rows, RowRange range) {
 
 }  // namespace
 
-double fullness(const Rows& rows, const Layout& layout, RowRange range) {
-  double share = std::max(static_cast<double>(range.size()) / max_block_rows,
-                          static_cast<double>(rows.weight(range)) / max_block_weight);
+double fullness(const Rows& rows, const Layout& layout, RowRange range, std::size_t max_weight) {
+  double share =
+      std::max(static_cast<double>(range.size()) / max_block_rows,
+               static_cast<double>(rows.weight(range)) / static_cast<double>(max_weight));
   for (std::size_t i = 0; i < layout.size(); ++i) {
     share = std::max(share, static_cast<double>(rows.columns[i].bytes(range).size()) /
                                 static_cast<double>(codec_for(layout[i].shape).max_bytes));

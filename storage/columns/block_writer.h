@@ -8,7 +8,7 @@
 namespace stemdb::storage {
 
 /// How much of a block the rows would fill: by their number, or by their largest column.
-double fullness(const Rows& rows, const Layout& layout, RowRange range);
+double fullness(const Rows& rows, const Layout& layout, RowRange range, std::size_t max_weight);
 
 /// What trying every choice found in one block. It is a fair guess for the next few.
 struct Survey {

@@ -5,6 +5,7 @@
 // a new seal. If it never comes, the next writer removes them.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -32,6 +33,13 @@ class RecordWriter final : public RecordSource {
   /// The root as last committed.
   [[nodiscard]] ByteView root() const { return root_; }
 
+  /// The most decoded bytes that a new block of several rows may have. LMDB needs a run of free
+  /// pages for each record, so a file that must stay small needs small blocks.
+  [[nodiscard]] std::size_t max_block_weight() const { return max_block_weight_; }
+  void limit_block_weight(std::size_t bytes) {
+    max_block_weight_ = std::min(max_block_weight_, bytes);
+  }
+
   /// The record is valid until it is dropped, or until the next checkpoint.
   [[nodiscard]] Record get(Ref ref) const override;
   Ref put(ByteView head, ByteView payload = {});
@@ -57,6 +65,8 @@ class RecordWriter final : public RecordSource {
   std::uint32_t version_ = stored_->seal().version;     // Staging leaves it as it is.
   std::uint64_t first_key_ = stored_->seal().next_key;  // Records below it are published.
   std::uint64_t next_key_ = first_key_;
+
+  std::size_t max_block_weight_ = std::size_t{8} << 20;
 
   HeapRecords waiting_;
   mutable VerifiedMemo waiting_memo_;

@@ -30,14 +30,13 @@ RunBuilder::RunBuilder(RecordWriter& writer, const Layout& layout)
 void RunBuilder::add(const Rows& rows, RowRange range) {
   while (range.size() != 0) {
     const std::size_t end = fit(rows, range);
-    if (rows_.empty() && fullness(rows, layout_, range) >= 2) {
+    if (rows_.empty() && fullness(rows, range) >= 2) {
       range.begin = write_start(rows, {range.begin, end});
       continue;
     }
     const std::size_t waiting = rows_.size();
     rows_.append(rows, RowRange{range.begin, end});
-    if (fullness(rows_, layout_, {0, rows_.size()}) + fullness(rows, layout_, {end, range.end}) <
-        2) {
+    if (fullness(rows_, {0, rows_.size()}) + fullness(rows, {end, range.end}) < 2) {
       range.begin = end;
       continue;
     }
@@ -57,7 +56,7 @@ void RunBuilder::add(KeyedSubtree subtree) {
 }
 
 bool RunBuilder::can_add(std::uint32_t height) const {
-  if (!rows_.empty() && fullness(rows_, layout_, rows_.all()) < 0.5) return false;
+  if (!rows_.empty() && fullness(rows_, rows_.all()) < 0.5) return false;
   bool carry = !rows_.empty();
   for (std::size_t level = 0; level < height; ++level) {
     const std::size_t count =
@@ -81,14 +80,18 @@ std::optional<Subtree> RunBuilder::finish() {
   return std::nullopt;
 }
 
+double RunBuilder::fullness(const Rows& rows, RowRange range) const {
+  return storage::fullness(rows, layout_, range, writer_.max_block_weight());
+}
+
 // The end of the longest start of `range` that fits a block. One row always does.
 std::size_t RunBuilder::fit(const Rows& rows, RowRange range) const {
   std::size_t fits = range.begin + 1;
   std::size_t limit = std::min(range.end, range.begin + max_block_rows);
-  if (fullness(rows, layout_, {range.begin, limit}) <= 1) return limit;
+  if (fullness(rows, {range.begin, limit}) <= 1) return limit;
   while (fits + 1 < limit) {
     const std::size_t middle = (fits + limit) / 2;
-    (fullness(rows, layout_, {range.begin, middle}) <= 1 ? fits : limit) = middle;
+    (fullness(rows, {range.begin, middle}) <= 1 ? fits : limit) = middle;
   }
   return fits;
 }
@@ -121,7 +124,7 @@ std::size_t RunBuilder::write_start(const Rows& rows, RowRange range, bool may_l
 
 void RunBuilder::flush_rows(bool evenly) {
   for (RowRange rest = rows_.all(); rest.size() != 0;) {
-    const auto blocks = static_cast<std::size_t>(std::ceil(fullness(rows_, layout_, rest)));
+    const auto blocks = static_cast<std::size_t>(std::ceil(fullness(rows_, rest)));
     const std::size_t share = evenly ? divide_up(rest.size(), blocks) : rest.size();
     const std::size_t end = fit(rows_, {rest.begin, rest.begin + share});
     rest.begin = write_start(rows_, {rest.begin, end}, !evenly && end != rest.end);

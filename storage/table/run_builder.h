@@ -27,6 +27,7 @@ class RunBuilder {
   std::optional<Subtree> finish();
 
  private:
+  [[nodiscard]] double fullness(const Rows& rows, RowRange range) const;
   [[nodiscard]] std::size_t fit(const Rows& rows, RowRange range) const;
   /// Makes a block of `range`, which fits one, or of its start. Returns where that ends.
   std::size_t write_start(const Rows& rows, RowRange range, bool may_leave_rows = true);

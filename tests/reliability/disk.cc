@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <span>
@@ -18,7 +19,7 @@ namespace {
 using Kind = DiskCall::Kind;
 
 DiskWatch::Handler watcher;
-bool watching = false;
+std::atomic<bool> watching = false;
 
 template <class... Args>
 long intercept(const DiskCall& call, long number, Args... args) {

@@ -17,7 +17,7 @@ struct DiskCall {
 };
 
 /// While one lives, it gets each call, and a function that really makes it. It returns 0, or the
-/// errno with which the call then fails. For one thread.
+/// errno with which the call then fails. Only one thread at a time may call the disk.
 class DiskWatch {
  public:
   using Handler = std::function<int(const DiskCall& call, const std::function<void()>& perform)>;

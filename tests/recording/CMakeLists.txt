@@ -1,0 +1,1 @@
+stemdb_add_test(recording)
