@@ -94,7 +94,7 @@ Expiry::Expiry(const Database& database, const Retention& retention)
 std::optional<Time> Expiry::age_limit() const {
   if (!retention_.max_age) return std::nullopt;
   const auto view = database_.view();
-  Selection newest_first = times_only({.to = now()});
+  Selection newest_first = times_only({.to = view->source().present()});
   newest_first.reverse = true;
   const auto newest = Access::snapshot(view).select(newest_first).next();
   if (!newest) return std::nullopt;
