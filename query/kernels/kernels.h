@@ -110,6 +110,18 @@ struct LaneGroup {
 using ResonanceKernel = std::uint32_t (*)(const float* weights, const float* input,
                                           const LaneGroup* groups, std::size_t group_count);
 
+/// Sketches are bytes on a circle of 256, where distances go the shorter way round. They are padded
+/// to multiples of these.
+inline constexpr std::size_t point_sketch_unit = 8;
+inline constexpr std::size_t box_sketch_unit = 64;
+
+/// Boxes of `length` bytes each. Every part runs upwards from its corner by its width.
+struct SketchedBoxes {
+  const std::uint8_t* corners;
+  const std::uint8_t* widths;  ///< Null if all are 0.
+  std::size_t length;
+};
+
 struct Kernels {
   const char* name;
 
@@ -132,6 +144,14 @@ struct Kernels {
                    std::int32_t* sums);
 
   ResonanceKernel resonate;
+  /// Bit j is set if the distances of point j from the input sum to at most `limit`, and may be set
+  /// if some of them are large. Both go axis by axis, with `resonance_width` bytes to an axis.
+  std::uint32_t (*near_points)(const std::uint8_t* points, const std::uint8_t* input,
+                               std::size_t axes, std::uint16_t limit);
+  /// Takes from `room[j]`, for each bit j of `picked`, what each part of box j lies further than 1
+  /// from the input. Returns those with 0 or more left, and leaves the others' room undefined.
+  std::uint32_t (*near_boxes)(const SketchedBoxes& boxes, const std::uint8_t* input,
+                              std::uint32_t picked, std::int32_t* room);
 };
 
 extern const Kernels avx512_kernels;

@@ -30,6 +30,8 @@ struct Avx2 {
         _mm256_madd_epi16(_mm256_and_si256(bytes, _mm256_set1_epi16(0xFF)), load(even)),
         _mm256_madd_epi16(_mm256_srli_epi16(bytes, 8), load(odd)));
   }
+  static __m256i add_bytes(__m256i bytes) { return _mm256_sad_epu8(bytes, _mm256_setzero_si256()); }
+  static __m256i magnitude(__m256i bytes) { return _mm256_abs_epi8(bytes); }
   static std::int32_t sum(__m256i values) {
     __m128i half =
         _mm_add_epi32(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1));

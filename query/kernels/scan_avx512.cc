@@ -20,6 +20,8 @@ struct Avx512 {
                           _mm512_loadu_si512(even)),
         _mm512_madd_epi16(_mm512_srli_epi16(bytes, 8), _mm512_loadu_si512(odd)));
   }
+  static __m512i add_bytes(__m512i bytes) { return _mm512_sad_epu8(bytes, _mm512_setzero_si512()); }
+  static __m512i magnitude(__m512i bytes) { return _mm512_abs_epi8(bytes); }
   static std::int32_t sum(__m512i values) { return _mm512_reduce_add_epi32(values); }
 };
 

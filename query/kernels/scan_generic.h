@@ -281,8 +281,8 @@ struct Scan {
   }
 
   static constexpr Kernels table(const char* name) {
-    return {name,  labels, axes,     apply_all<WordTest>, sphere, charge, within,
-            least, dot,    distance, resonate<Cpu>};
+    return {name,  labels, axes,     apply_all<WordTest>, sphere,           charge,         within,
+            least, dot,    distance, resonate<Cpu>,       near_points<Cpu>, near_boxes<Cpu>};
   }
 };
 

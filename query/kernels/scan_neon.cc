@@ -33,6 +33,12 @@ struct Neon {
     return vaddq_s32(products(vandq_u16(pairs, vdupq_n_u16(0xFF)), even),
                      products(vshrq_n_u16(pairs, 8), odd));
   }
+  static int32x4_t add_bytes(uint8x16_t bytes) {
+    return vreinterpretq_s32_u32(vpaddlq_u16(vpaddlq_u8(bytes)));
+  }
+  static uint8x16_t magnitude(uint8x16_t bytes) {
+    return vreinterpretq_u8_s8(vabsq_s8(vreinterpretq_s8_u8(bytes)));
+  }
   static std::int32_t sum(int32x4_t values) { return vaddvq_s32(values); }
 };
 

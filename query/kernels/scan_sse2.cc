@@ -27,6 +27,10 @@ struct Sse2 {
     return _mm_add_epi32(_mm_madd_epi16(_mm_and_si128(bytes, _mm_set1_epi16(0xFF)), load(even)),
                          _mm_madd_epi16(_mm_srli_epi16(bytes, 8), load(odd)));
   }
+  static __m128i add_bytes(__m128i bytes) { return _mm_sad_epu8(bytes, _mm_setzero_si128()); }
+  static __m128i magnitude(__m128i bytes) {
+    return _mm_min_epu8(bytes, _mm_sub_epi8(_mm_setzero_si128(), bytes));
+  }
   static std::int32_t sum(__m128i values) {
     values = _mm_add_epi32(values, _mm_srli_si128(values, 8));
     return _mm_cvtsi128_si32(_mm_add_epi32(values, _mm_srli_si128(values, 4)));

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "storage/derived/node_codes.h"
 #include "storage/records/record.h"
 
 namespace stemdb::storage {
@@ -20,6 +21,9 @@ struct FieldHeader {
   std::vector<double> origins{};  ///< Of the search tree's lanes, in scales. NaN until needed.
   /// The sum of the nodes' events. Format 1 does not have it.
   std::optional<std::uint64_t> members = 0;
+  bool sketched = false;  ///< Wide channels have sketches in the leaves, and no lanes.
+  bool rounded = false;   ///< The unit vectors of wide float32 channels are rounded to float32.
+  bool outsized = false;  ///< Some node was copied in that its field could not have learned.
 };
 
 struct NodeLabel {
@@ -49,12 +53,26 @@ struct NodePage {
   std::vector<NodeRecord> nodes{};
 };
 
+/// One wide channel of a leaf's nodes.
+struct LeafSketches {
+  std::uint32_t unseen = 0;            ///< A bit for each entry.
+  SketchCodes sums{};                  ///< Axis by axis, the page's `capacity` to an axis.
+  std::vector<std::uint32_t> sizes{};  ///< These three go entry by entry.
+  SketchCodes corners{};
+  SketchCodes widths{};  ///< Empty if all are 0.
+
+  bool operator==(const LeafSketches&) const = default;
+};
+
 struct NodeIndexPage {
   static constexpr std::size_t capacity = 32;
 
   std::uint32_t height = 0;  ///< At 0 the entries are nodes; above, pages.
   std::vector<std::uint32_t> entries{};
-  std::vector<float> weights{};  ///< Lane by lane, `capacity` to a lane.
+  std::vector<float> weights{};          ///< Lane by lane, `capacity` to a lane.
+  std::vector<LeafSketches> sketches{};  ///< None above the leaves.
+
+  bool operator==(const NodeIndexPage&) const = default;
 };
 
 Bytes encode(const FieldHeader& header);
@@ -65,5 +83,7 @@ Bytes encode(const NodeIndexPage& page);
 void decode(const Record& record, FieldHeader& header);
 void decode(const Record& record, NodePage& page);
 void decode(const Record& record, NodeIndexPage& page);
+/// One node of a page. Past the page's end, it is as if removed.
+void decode(const Record& record, std::size_t position, NodeRecord& node);
 
 }  // namespace stemdb::storage

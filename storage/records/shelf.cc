@@ -47,7 +47,9 @@ std::optional<std::uint64_t> first_from(const RecordSource& records, Ref ref, st
   if (!ref || prefix < least >> height * bits_per_level) return std::nullopt;
   if (height == 0) return prefix;
   const auto children = view_directory(records, ref);
-  for (std::size_t slot = 0; slot < children.size(); ++slot) {
+  const bool holds_least = prefix == least >> height * bits_per_level;
+  for (std::size_t slot = holds_least ? slot_of(least, height) : 0; slot < children.size();
+       ++slot) {
     if (const auto found = first_from(records, storage::load(children[slot]), height - 1,
                                       prefix * fanout + slot, least))
       return found;
@@ -113,6 +115,8 @@ void ShelfWriter::erase(std::uint64_t index) {
   writer_->drop(old);
   changes_[index] = {};
 }
+
+void ShelfWriter::checkpoint() { writer_->checkpoint(); }
 
 ShelfRoot ShelfWriter::flush() {
   if (changes_.empty()) return root_;

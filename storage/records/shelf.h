@@ -52,6 +52,8 @@ class ShelfWriter : public Shelf {
   /// Replaces and drops any record that was there.
   void put(std::uint64_t index, ByteView head, ByteView payload = {});
   void erase(std::uint64_t index);
+  /// As RecordWriter::checkpoint().
+  void checkpoint();
 
   /// Writes the directories that changed. The writer remains usable.
   ShelfRoot flush();

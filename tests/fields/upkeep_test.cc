@@ -115,7 +115,8 @@ TEST_CASE_FIXTURE(Small, "verification finds records that disagree") {
       [&](const std::function<void(fields::FieldPages&)>& spoil) -> std::string {
     commit(store, [&](engine::Draft& draft) {
       const Schema& schema = draft.catalog().schema;
-      fields::FieldPages pages(draft.shelf(fields::shelf_of(2)), {schema, schema.fields[0]}, 0);
+      fields::Layout layout{schema, schema.fields[0]};
+      fields::FieldPages pages(draft.shelf(fields::shelf_of(2)), layout, 0);
       spoil(pages);
       pages.flush();
     });

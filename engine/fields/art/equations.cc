@@ -18,27 +18,51 @@ struct Norms {
   double match = 0;
 };
 
-Norms box_norms(const Slot& slot, const double* bounds, const Reading& reading) {
+// The size in scales of a box that has grown to hold the point `x`. It may stop short at anything
+// above `enough`.
+double grown_size(const Slot& slot, const double* bounds, const double* x, double enough) {
   double size = 0;
-  double grown = 0;
+  if (slot.periods.empty()) {
+    for (std::size_t part = 0; part < slot.parts() && size <= enough; ++part) {
+      size += (std::max(bounds[2 * part + 1], x[part]) - std::min(bounds[2 * part], x[part])) /
+              slot.scales[part];
+    }
+    return size;
+  }
   std::array<double, 2> unit{1, 1};  // Of the first part, and of the others.
-  std::array<double, 2> grown_unit = unit;
   if (slot.source == Source::place) {
-    const double latitude = reading.numbers[0];
-    unit = metres_per_degree(bounds[0], bounds[1]);
-    grown_unit = metres_per_degree(std::min(bounds[0], latitude), std::max(bounds[1], latitude));
+    unit = metres_per_degree(std::min(bounds[0], x[0]), std::max(bounds[1], x[0]));
   }
   for (std::size_t part = 0; part < slot.parts(); ++part) {
-    const double low = bounds[2 * part];
-    const double high = bounds[2 * part + 1];
-    const double x = nearest_turn(slot, part, bounds, reading.numbers[part]);
-    size += (high - low) * unit[part == 0 ? 0 : 1] / slot.scales[part];
-    grown +=
-        (std::max(high, x) - std::min(low, x)) * grown_unit[part == 0 ? 0 : 1] / slot.scales[part];
+    const double turned = nearest_turn(slot, part, bounds, x[part]);
+    size += (std::max(bounds[2 * part + 1], turned) - std::min(bounds[2 * part], turned)) *
+            unit[part == 0 ? 0 : 1] / slot.scales[part];
   }
+  return size;
+}
+
+double box_size(const Slot& slot, const double* bounds) {
+  const auto unit = slot.source == Source::place ? metres_per_degree(bounds[0], bounds[1])
+                                                 : std::array<double, 2>{1, 1};
+  double size = 0;
+  for (std::size_t part = 0; part < slot.parts(); ++part) {
+    size += (bounds[2 * part + 1] - bounds[2 * part]) * unit[part == 0 ? 0 : 1] / slot.scales[part];
+  }
+  return size;
+}
+
+// No box or arc that is larger passes the vigilance, however the match is rounded.
+double largest_size(const Slot& slot) {
+  return (1 - slot.vigilance + 1e-10) * static_cast<double>(slot.parts());
+}
+
+// Where the match fails, it only says so.
+Norms box_norms(const Slot& slot, const double* bounds, const Reading& reading) {
   const auto parts = static_cast<double>(slot.parts());
+  const double grown = grown_size(slot, bounds, reading.numbers.data(), largest_size(slot));
   const double overlap = std::max(0.0, parts - grown);
-  return {overlap, std::max(0.0, parts - size), overlap / parts};
+  if (overlap / parts < slot.vigilance) return {};
+  return {overlap, std::max(0.0, parts - box_size(slot, bounds)), overlap / parts};
 }
 
 // What an arc must grow by to reach a time: positive at its end, negative at its start.
@@ -179,6 +203,21 @@ bool learn(const Layout& layout, NodeRecord& node, const Input& input) {
     }
   }
   return changed;
+}
+
+bool is_outsized(const Layout& layout, const NodeRecord& node) {
+  return std::ranges::any_of(layout.slots, [&](const Slot& slot) {
+    if (!has_seen(node, slot)) return false;
+    const double* bounds = bounds_of(node, slot);
+    if (slot.shape != Shape::labels) {
+      const double size =
+          slot.shape == Shape::box ? box_size(slot, bounds) : bounds[1] / day_length;
+      return slot.vigilance > 0 && (size < 0 || size > largest_size(slot));
+    }
+    double sum = 0;
+    for (const NodeLabel& label : labels_of(node, slot)) sum += label.weight;
+    return sum > bounds[0] || (slot.source != Source::set && sum > 1);
+  });
 }
 
 bool forget_labels(const Layout& layout, NodeRecord& node, const LabelTest& is_gone) {

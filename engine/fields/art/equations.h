@@ -49,6 +49,9 @@ std::optional<double> choice_if_matching(const Layout& layout, const NodeRecord&
 /// Moves the node's weights towards the input. Returns false if none of them changed.
 bool learn(const Layout& layout, NodeRecord& node, const Input& input);
 
+/// Whether the node holds more than learning allows, as one from an edited archive may.
+bool is_outsized(const Layout& layout, const NodeRecord& node);
+
 using LabelTest = std::function<bool(const Slot& slot, std::uint32_t code)>;
 
 /// Takes the labels that `is_gone` picks from a node. Returns whether there were any.

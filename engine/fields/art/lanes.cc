@@ -18,6 +18,8 @@ constexpr double largest_position = 1e30;
 // An origin keeps single precision useful far from 0. It is coarse so as to reveal no event.
 constexpr double origin_step = 64;
 
+bool has_lanes(const Slot& slot) { return slot.vigilance > 0 && !slot.sketched; }
+
 std::uint32_t axes_of(const Slot& slot) {
   if (slot.shape == Shape::box) return slot.source == Source::place ? 3 : slot.parts();
   return slot.shape == Shape::arc || slot.source == Source::set ? 2 : 1;
@@ -85,9 +87,16 @@ bool admits_only_equals(const Slot& slot, std::span<const NodeLabel> labels) {
 
 }  // namespace
 
+std::size_t lane_count(const Layout& layout) {
+  std::size_t count = 0;
+  for (const Slot& slot : layout.slots) count += has_lanes(slot) ? 2 * axes_of(slot) : 0;
+  return count;
+}
+
 Lanes::Lanes(const Layout& layout, std::span<double> origins) : origins_(origins) {
   for (const Slot& slot : layout.slots) {
-    if (slot.vigilance > 0) bands_.push_back({&slot, {0, 2 * axes_of(slot), 0}});
+    if (slot.sketched) sketched_.push_back(&slot);
+    if (has_lanes(slot)) bands_.push_back({&slot, {0, 2 * axes_of(slot), 0}});
   }
   std::ranges::stable_sort(bands_, {}, [](const Band& band) { return band.group.count; });
   for (Band& band : bands_) {
@@ -110,6 +119,11 @@ void Lanes::encode_box(const Slot& slot, std::size_t part, double low, double hi
     low = std::min(first, second);
     high = std::max(first, second);
   }
+  encode_range(slot, part, low, high, outwards, lanes);
+}
+
+void Lanes::encode_range(const Slot& slot, std::size_t part, double low, double high,
+                         double outwards, float* lanes) {
   double& origin = origins_[slot.first_part + part];
   const auto place = [&](double value, double direction) {
     const double scaled =
@@ -125,6 +139,12 @@ void Lanes::encode_box(const Slot& slot, std::size_t part, double low, double hi
 void Lanes::encode(const Input& input, Probe& probe) {
   probe.lanes.resize(2 * radii_.size());
   probe.groups.clear();
+  probe.sketches.resize(sketched_.size());
+  for (std::size_t i = 0; i < sketched_.size(); ++i) {
+    const Reading& reading = input[sketched_[i]->position];
+    probe.sketches[i].present = reading.present;
+    if (reading.present) sketch_point(*sketched_[i], reading.numbers, probe.sketches[i]);
+  }
   for (const Band& band : bands_) {
     const Slot& slot = *band.slot;
     const Reading& reading = input[slot.position];
@@ -148,13 +168,16 @@ void Lanes::encode(const Input& input, Probe& probe) {
   }
 }
 
-void Lanes::encode(const NodeRecord& node, std::vector<float>& all_lanes) {
-  all_lanes.assign(2 * radii_.size(), any_value);
+void Lanes::encode(const NodeRecord& node, NodeKey& key) {
+  key.sketches.resize(sketched_.size());
+  for (std::size_t i = 0; i < sketched_.size(); ++i)
+    sketch_node(*sketched_[i], node, key.sketches[i]);
+  key.lanes.assign(2 * radii_.size(), any_value);
   for (const Band& band : bands_) {
     const Slot& slot = *band.slot;
     if (!has_seen(node, slot)) continue;
     const double* bounds = bounds_of(node, slot);
-    float* lanes = &all_lanes[band.group.first];
+    float* lanes = &key.lanes[band.group.first];
     if (slot.shape == Shape::arc) {
       encode_arc(bounds[0], bounds[1], lanes);
     } else if (slot.source == Source::place) {
@@ -173,6 +196,44 @@ void Lanes::encode(const NodeRecord& node, std::vector<float>& all_lanes) {
       }
     }
   }
+}
+
+std::optional<query::LaneGroup> Lanes::group_of(const Slot& slot) const {
+  const auto band = std::ranges::find(bands_, &slot, &Band::slot);
+  return band == bands_.end() ? std::nullopt : std::optional{band->group};
+}
+
+std::vector<float> Lanes::encode(const Slot& slot, const BoxTerm& box) {
+  std::vector<float> lanes(2 * slot.parts(), -any_value);
+  for (std::size_t part = 0; part < box.parts.size(); ++part) {
+    const std::optional<Range>& range = box.parts[part];
+    if (!range) continue;
+    const double period = slot.period(part);
+    if (period == 0) {
+      encode_box(slot, part, range->low, range->high, -1, &lanes[2 * part]);
+    } else if (range->high - range->low < period) {
+      // No angle of the range is further from its middle than half its length.
+      const double low = query::wrapped(range->low, period);
+      const double high = query::wrapped(range->high, period);
+      const double half = (high - low) / 2 + (high < low ? period / 2 : 0);
+      const double middle = std::abs(query::wrapped(low + half, period));
+      const double reach = half + period * 0x1p-48;
+      encode_range(slot, part, middle - reach, middle + reach, -1, &lanes[2 * part]);
+    }
+  }
+  return lanes;
+}
+
+std::vector<float> Lanes::encode(const Slot& slot, GeoPoint point) {
+  std::vector<float> lanes(2 * axes_of(slot));
+  encode_place(slot, point.latitude, point.longitude, -1, lanes.data());
+  return lanes;
+}
+
+std::vector<float> Lanes::encode(double time_of_day) {
+  std::vector<float> lanes(4);
+  encode_arc(time_of_day, 0, lanes.data());
+  return lanes;
 }
 
 bool Lanes::may_cover(std::span<const float> above, std::span<const float> below) const {

@@ -3,13 +3,17 @@
 // Each axis has two lanes, (low, -high) for a node and (v, -v) for an input: complement coding
 // without the constant, so no range is needed. The coding never rejects a node that matches. And
 // since a node only ever becomes harder to match, the lanes it had earlier never reject it either.
+// A slot at vigilance 0 has no lanes, and a wide one has a sketch instead.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/fields/art/equations.h"
+#include "engine/fields/art/sketch.h"
 #include "query/kernels/kernels.h"
+#include "stemdb/cue.h"
 
 namespace stemdb::engine::fields {
 
@@ -20,7 +24,18 @@ inline constexpr float any_value = 1e31F;
 struct Probe {
   std::vector<float> lanes{};
   std::vector<query::LaneGroup> groups{};
+  std::vector<SketchProbe> sketches{};  ///< One for each sketched slot.
 };
+
+/// A node as a leaf of the tree holds it.
+struct NodeKey {
+  std::vector<float> lanes{};
+  std::vector<Sketch> sketches{};  ///< One for each sketched slot.
+
+  bool operator==(const NodeKey&) const = default;
+};
+
+std::size_t lane_count(const Layout& layout);
 
 class Lanes {
  public:
@@ -32,7 +47,15 @@ class Lanes {
   [[nodiscard]] const std::vector<float>& radii() const { return radii_; }
 
   void encode(const Input& input, Probe& probe);
-  void encode(const NodeRecord& node, std::vector<float>& lanes);
+  void encode(const NodeRecord& node, NodeKey& key);
+
+  /// Empty if the slot has no lanes.
+  [[nodiscard]] std::optional<query::LaneGroup> group_of(const Slot& slot) const;
+  /// A cue in the lanes of one slot. What the two lanes of an axis exceed a node's by is at most
+  /// the node's size and its gap from the cue on that axis.
+  std::vector<float> encode(const Slot& slot, const BoxTerm& box);
+  static std::vector<float> encode(const Slot& slot, GeoPoint point);
+  static std::vector<float> encode(double time_of_day);
 
   /// Whether the lanes of a page could stand above those of an entry in it.
   [[nodiscard]] bool may_cover(std::span<const float> above, std::span<const float> below) const;
@@ -45,9 +68,12 @@ class Lanes {
 
   void encode_box(const Slot& slot, std::size_t part, double low, double high, double outwards,
                   float* lanes);
+  void encode_range(const Slot& slot, std::size_t part, double low, double high, double outwards,
+                    float* lanes);
 
   std::span<double> origins_;
   std::vector<Band> bands_;  // Narrowest first, so that the kernel gives up early.
+  std::vector<const Slot*> sketched_;
   std::vector<float> radii_;
   std::vector<std::uint32_t> codes_;
 };

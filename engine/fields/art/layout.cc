@@ -3,12 +3,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "query/kinds/kind.h"
 #include "query/source/zone.h"
+#include "storage/columns/layout.h"
 
 namespace stemdb::engine::fields {
 namespace {
+
+// Part of the file format.
+constexpr std::size_t least_wide_parts = 32;
 
 double one_or_each(const std::vector<double>& values, std::size_t index) {
   return values[values.size() == 1 ? 0 : index];
@@ -23,6 +28,7 @@ Slot numeric_slot(const Channel& channel) {
   } else if (channel.metric == Metric::cosine) {
     // No two unit vectors are further apart than this in the mean of their parts.
     slot.source = Source::direction;
+    slot.rounded = parts >= least_wide_parts && channel.precision == Precision::float32;
     slot.scales.assign(parts, 2 / std::sqrt(static_cast<double>(parts)));
   } else if (channel.value_type() == ValueType::place) {
     slot.source = Source::place;
@@ -68,6 +74,8 @@ Layout::Layout(const Schema& schema, const Field& field) : name(field.name) {
     slot.beta = one_or_each(field.beta, position);
     if (slot.source == Source::place && field.size != 0)
       slot.scales.assign(2, field.size / (slot.vigilance < 1 ? 1 - slot.vigilance : 1));
+    slot.sketched = (slot.source == Source::direction || slot.source == Source::numbers) &&
+                    slot.parts() >= least_wide_parts && slot.periods.empty() && slot.vigilance > 0;
     parts += slot.parts();
   }
 }
@@ -77,19 +85,26 @@ const Slot* Layout::find(std::string_view channel) const {
   return found == slots.end() ? nullptr : &*found;
 }
 
-std::vector<double> Layout::scales() const {
-  std::vector<double> all;
-  for (const Slot& slot : slots) all.insert(all.end(), slot.scales.begin(), slot.scales.end());
-  return all;
+storage::FieldHeader Layout::first_header() const {
+  storage::FieldHeader header;
+  for (const Slot& slot : slots) {
+    header.scales.insert(header.scales.end(), slot.scales.begin(), slot.scales.end());
+    header.sketched |= slot.sketched;
+    header.rounded |= slot.rounded;
+  }
+  header.origins.assign(parts, std::numeric_limits<double>::quiet_NaN());
+  return header;
 }
 
-void Layout::set_scales(std::span<const double> all) {
+void Layout::follow(const storage::FieldHeader& header) {
   for (Slot& slot : slots) {
-    std::ranges::copy(all.subspan(slot.first_part, slot.parts()), slot.scales.begin());
+    std::copy_n(&header.scales[slot.first_part], slot.parts(), slot.scales.begin());
+    slot.sketched &= header.sketched;
+    slot.rounded &= header.rounded;
   }
 }
 
-void normalise(std::span<double> vector) {
+void normalise(const Slot& slot, std::span<double> vector) {
   double largest = 0;
   for (const double part : vector) largest = std::max(largest, std::abs(part));
   if (largest == 0) return;
@@ -100,6 +115,8 @@ void normalise(std::span<double> vector) {
   }
   const double length = std::sqrt(squares);
   for (double& part : vector) part /= length;
+  if (!slot.rounded) return;
+  for (double& part : vector) part = storage::to_single(part);
 }
 
 }  // namespace stemdb::engine::fields

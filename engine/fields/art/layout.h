@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stemdb/schema.h"
+#include "storage/derived/node_records.h"
 
 namespace stemdb::engine::fields {
 
@@ -31,6 +32,8 @@ struct Slot {
   std::vector<double> scales{};   ///< One per part. Metres for a place.
   std::vector<double> periods{};  ///< One per part, or none. 0 for a part that is no angle.
   bool auto_scale = false;        ///< The schema states none.
+  bool sketched = false;          ///< It is too wide for lanes: see sketch.h.
+  bool rounded = false;           ///< Its unit vectors are rounded to float32, as its values are.
   double vigilance = 0;
   double weight = 0;
   double alpha = 0;
@@ -43,16 +46,16 @@ struct Slot {
 };
 
 struct Layout {
-  /// Takes the schema's stated scales, and 1 for automatic ones: a field's header has its own.
+  /// That of a new field, with the schema's stated scales, and 1 for automatic ones.
   Layout(const Schema& schema, const Field& field);
 
   /// Null if the field has no such channel.
   [[nodiscard]] const Slot* find(std::string_view channel) const;
 
-  /// The scales of all parts in a row.
-  [[nodiscard]] std::vector<double> scales() const;
-  /// One for each part.
-  void set_scales(std::span<const double> all);
+  /// That of a field with this layout and no nodes.
+  [[nodiscard]] storage::FieldHeader first_header() const;
+  /// Takes the scales and the coding that a field began with. The header has a scale for each part.
+  void follow(const storage::FieldHeader& header);
 
   std::string name;
   std::vector<Slot> slots;
@@ -70,6 +73,6 @@ struct Reading {
 using Input = std::vector<Reading>;
 
 /// Scales a cosine vector to length 1. The zero vector stays as it is.
-void normalise(std::span<double> vector);
+void normalise(const Slot& slot, std::span<double> vector);
 
 }  // namespace stemdb::engine::fields

@@ -5,18 +5,16 @@ namespace stemdb::engine::fields {
 
 using storage::NodeRecord;
 
-FieldPages::FieldPages(storage::ShelfWriter& shelf, const Layout& layout, std::size_t memory)
+FieldPages::FieldPages(storage::ShelfWriter& shelf, Layout& layout, std::size_t memory)
     : header(read_header(shelf, layout)),
-      index(shelf, [&shelf](std::uint32_t number,
-                            NodeIndexPage& page) { read_page(shelf, number, page); }),
+      index(shelf, [&](std::uint32_t number,
+                       NodeIndexPage& page) { read_page(shelf, number, layout, page); }),
       shelf_(shelf),
-      nodes_(shelf,
-             [this](std::uint32_t number, NodePage& page) {
-               read_page(shelf_, number, parts_, page);
-               for (const NodeRecord& node : page.nodes) labels_held_ += node.labels.size();
-             }),
-      parts_(layout.parts),
-      memory_(memory) {}
+      nodes_(shelf, [&](std::uint32_t number,
+                        NodePage& page) { read_page(shelf, number, layout.parts, page); }),
+      memory_(memory) {
+  layout.follow(header);
+}
 
 bool FieldPages::is_live(NodeId id) {
   const auto& nodes = nodes_.read(id / NodePage::capacity).nodes;
@@ -47,10 +45,11 @@ NodeRecord& FieldPages::edit_node(NodeId id) {
 NodeId FieldPages::add_node(NodeRecord node) {
   const NodeId id = header.next_node++;
   const std::uint32_t number = id / NodePage::capacity;
-  NodePage& page = id % NodePage::capacity == 0 ? nodes_.create(number) : nodes_.edit(number);
-  labels_held_ += node.labels.size();
+  if (id % NodePage::capacity == 0) nodes_.add(number, {});
+  NodePage& page = nodes_.edit(number);
   page.nodes.reserve(NodePage::capacity);
   page.nodes.push_back(std::move(node));
+  if (page.nodes.size() == NodePage::capacity) nodes_.reweigh(number);
   return id;
 }
 
@@ -61,18 +60,11 @@ void FieldPages::flush() {
   shelf_.put(header_place, storage::encode(header));
 }
 
-void FieldPages::bound_memory() {
-  constexpr std::size_t heap_overhead = 32;
-  const std::size_t node_bytes = sizeof(NodeRecord) + heap_overhead + 2 * parts_ * sizeof(double);
-  const std::size_t entry_bytes = sizeof(NodeId) + 2 * (parts_ + 1) * sizeof(float);
-  const std::size_t bytes = nodes_.held() * NodePage::capacity * node_bytes +
-                            index.held() * NodeIndexPage::capacity * entry_bytes +
-                            labels_held_ * sizeof(storage::NodeLabel);
-  if (bytes <= memory_) return;
-  flush();
-  nodes_.clear();
-  index.clear();
-  labels_held_ = 0;
+// Nodes go first: every event needs the tree, but only those that match need a node.
+void FieldPages::shrink() {
+  const std::size_t target = memory_ - memory_ / 16;
+  nodes_.shrink_to(std::max(target - std::min(target, index.bytes()), memory_ / 8));
+  index.shrink_to(target - nodes_.bytes());
 }
 
 }  // namespace stemdb::engine::fields

@@ -1,6 +1,8 @@
 // Reads a field's records, and checks them against the field's shape.
 #include "engine/fields/index/field_records.h"
 
+#include "engine/fields/art/lanes.h"
+
 namespace stemdb::engine::fields {
 namespace {
 
@@ -11,14 +13,32 @@ bool read(const storage::Shelf& shelf, std::uint64_t place, Record& record) {
   return stored.has_value();
 }
 
+void expect_parts(const storage::NodeRecord& node, std::size_t parts) {
+  storage::expect(node.bounds.size() == (node.events == 0 ? 0 : 2 * parts),
+                  "a node does not fit its field's channels");
+}
+
+bool fits_layout(const NodeIndexPage& page, const Layout& layout) {
+  auto own = page.sketches.begin();
+  for (const Slot& slot : layout.slots) {
+    if (!slot.sketched || page.height > 0) continue;
+    if (own == page.sketches.end() || own->sizes.size() != page.entries.size() ||
+        own->sums.size() != sum_count(slot) * NodeIndexPage::capacity ||
+        own->corners.size() != code_count(slot) * page.entries.size() ||
+        (!own->widths.empty() && own->widths.size() != own->corners.size())) {
+      return false;
+    }
+    ++own;
+  }
+  return own == page.sketches.end() &&
+         page.weights.size() == lane_count(layout) * NodeIndexPage::capacity;
+}
+
 }  // namespace
 
 FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout) {
   FieldHeader header;
-  if (!read(shelf, header_place, header)) {
-    header.scales = layout.scales();
-    header.origins.assign(layout.parts, std::numeric_limits<double>::quiet_NaN());
-  }
+  if (!read(shelf, header_place, header)) header = layout.first_header();
   storage::expect(header.scales.size() == layout.parts, "a field's scales do not fit its channels");
   return header;
 }
@@ -48,15 +68,20 @@ void put_page(storage::ShelfWriter& shelf, std::uint32_t number, const NodeIndex
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
                NodePage& page) {
   if (!read(shelf, place_of<NodePage>(number), page)) page.nodes.assign(NodePage::capacity, {});
-  for (const storage::NodeRecord& node : page.nodes) {
-    storage::expect(node.bounds.size() == (node.events == 0 ? 0 : 2 * parts),
-                    "a node does not fit its field's channels");
-  }
+  for (const storage::NodeRecord& node : page.nodes) expect_parts(node, parts);
 }
 
-void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page) {
+void read_page(const storage::Shelf& shelf, std::uint32_t number, const Layout& layout,
+               NodeIndexPage& page) {
   storage::expect(read(shelf, place_of<NodeIndexPage>(number), page),
                   "a page of a field's index is missing");
+  storage::expect(fits_layout(page, layout), "a page of a field's index does not fit its channels");
+}
+
+void read_node(const storage::Record& page, NodeId id, std::size_t parts,
+               storage::NodeRecord& node) {
+  storage::decode(page, id % NodePage::capacity, node);
+  expect_parts(node, parts);
 }
 
 }  // namespace stemdb::engine::fields

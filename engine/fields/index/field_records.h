@@ -30,9 +30,9 @@ constexpr std::uint64_t place_of(std::uint32_t page) {
   return 2 * std::uint64_t{page} + (std::is_same_v<Page, NodePage> ? 1 : 2);
 }
 
-/// If the shelf is empty, that of a field without nodes, with the layout's scales.
+/// If the shelf is empty, the layout's first.
 FieldHeader read_header(const storage::Shelf& shelf, const Layout& layout);
-/// Makes the layout's scales those of a field that has no node yet.
+/// Makes the layout's scales and coding those of a field that has no node yet.
 void put_first_header(storage::ShelfWriter& shelf, const Layout& layout);
 
 /// The first stored page of nodes from `number` on. In those between, every node was removed.
@@ -44,6 +44,10 @@ void put_page(storage::ShelfWriter& shelf, std::uint32_t number, const NodeIndex
 /// These throw damaged if the page does not fit the field, or is a missing one of the index.
 void read_page(const storage::Shelf& shelf, std::uint32_t number, std::size_t parts,
                NodePage& page);
-void read_page(const storage::Shelf& shelf, std::uint32_t number, NodeIndexPage& page);
+void read_page(const storage::Shelf& shelf, std::uint32_t number, const Layout& layout,
+               NodeIndexPage& page);
+/// One node of a stored page.
+void read_node(const storage::Record& page, NodeId id, std::size_t parts,
+               storage::NodeRecord& node);
 
 }  // namespace stemdb::engine::fields

@@ -3,24 +3,16 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
-
-#include "engine/fields/art/lanes.h"
 
 namespace stemdb::engine::fields {
 namespace {
 
 using Row = std::array<float, page_width>;
 
-const float* row_of(const NodeIndexPage& page, std::size_t lane) {
-  return &page.weights[lane * page_width];
-}
-
 std::size_t lane_count(const NodeIndexPage& page) { return page.weights.size() / page_width; }
-
-// Unlike std::max, compilers vectorise this form.
-float positive_part(float x) { return (x + std::abs(x)) / 2; }
 
 // Entries that let everything pass sort last, so that splits gather them.
 Row centres(const NodeIndexPage& page, std::size_t axis) {
@@ -42,6 +34,7 @@ struct Cut {
 };
 
 Cut choose_cut(const NodeIndexPage& page, std::span<const float> radii) {
+  if (radii.empty()) return {.rank = page_width - 1};
   Cut cut;
   double widest = 0;
   for (std::size_t axis = 0; axis < radii.size(); ++axis) {
@@ -66,6 +59,58 @@ Cut choose_cut(const NodeIndexPage& page, std::span<const float> radii) {
   return cut;
 }
 
+Sketch sketch_of(const storage::LeafSketches& all, std::size_t entry) {
+  const std::size_t length = boxes_of(all).length;
+  Sketch sketch{.seen = (all.unseen >> entry & 1) == 0,
+                .sums = storage::Bytes(all.sums.size() / page_width),
+                .size = all.sizes[entry],
+                .corner = storage::Bytes(length),
+                .widths = storage::Bytes(length)};
+  for (std::size_t axis = 0; axis < sketch.sums.size(); ++axis) {
+    sketch.sums[axis] = all.sums[axis * page_width + entry];
+  }
+  std::copy_n(&all.corners[entry * length], length, sketch.corner.begin());
+  if (!all.widths.empty()) std::copy_n(&all.widths[entry * length], length, sketch.widths.begin());
+  return sketch;
+}
+
+// The entry may be the next.
+void set_sketch(storage::LeafSketches& all, std::size_t entry, const Sketch& sketch) {
+  const std::size_t length = sketch.corner.size();
+  const auto put_codes = [&](const storage::Bytes& own, storage::SketchCodes& codes) {
+    codes.reserve(page_width * length);
+    codes.resize(all.sizes.size() * length);
+    std::ranges::copy(own, &codes[entry * length]);
+  };
+  all.unseen = (all.unseen & ~(1U << entry)) | (sketch.seen ? 0 : 1U << entry);
+  all.sums.resize(sketch.sums.size() * page_width);
+  for (std::size_t axis = 0; axis < sketch.sums.size(); ++axis) {
+    all.sums[axis * page_width + entry] = sketch.sums[axis];
+  }
+  all.sizes.resize(std::max(all.sizes.size(), entry + 1));
+  all.sizes[entry] = sketch.size;
+  put_codes(sketch.corner, all.corners);
+  if (!all.widths.empty() || std::ranges::max(sketch.widths) > 0)
+    put_codes(sketch.widths, all.widths);
+}
+
+// Of the `entries`, those whose sketches leave a match possible.
+std::uint32_t sketches_matching(const storage::LeafSketches& all, const SketchProbe& probe,
+                                std::uint32_t entries, const query::Kernels& kernels) {
+  std::uint32_t near = entries & ~all.unseen &
+                       kernels.near_points(all.sums.data(), probe.sums.data(),
+                                           all.sums.size() / page_width, probe.sums_limit);
+  if (near != 0) {
+    std::array<std::int32_t, page_width> room;
+    for (std::uint32_t rest = near; rest != 0; rest &= rest - 1) {
+      const int entry = std::countr_zero(rest);
+      room[entry] = probe.limit - std::min<std::int64_t>(all.sizes[entry], probe.limit + 1);
+    }
+    near = kernels.near_boxes(boxes_of(all), probe.codes.data(), near, room.data());
+  }
+  return near | (entries & all.unseen);
+}
+
 }  // namespace
 
 NodeIndexPage empty_page(std::uint32_t height, std::size_t lanes) {
@@ -86,9 +131,41 @@ void set_lanes(NodeIndexPage& page, std::size_t entry, std::span<const float> la
   }
 }
 
-void append_entry(NodeIndexPage& page, std::uint32_t target, std::span<const float> lanes) {
-  set_lanes(page, page.entries.size(), lanes);
+NodeKey key_of(const NodeIndexPage& page, std::size_t entry) {
+  NodeKey key{lanes_of(page, entry)};
+  for (const auto& all : page.sketches) key.sketches.push_back(sketch_of(all, entry));
+  return key;
+}
+
+void set_key(NodeIndexPage& page, std::size_t entry, const NodeKey& key) {
+  set_lanes(page, entry, key.lanes);
+  page.sketches.resize(key.sketches.size());
+  for (std::size_t i = 0; i < key.sketches.size(); ++i)
+    set_sketch(page.sketches[i], entry, key.sketches[i]);
+}
+
+void append_entry(NodeIndexPage& page, std::uint32_t target, const NodeKey& key) {
+  set_key(page, page.entries.size(), key);
   page.entries.push_back(target);
+}
+
+std::uint32_t entries_matching(const NodeIndexPage& page, const Probe& probe,
+                               const query::Kernels& kernels) {
+  std::uint32_t entries = all_entries(page);
+  if (!probe.groups.empty()) {
+    entries &= kernels.resonate(page.weights.data(), probe.lanes.data(), probe.groups.data(),
+                                probe.groups.size());
+  }
+  for (std::size_t i = 0; i < page.sketches.size() && entries != 0; ++i) {
+    if (!probe.sketches[i].present) continue;
+    entries = sketches_matching(page.sketches[i], probe.sketches[i], entries, kernels);
+  }
+  return entries;
+}
+
+query::SketchedBoxes boxes_of(const storage::LeafSketches& sketches) {
+  return {sketches.corners.data(), sketches.widths.empty() ? nullptr : sketches.widths.data(),
+          sketches.corners.size() / sketches.sizes.size()};
 }
 
 std::vector<float> envelope(const NodeIndexPage& page) {
@@ -115,6 +192,7 @@ void widen(NodeIndexPage& page, std::size_t entry, std::span<const float> lanes)
 
 std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes,
                          std::span<const float> radii) {
+  if (radii.empty()) return page.entries.size() - 1;
   std::array<double, page_width> volume;
   std::array<double, page_width> grown;
   volume.fill(1);
@@ -165,7 +243,7 @@ NodeIndexPage split(NodeIndexPage& page, std::span<const float> radii) {
   NodeIndexPage upper = empty_page(page.height, lane_count(page));
   for (std::size_t rank = 0; rank < page_width; ++rank) {
     const std::size_t entry = order[rank];
-    append_entry(rank < cut.rank ? lower : upper, page.entries[entry], lanes_of(page, entry));
+    append_entry(rank < cut.rank ? lower : upper, page.entries[entry], key_of(page, entry));
   }
   page = std::move(lower);
   return upper;

@@ -3,6 +3,7 @@
 // A leaf holds the lanes of its nodes. A page above holds the fuzzy OR (the maximum, lane by lane)
 // of each page below, and |x ^ w| for that is at least what any node under it reaches. So one
 // kernel serves every level. Learning never has to touch the upper levels: see lanes.h.
+// Only leaves have sketches, so a wide channel rules out nodes but never a page.
 #pragma once
 
 #include <functional>
@@ -24,16 +25,16 @@ struct Candidate {
 
 class NodeIndex {
  public:
-  /// `pages` and `radii` must outlive this object.
-  NodeIndex(FieldPages& pages, std::span<const float> radii, query::ResonanceKernel kernel)
-      : pages_(pages), radii_(radii), kernel_(kernel) {}
+  /// The arguments must outlive this object.
+  NodeIndex(FieldPages& pages, std::span<const float> radii, const query::Kernels& kernels)
+      : pages_(pages), radii_(radii), kernels_(kernels) {}
 
   /// Every node that matches, and some that do not, in no order. Valid until the next call.
   std::span<const Candidate> search(const Probe& probe);
 
   /// Call it before the header counts the node as live.
-  void insert(NodeId node, std::span<const float> lanes);
-  void update(const Candidate& place, std::span<const float> lanes);
+  void insert(NodeId node, const NodeKey& key);
+  void update(const Candidate& place, const NodeKey& key);
 
   using LaneTest = std::function<bool(std::span<const float> above)>;
   /// Leaves no trace of the nodes, which ascend. It visits the pages whose lanes `may_hold` one.
@@ -42,19 +43,18 @@ class NodeIndex {
  private:
   struct Entry {
     std::uint32_t target;
-    std::vector<float> lanes;
+    NodeKey key;
   };
 
-  const NodeIndexPage& read(std::uint32_t page);
+  const NodeIndexPage& read(std::uint32_t page) { return pages_.index.read(page); }
   std::uint32_t add_page(NodeIndexPage page);
-  std::optional<Entry> insert_under(std::uint32_t page, NodeId node, std::span<const float> lanes);
-  std::optional<Entry> add_entry(std::uint32_t page, std::uint32_t target,
-                                 std::span<const float> lanes);
+  std::optional<Entry> insert_under(std::uint32_t page, NodeId node, const NodeKey& key);
+  std::optional<Entry> add_entry(std::uint32_t page, std::uint32_t target, const NodeKey& key);
   bool prune(std::uint32_t page, std::span<const NodeId> gone, const LaneTest& may_hold);
 
   FieldPages& pages_;
   std::span<const float> radii_;
-  query::ResonanceKernel kernel_;
+  const query::Kernels& kernels_;
   std::vector<std::uint32_t> pending_;
   std::vector<Candidate> found_;
 };

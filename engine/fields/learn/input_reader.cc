@@ -19,7 +19,7 @@ void read_cell(const Slot& slot, const storage::Column& column, std::size_t row,
     }
   } else {
     std::ranges::copy(column.values<double>(row), reading.numbers.begin());
-    if (slot.source == Source::direction) normalise(reading.numbers);
+    if (slot.source == Source::direction) normalise(slot, reading.numbers);
     for (std::size_t part = 0; part < slot.periods.size(); ++part) {
       double& angle = reading.numbers[part];
       if (slot.periods[part] != 0) angle = std::fmod(angle, slot.periods[part]);

@@ -9,15 +9,14 @@ Learner::Learner(Draft& draft, std::size_t field, std::size_t memory)
     : layout_(draft.catalog().schema, draft.catalog().schema.fields[field]),
       pages_(draft.shelf(shelf_of(draft.catalog().field_columns[field])), layout_, memory),
       lanes_(layout_, pages_.header.origins),
-      index_(pages_, lanes_.radii(), draft.database().settings().kernels->resonate) {
-  layout_.set_scales(pages_.header.scales);
-}
+      index_(pages_, lanes_.radii(), *draft.database().settings().kernels) {}
 
 std::optional<Candidate> Learner::compete(const Input& input) {
   lanes_.encode(input, probe_);
   std::optional<Candidate> winner;
   double best = 0;
   for (const Candidate& candidate : index_.search(probe_)) {
+    pages_.bound_memory();
     const auto choice = choice_if_matching(layout_, pages_.node(candidate.node), input);
     if (!choice) continue;
     if (!winner || *choice > best || (*choice == best && candidate.node < winner->node)) {
@@ -33,10 +32,15 @@ NodeId Learner::add_node(const Input& input, std::int64_t time) {
   fields::learn(layout_, node, input);
   node.events = 1;
   node.first = node.last = time;
-  return adopt(std::move(node));
+  return enter(std::move(node));
 }
 
 NodeId Learner::adopt(NodeRecord node) {
+  if (node.events != 0 && is_outsized(layout_, node)) pages_.header.outsized = true;
+  return enter(std::move(node));
+}
+
+NodeId Learner::enter(NodeRecord node) {
   if (pages_.header.next_node == no_node) {
     throw Error(ErrorCode::no_space, "field '" + layout_.name + "' has run out of node ids");
   }
@@ -49,14 +53,14 @@ NodeId Learner::adopt(NodeRecord node) {
 }
 
 void Learner::index_node(NodeId id) {
-  lanes_.encode(pages_.node(id), node_lanes_);
-  index_.insert(id, node_lanes_);
+  pages_.bound_memory();
+  lanes_.encode(pages_.node(id), key_);
+  index_.insert(id, key_);
   ++pages_.header.live_nodes;
 }
 
 Resonance Learner::learn(const Input& input, std::int64_t time) {
   if (std::ranges::none_of(input, &Reading::present)) return {};
-  pages_.bound_memory();
   const auto winner = compete(input);
   if (!winner) return Resonance{add_node(input, time), true};
 
@@ -66,8 +70,8 @@ Resonance Learner::learn(const Input& input, std::int64_t time) {
   node.first = std::min(node.first, time);
   node.last = std::max(node.last, time);
   if (fields::learn(layout_, node, input)) {
-    lanes_.encode(node, node_lanes_);
-    index_.update(*winner, node_lanes_);
+    lanes_.encode(node, key_);
+    index_.update(*winner, key_);
   }
   return Resonance{winner->node, false};
 }
@@ -80,7 +84,7 @@ void Learner::recount(const std::map<NodeId, Recount>& recounts) {
     pages_.header.members = members;
   }
   std::vector<NodeId> gone;
-  std::vector<std::vector<float>> lanes_gone;
+  std::vector<NodeKey> keys_gone;
   for (const auto& [id, recount] : recounts) {
     pages_.bound_memory();
     NodeRecord& node = pages_.edit_node(id);
@@ -89,7 +93,7 @@ void Learner::recount(const std::map<NodeId, Recount>& recounts) {
     node.events -= recount.deleted;
     add_members(-recount.deleted);
     if (node.events == 0) {
-      if (gone.size() < max_sought_nodes) lanes_.encode(node, lanes_gone.emplace_back());
+      if (gone.size() < max_sought_nodes) lanes_.encode(node, keys_gone.emplace_back());
       node = {};
       gone.push_back(id);
     } else if (node.events == recount.stored.events) {
@@ -99,8 +103,8 @@ void Learner::recount(const std::map<NodeId, Recount>& recounts) {
   }
   if (gone.empty()) return;
   const auto may_hold = [&](std::span<const float> above) {
-    return lanes_gone.size() < gone.size() || std::ranges::any_of(lanes_gone, [&](const auto& own) {
-             return lanes_.may_cover(above, own);
+    return keys_gone.size() < gone.size() || std::ranges::any_of(keys_gone, [&](const auto& own) {
+             return lanes_.may_cover(above, own.lanes);
            });
   };
   index_.remove(gone, may_hold);

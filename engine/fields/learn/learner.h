@@ -37,11 +37,11 @@ struct Recount {
   Tally stored{};
 };
 
-/// It holds changed pages until flush(), and shares nothing with any other write, so discarding it
-/// discards its work.
+/// It holds changed pages until flush() or until they outgrow its memory, and shares nothing with
+/// any other write. Any change may checkpoint the draft's records.
 class Learner {
  public:
-  static constexpr std::size_t default_memory = std::size_t{256} << 20;
+  static constexpr std::size_t default_memory = std::size_t{64} << 20;
 
   /// For the schema's field of that position. The draft must outlive this object.
   Learner(Draft& draft, std::size_t field, std::size_t memory = default_memory);
@@ -66,6 +66,7 @@ class Learner {
  private:
   std::optional<Candidate> compete(const Input& input);
   NodeId add_node(const Input& input, std::int64_t time);
+  NodeId enter(NodeRecord node);
   void index_node(NodeId id);
   /// Modulo 2^64.
   void add_members(std::uint64_t count) {
@@ -77,7 +78,7 @@ class Learner {
   Lanes lanes_;
   NodeIndex index_;
   Probe probe_;
-  std::vector<float> node_lanes_;
+  NodeKey key_;
 };
 
 }  // namespace stemdb::engine::fields

@@ -45,6 +45,26 @@ IdRange start_that_fits(Draft& draft, IdRange ids, std::size_t memory) {
   return ids;
 }
 
+// Has the last field learn from stored events, and returns a node for each id.
+std::vector<NodeId> learn_from(Draft& draft, IdRange ids, std::size_t memory) {
+  const storage::Catalog& catalog = draft.catalog();
+  Learner learner(draft, catalog.field_columns.size() - 1);
+  InputReader inputs(draft.definition(), learner.layout());
+  std::vector<NodeId> nodes(ids.size(), no_node);
+  for (IdRange rest = ids; rest.first <= rest.last;) {
+    const IdRange piece = start_that_fits(draft, rest, memory / 2);  // Sorting takes as much again.
+    const storage::Rows rows = storage::read_id_range(draft.records(), catalog.layout,
+                                                      draft.events(), piece.first, piece.last);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      nodes[rows.ids[row] - ids.first] =
+          learner.learn(inputs.read(rows, row), rows.times[row]).node;
+    }
+    rest.first = piece.last + 1;
+  }
+  learner.flush();
+  return nodes;
+}
+
 // `nodes` has one entry for each id of the range.
 void record_nodes(Draft& draft, std::size_t column, IdRange ids, const std::vector<NodeId>& nodes) {
   draft.table_writer(storage::TableId::events).edit(ids, [&](storage::Rows& rows) {
@@ -107,29 +127,14 @@ void Learning::finish() {
 // Where ids and times disagree, recording nodes rewrites the whole table. So that happens once for
 // as many ids as memory has room for, though their events are read in smaller pieces.
 void learn_from_stored_events(Draft& draft, std::size_t memory) {
-  const storage::Catalog& catalog = draft.catalog();
-  const storage::Table& table = draft.table(storage::TableId::events);
-  const storage::Extent all = table.extent();
+  const storage::Extent all = draft.events().extent();
   take_auto_scales(draft);
-  Learner learner(draft, catalog.field_columns.size() - 1);
-  InputReader inputs(draft.definition(), learner.layout());
   const std::uint64_t ids_per_pass = memory / sizeof(NodeId);
   for (std::uint64_t first = all.min_id; first <= all.max_id; first += ids_per_pass) {
     const IdRange pass{first, std::min(all.max_id, first + ids_per_pass - 1)};
-    std::vector<NodeId> nodes(pass.size(), no_node);
-    for (IdRange rest = pass; rest.first <= rest.last;) {
-      const IdRange piece = start_that_fits(draft, rest, memory);
-      const storage::Rows rows =
-          storage::read_id_range(draft.records(), catalog.layout, table, piece.first, piece.last);
-      for (std::size_t row = 0; row < rows.size(); ++row) {
-        nodes[rows.ids[row] - first] = learner.learn(inputs.read(rows, row), rows.times[row]).node;
-      }
-      draft.checkpoint();
-      rest.first = piece.last + 1;
-    }
-    record_nodes(draft, catalog.field_columns.back(), pass, nodes);
+    record_nodes(draft, draft.catalog().field_columns.back(), pass,
+                 learn_from(draft, pass, memory));
   }
-  learner.flush();
 }
 
 }  // namespace stemdb::engine::fields

@@ -30,7 +30,7 @@ class Learning {
 };
 
 /// Makes the schema's last field, which is new, learn from the draft's events in order of id, and
-/// records their nodes. It reads about `memory` bytes of events at a time.
+/// records their nodes. Reading the events takes about `memory` bytes.
 void learn_from_stored_events(Draft& draft, std::size_t memory = std::size_t{32} << 20);
 
 }  // namespace stemdb::engine::fields

@@ -28,7 +28,7 @@ FieldReader::FieldReader(std::shared_ptr<const View> view, std::string_view name
       column_(view_->catalog().column_of(name).value_or(0)),
       shelf_(view_->source().shelf(shelf_of(column_))),
       header_(read_header(shelf_, layout_)) {
-  layout_.set_scales(header_.scales);
+  layout_.follow(header_);
 }
 
 void FieldReader::for_each(NodeId from,
@@ -49,11 +49,24 @@ void FieldReader::for_each(NodeId from,
 }
 
 std::optional<NodeRecord> FieldReader::find(NodeId id) const {
-  NodePage page;
-  read_page(shelf_, id / NodePage::capacity, layout_.parts, page);
-  const std::size_t position = id % NodePage::capacity;
-  if (position >= page.nodes.size() || page.nodes[position].events == 0) return std::nullopt;
-  return std::move(page.nodes[position]);
+  NodeRecord node;
+  if (const auto page = shelf_.find(place_of<NodePage>(id / NodePage::capacity))) {
+    read_node(*page, id, layout_.parts, node);
+  }
+  return node.events == 0 ? std::nullopt : std::optional{std::move(node)};
+}
+
+std::vector<NodeRecord> FieldReader::fetch(std::span<const NodeId> ids) const {
+  std::vector<NodeRecord> nodes(ids.size());
+  std::optional<storage::Record> page;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const std::uint32_t number = ids[i] / NodePage::capacity;
+    if (i == 0 || number != ids[i - 1] / NodePage::capacity)
+      page = shelf_.find(place_of<NodePage>(number));
+    if (page) read_node(*page, ids[i], layout_.parts, nodes[i]);
+    storage::expect(nodes[i].events != 0, "a node of a field is missing");
+  }
+  return nodes;
 }
 
 storage::Dictionary FieldReader::dictionary(const Slot& slot) const {

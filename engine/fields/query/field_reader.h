@@ -29,6 +29,8 @@ class FieldReader {
   void for_each(NodeId from,
                 const std::function<bool(NodeId, const storage::NodeRecord&)>& visit) const;
   [[nodiscard]] std::optional<storage::NodeRecord> find(NodeId id) const;
+  /// Throws damaged unless all are live. It is quickest if they ascend.
+  [[nodiscard]] std::vector<storage::NodeRecord> fetch(std::span<const NodeId> ids) const;
 
   /// For slots of labels. An earlier field's label is a node id in decimal.
   [[nodiscard]] std::optional<std::uint32_t> code_of(const Slot& slot,

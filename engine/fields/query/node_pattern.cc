@@ -39,7 +39,7 @@ struct Converter {
     if (slot.source != Source::direction) return box;
     Vector point;
     for (const auto& part : box.parts) point.push_back(part.value_or(Range{}).low);
-    normalise(point);
+    normalise(slot, point);
     for (std::size_t i = 0; i < point.size(); ++i) box.parts[i] = Range{point[i], point[i]};
     return box;
   }

@@ -128,7 +128,7 @@ std::vector<NodeId> NodeQuery::activate() const {
   std::vector<NodeId> holders;
   std::vector<NodeId> winners;
   double best = 0;
-  field_.for_each(0, [&](NodeId id, const NodeRecord& node) {
+  search_nodes(field_, search(), [&](NodeId id, const NodeRecord& node) {
     const auto found = score(node);
     if (found && *found >= best) {
       if (*found > best) winners.clear();
@@ -138,8 +138,10 @@ std::vector<NodeId> NodeQuery::activate() const {
     // A node as wide as its scale scores 0, even for a cue inside it.
     const auto meets = [&node](const NodeTerm& term) { return respond(term, node).fit == 1; };
     if ((found || min_score_ == 0) && std::ranges::all_of(terms_, meets)) holders.push_back(id);
-    return true;
+    return best;
   });
+  std::ranges::sort(holders);
+  std::ranges::sort(winners);
   std::vector<NodeId> active;
   std::ranges::set_union(holders, winners, std::back_inserter(active));
   return active;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/fields/query/field_reader.h"
-#include "engine/fields/query/node_term.h"
+#include "engine/fields/query/node_search.h"
 #include "stemdb/cue.h"
 
 namespace stemdb::engine::fields {
@@ -21,6 +21,9 @@ class NodeQuery {
   /// Nothing if the node fails a filter, a vigilance or the minimum score, or scores 0.
   [[nodiscard]] std::optional<double> score(const NodeRecord& node) const;
   [[nodiscard]] std::vector<Match> matches(const NodeRecord& node) const;
+
+  /// For the nodes to which score() gives a value.
+  [[nodiscard]] NodeSearch search() const { return {terms_, min_score_}; }
 
   /// The nodes that tie for the best score and those that hold the cue, ascending.
   [[nodiscard]] std::vector<NodeId> activate() const;

@@ -125,4 +125,18 @@ Response respond(const NodeTerm& term, const NodeRecord& node) {
   return term.negated ? Response{0, response.fit == 1 ? 0.0 : 1.0} : response;
 }
 
+// A node's size only lowers its choice.
+Response best_response_at(const NodeTerm& term, double parts, double gap) {
+  return respond_at(term, parts, 0, gap);
+}
+
+Response best_response_with(const NodeTerm& term, const CodeTerm& codes, std::size_t held) {
+  if (codes.wanted_count == 0) return {1, 1};
+  const bool is_set = term.slot->source == Source::set;
+  const auto overlap = static_cast<double>(is_set ? held : std::min<std::size_t>(held, 1));
+  const double share = static_cast<double>(held + codes.unwanted_count) /
+                       static_cast<double>(codes.wanted_count + codes.unwanted_count);
+  return {choice_of(*term.slot, overlap, overlap), is_set ? share : overlap};
+}
+
 }  // namespace stemdb::engine::fields

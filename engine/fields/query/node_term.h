@@ -38,6 +38,12 @@ struct Response {
 
 Response respond(const NodeTerm& term, const NodeRecord& node);
 
+/// The most that a term on so many parts of a box or an arc draws from a node which lies at least
+/// `gap` away, in the term's scales.
+Response best_response_at(const NodeTerm& term, double parts, double gap);
+/// The most that a term draws from a node with no more than `held` of its wanted labels.
+Response best_response_with(const NodeTerm& term, const CodeTerm& codes, std::size_t held);
+
 /// Brings a cue's term into the form in which nodes hold its channel. It is on the slot's channel,
 /// and valid for it.
 NodeTerm::Pattern pattern_for(const FieldReader& field, const Slot& slot, const Term& term);

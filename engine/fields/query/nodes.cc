@@ -24,11 +24,6 @@ struct Ranked {
   }
 };
 
-// For an id that a scan of the same commit gave.
-NodeRecord fetch(const engine::fields::FieldReader& field, NodeId id) {
-  return field.find(id).value_or(NodeRecord{});
-}
-
 }  // namespace
 
 Nodes::Nodes(const Reader& reader, std::string_view field)
@@ -64,18 +59,19 @@ Cursor Nodes::events(NodeId id) const {
 std::vector<NodeHit> Nodes::recall(const Cue& cue) const {
   const NodeQuery query(*field_, cue);
   const std::size_t wanted = std::min(cue.offset, size()) + std::min(cue.k, size());
+  if (wanted == 0) return {};
   std::priority_queue<Ranked> best;  // The worst is on top.
-  field_->for_each(0, [&](NodeId id, const NodeRecord& node) {
-    const auto score = query.score(node);
-    if (!score) return true;
-    const Ranked ranked{*score, node.events, id};
-    if (best.size() < wanted || (wanted > 0 && ranked < best.top())) best.push(ranked);
-    if (best.size() > wanted) best.pop();
-    return true;
+  search_nodes(*field_, query.search(), [&](NodeId id, const NodeRecord& node) {
+    if (const auto score = query.score(node)) {
+      const Ranked ranked{*score, node.events, id};
+      if (best.size() < wanted || ranked < best.top()) best.push(ranked);
+      if (best.size() > wanted) best.pop();
+    }
+    return best.size() < wanted ? 0 : best.top().score;
   });
   std::vector<NodeHit> hits;
   for (; best.size() > cue.offset; best.pop()) {
-    const NodeRecord node = fetch(*field_, best.top().id);
+    const NodeRecord node = std::move(field_->fetch({&best.top().id, 1})[0]);
     hits.push_back({best.top().score, field_->read_out(best.top().id, node), query.matches(node)});
   }
   std::ranges::reverse(hits);
@@ -85,14 +81,8 @@ std::vector<NodeHit> Nodes::recall(const Cue& cue) const {
 Completion Nodes::complete(const Cue& cue) const {
   Completion completion{.nodes = NodeQuery{*field_, cue}.activate()};
   if (completion.nodes.empty()) return completion;
-  std::vector<NodeRecord> active;
-  field_->for_each(completion.nodes.front(), [&](NodeId id, const NodeRecord& node) {
-    if (id == completion.nodes[active.size()]) {
-      active.push_back(node);
-      completion.events += node.events;
-    }
-    return active.size() < completion.nodes.size();
-  });
+  const std::vector<NodeRecord> active = field_->fetch(completion.nodes);
+  for (const NodeRecord& node : active) completion.events += node.events;
   completion.extents = field_->extents_of(active);
   return completion;
 }

@@ -9,6 +9,7 @@ namespace stemdb::engine::upkeep {
 struct FieldLine {
   std::string name{};
   std::vector<double> scales{};
+  std::optional<bool> rounded{};  ///< Left out unless true.
 };
 
 struct NodeLine {
@@ -17,7 +18,9 @@ struct NodeLine {
 };
 
 // clang-format off
-void members(FieldLine& x, auto& member) { member("name", x.name)("scales", x.scales); }
+void members(FieldLine& x, auto& member) {
+  member("name", x.name)("scales", x.scales)("rounded", x.rounded);
+}
 void members(storage::NodeLabel& x, auto& member) {
   member("channel", x.channel)("code", x.code)("weight", x.weight);
 }
@@ -30,7 +33,9 @@ void members(NodeLine& x, auto& member) {
 void NodeData::write_archive(const ViewPtr& view, ArchiveWriter& lines) const {
   for (const Field& field : view->schema().fields) {
     const fields::FieldReader reader{view, field.name};
-    lines.put("field", FieldLine{field.name, reader.header().scales});
+    const storage::FieldHeader& header = reader.header();
+    lines.put("field", FieldLine{field.name, header.scales,
+                                 header.rounded ? std::optional{true} : std::nullopt});
     NodeId next = 0;
     const auto put_removed_before = [&](NodeId id) {
       while (next < id) lines.put("node", NodeLine{next++});
@@ -40,7 +45,7 @@ void NodeData::write_archive(const ViewPtr& view, ArchiveWriter& lines) const {
       lines.put("node", NodeLine{next++, node});
       return true;
     });
-    put_removed_before(reader.header().next_node);
+    put_removed_before(header.next_node);
   }
 }
 
@@ -53,7 +58,8 @@ void NodeData::restore(ArchiveReader& lines, Draft& draft) const {
     if (field == nullptr || !restored.insert(field).second) {
       refuse("the field is not in the schema, or comes twice");
     }
-    NodeCopier copier(draft, field - schema.fields.data(), line->scales);
+    NodeCopier copier(draft, field - schema.fields.data(), line->scales,
+                      line->rounded.value_or(false));
     while (auto node = lines.take<NodeLine>("node")) {
       if (node->id != copier.next_id()) refuse("the next node is {}", copier.next_id());
       copier.add(std::move(node->node));

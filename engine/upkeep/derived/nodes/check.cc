@@ -49,17 +49,16 @@ class Verifier {
   void read_tree(std::uint32_t number, std::optional<std::uint32_t> height,
                  std::span<const float> above) {
     NodeIndexPage page;
-    read_page(field_.shelf(), number, page);
-    check(number < field_.header().next_index_page && page.height == height.value_or(page.height) &&
-              page.weights.size() == 2 * lanes_.radii().size() * page_width,
+    read_page(field_.shelf(), number, field_.layout(), page);
+    check(number < field_.header().next_index_page && page.height == height.value_or(page.height),
           "has a malformed index");
     for (std::size_t entry = 0; entry < page.entries.size(); ++entry) {
-      std::vector<float> lanes = lanes_of(page, entry);
-      check(!height || lanes_.may_cover(above, lanes), "has an index that hides a node");
+      NodeKey key = key_of(page, entry);
+      check(!height || lanes_.may_cover(above, key.lanes), "has an index that hides a node");
       if (page.height > 0) {
-        read_tree(page.entries[entry], page.height - 1, lanes);
+        read_tree(page.entries[entry], page.height - 1, key.lanes);
       } else {
-        check(leaves_.emplace(page.entries[entry], std::move(lanes)).second,
+        check(leaves_.emplace(page.entries[entry], std::move(key)).second,
               "has a node twice in its index");
       }
     }
@@ -86,7 +85,7 @@ class Verifier {
   }
 
   void check_leaf(NodeId id, const NodeRecord& node) {
-    std::vector<float> expected;
+    NodeKey expected;
     lanes_.encode(node, expected);
     const auto leaf = leaves_.extract(id);
     check(leaf && leaf.mapped() == expected, "has a node that its index does not describe");
@@ -104,7 +103,7 @@ class Verifier {
   std::vector<double> origins_;
   Lanes lanes_;
   // Each node is taken out of these once it has been checked.
-  std::map<NodeId, std::vector<float>> leaves_;
+  std::map<NodeId, NodeKey> leaves_;
   std::map<NodeId, Tally> members_;
 };
 

@@ -23,7 +23,8 @@ bool fits(const storage::NodeRecord& node, const fields::Layout& layout) {
 
 }  // namespace
 
-NodeCopier::NodeCopier(Draft& draft, std::size_t field, std::span<const double> scales)
+NodeCopier::NodeCopier(Draft& draft, std::size_t field, std::span<const double> scales,
+                       bool rounded)
     : draft_(draft),
       field_(field),
       layout_(draft.catalog().schema, draft.catalog().schema.fields[field]) {
@@ -31,7 +32,10 @@ NodeCopier::NodeCopier(Draft& draft, std::size_t field, std::span<const double> 
   if (scales.size() != layout_.parts || !std::ranges::all_of(scales, is_scale)) {
     refuse("field '{}' needs {} positive scales", layout_.name, layout_.parts);
   }
-  layout_.set_scales(scales);
+  storage::FieldHeader header = layout_.first_header();
+  header.scales.assign(scales.begin(), scales.end());
+  header.rounded = rounded;
+  layout_.follow(header);
 }
 
 void NodeCopier::start() {
@@ -45,7 +49,6 @@ void NodeCopier::add(storage::NodeRecord node) {
   if (!learner_) start();
   learner_->adopt(std::move(node));
   ++next_id_;
-  draft_.checkpoint();
 }
 
 void NodeCopier::finish() {

@@ -10,9 +10,9 @@ namespace stemdb::engine::upkeep {
 
 class NodeCopier {
  public:
-  /// For the schema's field of that position. `scales` are those that the nodes were learned with.
-  /// Throws invalid_argument unless they fit the field.
-  NodeCopier(Draft& draft, std::size_t field, std::span<const double> scales);
+  /// For the schema's field of that position. `scales` and `rounded` are those of the header
+  /// that the nodes were learned with. Throws invalid_argument unless the scales fit the field.
+  NodeCopier(Draft& draft, std::size_t field, std::span<const double> scales, bool rounded);
 
   [[nodiscard]] NodeId next_id() const { return next_id_; }
   /// A node without events only uses up its id. Throws invalid_argument if it does not fit.

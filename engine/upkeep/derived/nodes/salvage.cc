@@ -15,7 +15,7 @@ using storage::unless_damaged;
 // If its header is lost, the field has the scales now in force, and as many pages as can be found.
 storage::FieldHeader header_of(const storage::Shelf& shelf, const fields::Layout& layout,
                                FaultList& losses) {
-  storage::FieldHeader header{.scales = layout.scales()};
+  storage::FieldHeader header = layout.first_header();
   if (unless_damaged([&] { header = fields::read_header(shelf, layout); })) return header;
   losses.add({fmt::format("the scales and the count of the nodes of '{}'", layout.name)});
   unless_damaged([&] {
@@ -38,7 +38,7 @@ std::vector<bool> salvage_nodes(const query::Source& source, std::size_t field,
   const fields::Layout layout{scaled, catalog.schema.fields[field]};
   const storage::Shelf shelf = source.shelf(fields::shelf_of(catalog.field_columns[field]));
   const storage::FieldHeader header = header_of(shelf, layout, losses);
-  NodeCopier copier{draft, field, header.scales};
+  NodeCopier copier{draft, field, header.scales, header.rounded};
   std::vector<bool> live;
   for (std::uint32_t number = 0; live.size() < header.next_node; ++number) {
     const std::size_t count = std::min(NodePage::capacity, header.next_node - live.size());
