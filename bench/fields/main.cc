@@ -1,9 +1,10 @@
-// Measures how fast fields learn: against a scalar search if given the lobby, or as nodes multiply.
+// Measures fields: against a scalar search if given the lobby, or as nodes multiply.
 #include <fmt/format.h>
 
 #include <exception>
-#include <random>
 
+#include "bench/fields/costs.h"
+#include "bench/fields/crowd.h"
 #include "bench/fields/scalar_field.h"
 #include "bench/paper/coding.h"
 #include "bench/support/stopwatch.h"
@@ -79,35 +80,6 @@ void race_on_lobby(const char* xml_folder) {
         box_channel(seconds, {86'400})});
 }
 
-// Sightings of 50 people at 9 activities, a second apart, anywhere at random. That is the hard
-// case: nearly each one makes a node, and none lies near the one before.
-class Crowd {
- public:
-  static Schema schema(const std::vector<std::string>& field_channels, double vigilance) {
-    return Schema{}
-        .add(Channel::set("objects"))
-        .add(Channel::symbol("activity"))
-        .add(Channel::vector("position", 3, {1}))
-        .add(Field{"event", field_channels, {vigilance}});
-  }
-
-  std::vector<Event> next(std::size_t count) {
-    std::uniform_real_distribution<double> unit;
-    std::vector<Event> events;
-    while (events.size() < count) {
-      events.emplace_back(time_ += std::chrono::seconds{1})
-          .set("objects", Labels{std::to_string(random_() % 50)})
-          .set("activity", std::to_string(random_() % 9))
-          .set("position", {unit(random_), unit(random_), unit(random_)});
-    }
-    return events;
-  }
-
- private:
-  std::mt19937_64 random_{1};
-  Time time_ = std::chrono::sys_days{std::chrono::year{2017} / 1 / 2};
-};
-
 // One write goes from 10% below `nodes` up to it, so the cost includes reading and writing pages.
 void measure_at(std::uint64_t nodes, const std::vector<std::string>& channels, double vigilance) {
   constexpr int single_appends = 201;
@@ -148,16 +120,26 @@ void measure_growth() {
   measure({"position"}, 0.997);
 }
 
+void run_section(const std::string& name) {
+  if (name == "growth") return measure_growth();
+  if (name == "embeddings") return measure_embeddings();
+  if (name == "heap") return measure_heap();
+  if (name == "recall") return measure_recall();
+  race_on_lobby(name.c_str());
+}
+
 }  // namespace
 }  // namespace stemdb::bench
 
 int main(int argc, char** argv) {
   if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-    std::fputs("usage: stemdb_fields_bench [CAVIAR_XML_FOLDER]\n", stderr);
+    std::fputs(
+        "usage: stemdb_fields_bench [growth | embeddings | heap | recall | CAVIAR_XML_FOLDER]\n",
+        stderr);
     return 2;
   }
   try {
-    argc == 2 ? stemdb::bench::race_on_lobby(argv[1]) : stemdb::bench::measure_growth();
+    stemdb::bench::run_section(argc == 2 ? argv[1] : "growth");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "stemdb_fields_bench: %s\n", error.what());
     return 1;
