@@ -26,7 +26,7 @@ struct Options {
   unsigned threads = 1;
   /// One of supported_kernels(). If empty, STEMDB_SIMD decides, or else the widest.
   std::string kernel{};
-  /// False makes recall scan every block. The answers are the same; it serves measurement.
+  /// False makes recall scan every block or node. The answers are the same; it serves measurement.
   bool prune = true;
   /// How long a write waits for another writer before it throws busy. Empty means for ever. Opening
   /// waits as long for a compaction, but a second at least.
