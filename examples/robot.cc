@@ -23,7 +23,7 @@ int main(int argc, char** argv) try {
   schema.add(Channel::vector("position", 2, {10.0}));  // Metres. Nothing matches from 10 m away.
   const auto store = stemdb::Store::open(argc > 1 ? argv[1] : "robot.stem", schema);
 
-  // Its appends never wait for the disk. It commits once a second, and keeps a year.
+  // Its appends do not wait for the disk. It commits once a second, and keeps a year.
   stemdb::Recorder recorder{store, {.retention = {.max_age = std::chrono::days{365}}}};
 
   // The control loop, at 100 Hz: a minute from each stop to the next.

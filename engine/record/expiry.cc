@@ -54,21 +54,50 @@ std::uint64_t bytes_in_blocks(std::shared_ptr<const View> view) {
   return bytes;
 }
 
+// The clock and the events must agree that time has passed.
+std::optional<Time> newest_until_now(std::shared_ptr<const View> view) {
+  Selection newest_first = times_only({.to = now()});
+  newest_first.reverse = true;
+  const auto newest = Access::snapshot(std::move(view)).select(newest_first).next();
+  return newest ? std::optional{newest->time} : std::nullopt;
+}
+
+// With no clock, it is the time of the event appended last. A leap counts once the next event
+// agrees.
+std::optional<Time> simulation_reached(const View& view, Duration leap) {
+  const Snapshot whole = Access::snapshot(view.within({}));
+  const auto last = whole.get(view.source().table.extent().max_id);
+  if (!last) return std::nullopt;
+  const auto before = whole.get(last->id - 1);
+  return before && last->time - before->time > leap ? before->time : last->time;
+}
+
 // The first eighth of the episodes whose events have gone, if those take more room than the events.
+// It stops short of any that is pinned.
 std::optional<Selection> excess_episodes(const std::shared_ptr<const View>& view) {
-  std::vector<Time> ends;
-  std::uint64_t bytes = 0;
+  std::vector<Interval> spans;
+  std::vector<Interval> pinned;
+  std::uint64_t bytes = bytes_in_blocks(view->of(storage::TableId::mems));
   episodes::EpisodeReader{view}.episodes().for_each(
       {}, [&](const storage::Episode& episode, std::size_t own_bytes) {
+        if (episode.pinned) return pinned.push_back(episode.span);
         if (!episode.events_dropped) return;
-        ends.push_back(episode.span.to);
+        spans.push_back(episode.span);
         bytes += own_bytes;
       });
-  if (ends.empty() ||
-      bytes + bytes_in_blocks(view->of(storage::TableId::mems)) < bytes_in_blocks(view))
-    return std::nullopt;
-  std::ranges::sort(ends);
-  return Selection{{.to = ends[ends.size() / 8]}};
+  const auto meets_pinned = [&](Interval span) {
+    return std::ranges::any_of(
+        pinned, [&](Interval each) { return each.from <= span.to && span.from <= each.to; });
+  };
+  std::erase_if(spans, meets_pinned);
+  if (spans.empty() || bytes < bytes_in_blocks(view)) return std::nullopt;
+  std::ranges::sort(spans, {}, &Interval::from);
+  Interval going = spans.front();
+  for (const Interval span : std::span{spans}.first(spans.size() / 8)) {
+    if (meets_pinned({going.from, span.to})) break;
+    going.to = std::max(going.to, span.to);
+  }
+  return Selection{going};
 }
 
 }  // namespace
@@ -77,28 +106,27 @@ Expiry::Expiry(const Database& database, const Retention& retention)
     : database_(database), retention_(retention) {
   if (retention.max_age &&
       (*retention.max_age <= Duration{} || *retention.max_age > latest_time - earliest_time))
-    refuse("the greatest age must be above 0, and under 10,000 years");
+    refuse("the max age must be above 0, and under 10,000 years");
   if (retention.max_size && *retention.max_size < least_max_size)
-    refuse("the greatest size must be at least {} bytes", least_max_size);
+    refuse("the max size must be at least {} bytes", least_max_size);
   if ((retention.max_size || retention.keep_episodes) && !database.scope().is_whole())
     refuse(
         "the file and its episodes belong to the whole store, so a scope can be kept only by age");
   if (!retention.keep_episodes) return;
   if (!retention.max_age && !retention.max_size)
-    refuse("keeping episodes needs a greatest age or size; without one, all events stay");
+    refuse("keeping episodes needs a max age or a max size; without one, all events stay");
   if (episodes::EpisodeReader{database.view()}.versions().empty())
     refuse("keeping episodes needs a script, and the store has none; learn one first");
 }
 
-// Going by the events and not by the clock, a wrong clock or a wrong event alone deletes nothing.
 std::optional<Time> Expiry::age_limit() const {
   if (!retention_.max_age) return std::nullopt;
   const auto view = database_.view();
-  Selection newest_first = times_only({.to = view->source().present()});
-  newest_first.reverse = true;
-  const auto newest = Access::snapshot(view).select(newest_first).next();
-  if (!newest) return std::nullopt;
-  const Time limit = newest->time - *retention_.max_age;
+  const auto reached = view->source().zone.is_simulated()
+                           ? simulation_reached(*view, *retention_.max_age)
+                           : newest_until_now(view);
+  if (!reached) return std::nullopt;
+  const Time limit = *reached - *retention_.max_age;
   if (storage::time_at(view->source().table.extent().min_time) >= limit) return std::nullopt;
   if (last_age_limit_ && abs(limit - *last_age_limit_) < expiry_step(*retention_.max_age))
     return std::nullopt;
@@ -163,12 +191,15 @@ Deleted Expiry::expire(Writer& writer, Selection old) const {
     changes.flush();
     return done;
   });
-  // What is left before the unfinished episodes belongs to none.
+  // What is left before the unfinished episodes belongs to none. One that never ends cannot be
+  // kept.
+  const Duration longest =
+      std::max<Duration>(retention_.max_age.value_or(Duration{}), std::chrono::weeks{1});
+  old.interval.to =
+      std::clamp(retired.unfinished_from - Duration{1}, old.interval.to - longest, old.interval.to);
   Deleted deleted;
-  if (retired.unfinished_from > earliest_time) {
-    old.interval.to = std::min(old.interval.to, retired.unfinished_from - Duration{1});
+  if (old.interval.to >= earliest_time)
     deleted = upkeep::delete_stored_events(writer, {.selection = old});
-  }
   deleted.events += retired.events;
   return deleted;
 }

@@ -27,37 +27,56 @@ struct HeapBytes {
 
 }  // namespace
 
-Arrivals::Arrivals(Event event) : events(1), bytes(sizeof entries.front() + allocation_overhead) {
+Load& Load::operator+=(const Load& other) {
+  return *this = {events + other.events, heap + other.heap, values + other.values};
+}
+
+Load& Load::operator-=(const Load& other) {
+  return *this = {events - other.events, heap - other.heap, values - other.values};
+}
+
+Arrivals::Arrivals(Event event)
+    : load{1, sizeof entries.front() + allocation_overhead, sizeof(Time)} {
   event.nodes.clear();
-  for (const auto& named : event.values)
-    bytes += sizeof named + allocation_overhead + std::visit(HeapBytes{}, named.second);
+  for (const auto& named : event.values) {
+    const std::size_t own = std::visit(HeapBytes{}, named.second);
+    load += {0, sizeof named + allocation_overhead + own, sizeof(double) + own};
+  }
   entries.emplace_back(std::move(event));
 }
 
-Arrivals::Arrivals(Batch batch) : events(batch.times.size()) {
+Arrivals::Arrivals(Batch batch) {
   const HeapBytes heap;
-  bytes = sizeof entries.front() + heap(batch.ids) + heap(batch.times) + heap(batch.ends) +
-          heap(batch.columns) + 3 * allocation_overhead;
+  std::size_t bytes = heap(batch.ids) + heap(batch.times) + heap(batch.ends);
   for (const BatchColumn& column : batch.columns) {
     bytes += heap(column.present) + heap(column.labels) + heap(column.codes) + heap(column.sizes) +
-             heap(column.numbers) + 2 * allocation_overhead;
+             heap(column.numbers);
   }
-  if (events != 0) entries.emplace_back(std::move(batch));
+  const std::size_t frame = sizeof entries.front() + heap(batch.columns) +
+                            3 * allocation_overhead * (1 + batch.columns.size());
+  load = {batch.times.size(), frame + bytes, bytes};
+  if (load.events != 0) entries.emplace_back(std::move(batch));
+}
+
+Error with_pending(const Error& error, std::uint64_t events) {
+  return {error.code(), fmt::format("{} (events not yet committed: {})", error.what(), events)};
 }
 
 // A commit must also fit in the room that a retention by size leaves.
 Intake::Intake(const RecorderOptions& options, std::function<void()> hurry)
-    : capacity_(options.buffer),
-      early_bytes_(std::min(options.buffer / 2, options.retention.max_size.value_or(SIZE_MAX) / 4)),
+    : capacity_{.heap = options.buffer,
+                .values = options.retention.max_size.value_or(SIZE_MAX) / 8},
       wait_(options.wait),
       hurry_(std::move(hurry)) {}
 
 void Intake::add(Arrivals arrivals) {
   std::unique_lock lock{mutex_};
   expect_ready();
-  if (arrivals.events == 0) return;
+  if (arrivals.load.events == 0) return;
+  const auto fits_heap = [&] { return pending_.heap + arrivals.load.heap <= capacity_.heap; };
   const auto fits = [&] {
-    return pending_bytes_ == 0 || pending_bytes_ + arrivals.bytes <= capacity_;
+    return pending_.events == 0 ||
+           (fits_heap() && pending_.values + arrivals.load.values <= capacity_.values);
   };
   if (!fits()) {
     ++status_.waits;
@@ -70,23 +89,22 @@ void Intake::add(Arrivals arrivals) {
   }
   if (!fits()) {
     throw Error(ErrorCode::busy,
-                fmt::format("the recorder's buffer of {} bytes is full, {}", capacity_,
+                fmt::format("the recorder's buffer of {} bytes is full, {}",
+                            fits_heap() ? capacity_.values : capacity_.heap,
                             failure_ ? fmt::format("and its commits fail: {}", failure_->what())
                                      : "and no commit made room within " + format_duration(wait_)));
   }
   fresh_.entries.splice(fresh_.entries.end(), arrivals.entries);
-  fresh_.events += arrivals.events;
-  fresh_.bytes += arrivals.bytes;
-  status_.pending += arrivals.events;
-  pending_bytes_ += arrivals.bytes;
-  if (pending_bytes_ >= early_bytes_) ask_for_commit();
+  fresh_.load += arrivals.load;
+  pending_ += arrivals.load;
+  if (pending_.heap >= capacity_.heap / 2 || pending_.values >= capacity_.values / 2)
+    ask_for_commit();
 }
 
 void Intake::expect_ready() {
   if (is_closed_) refuse("the recorder is closed");
   if (!failure_ || std::exchange(is_reported_, true)) return;
-  throw Error(failure_->code(), fmt::format("{} (uncommitted events, kept for another try: {})",
-                                            failure_->what(), status_.pending));
+  throw with_pending(*failure_, pending_.events);
 }
 
 void Intake::ask_for_commit() {
@@ -98,11 +116,10 @@ Arrivals Intake::take() {
   return std::exchange(fresh_, {});
 }
 
-void Intake::note_committed(std::uint64_t events, std::size_t bytes) {
+void Intake::note_committed(const Load& load) {
   const std::lock_guard lock{mutex_};
-  status_.pending -= events;
-  status_.committed += events;
-  pending_bytes_ -= bytes;
+  pending_ -= load;
+  status_.committed += load.events;
   failure_.reset();
   is_hurried_ = false;
   changed_.notify_all();
@@ -128,7 +145,7 @@ void Intake::set_closed(bool closed) {
 
 RecorderStatus Intake::status() const {
   const std::lock_guard lock{mutex_};
-  return status_;
+  return {pending_.events, status_.committed, status_.expired, status_.waits};
 }
 
 }  // namespace stemdb::engine

@@ -13,6 +13,16 @@
 
 namespace stemdb::engine {
 
+/// How much there is of some events.
+struct Load {
+  Load& operator+=(const Load& other);
+  Load& operator-=(const Load& other);
+
+  std::uint64_t events = 0;
+  std::size_t heap = 0;    ///< In bytes, roughly.
+  std::size_t values = 0;  ///< The part of that which a store would have to keep.
+};
+
 /// Appended events, in order.
 struct Arrivals {
   Arrivals() = default;
@@ -20,9 +30,11 @@ struct Arrivals {
   explicit Arrivals(Batch batch);
 
   std::list<std::variant<Event, Batch>> entries;
-  std::uint64_t events = 0;
-  std::size_t bytes = 0;  ///< Of heap, roughly.
+  Load load;
 };
+
+/// The error, with how many events it leaves uncommitted.
+Error with_pending(const Error& error, std::uint64_t events);
 
 /// Safe to share between threads.
 class Intake {
@@ -35,7 +47,7 @@ class Intake {
   /// What has arrived since the last call. It counts as pending until note_committed().
   [[nodiscard]] Arrivals take();
 
-  void note_committed(std::uint64_t events, std::size_t bytes);
+  void note_committed(const Load& load);
   void note_expired(std::uint64_t events);
   /// For the next add() to throw.
   void note_failure(const Error& error);
@@ -48,15 +60,14 @@ class Intake {
   void expect_ready();
   void ask_for_commit();
 
-  const std::size_t capacity_;
-  const std::size_t early_bytes_;
+  const Load capacity_;
   const Duration wait_;
   const std::function<void()> hurry_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   Arrivals fresh_;
-  std::size_t pending_bytes_ = 0;
+  Load pending_;
   RecorderStatus status_;
   std::optional<Error> failure_;  // Since the last commit.
   bool is_reported_ = false;

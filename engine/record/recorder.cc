@@ -16,9 +16,9 @@ namespace {
 const RecorderOptions& checked(const RecorderOptions& options) {
   constexpr Duration longest = std::chrono::days{365};
   if (options.interval < std::chrono::milliseconds{1} || options.interval > longest)
-    refuse("the interval between commits must be from 1 ms to 365 days");
+    refuse("the interval must be from 1 ms to 365 days");
   if (options.wait < Duration{} || options.wait > longest)
-    refuse("the wait for room in the buffer must be from 0 to 365 days");
+    refuse("the wait must be from 0 to 365 days");
   if (options.buffer == 0) refuse("the buffer must be at least a byte");
   return options;
 }
@@ -44,9 +44,11 @@ class Recording {
   Recording& operator=(const Recording&) = delete;
 
   ~Recording() {
+    const auto reported = pending_when_refused_;
     try {
       close();
     } catch (const std::exception& error) {
+      if (reported == intake_.status().pending) return;
       std::fprintf(stderr, "stemdb: a recorder ended with %ju events uncommitted: %s\n",
                    std::uintmax_t{intake_.status().pending}, error.what());
     }
@@ -78,6 +80,10 @@ class Recording {
     intake_.set_closed(true);
     try {
       catch_up_now();
+    } catch (const Error& error) {
+      pending_when_refused_ = intake_.status().pending;
+      intake_.set_closed(false);
+      throw with_pending(error, *pending_when_refused_);
     } catch (...) {
       intake_.set_closed(false);
       throw;
@@ -175,6 +181,7 @@ class Recording {
   Tail tail_;
   std::mutex committing_;  // Guards what follows. The intake uses the timer only while it is open.
   Expiry expiry_;
+  std::optional<std::uint64_t> pending_when_refused_;  // As the last close() reported.
   std::optional<Timer> timer_;  // Empty once it is closed. It comes last, so it ends first.
 };
 

@@ -20,7 +20,7 @@ void Tail::take_arrivals() {
   if (pieces_.size() == pieces_.capacity()) pieces_.reserve(2 * pieces_.size() + 1);
   auto piece = std::make_shared<Arrivals>();
   *piece = intake_.take();
-  if (piece->events != 0) pieces_.push_back(std::move(piece));
+  if (piece->load.events != 0) pieces_.push_back(std::move(piece));
 }
 
 std::shared_ptr<const View> Tail::view() {
@@ -64,14 +64,10 @@ void Tail::commit(Transaction& write) {
     outdated = std::move(rehearsal_);
     pieces_.erase(pieces_.begin(), pieces_.begin() + std::ssize(going));
   }
-  std::uint64_t events = 0;
-  std::size_t bytes = 0;
-  for (const auto& piece : going) {
-    events += piece->events;
-    bytes += piece->bytes;
-  }
+  Load load;
+  for (const auto& piece : going) load += piece->load;
   going.clear();
-  intake_.note_committed(events, bytes);
+  intake_.note_committed(load);
 }
 
 }  // namespace stemdb::engine

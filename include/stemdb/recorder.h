@@ -17,7 +17,8 @@ class Recording;
 
 /// Which events a recorder deletes for good, as delete_events() does. By default, none.
 struct Retention {
-  /// Those that ended this long before the newest event that is not in the future.
+  /// Those that ended this long before the newest event that is not in the future, or in a
+  /// simulation before the event appended last.
   std::optional<Duration> max_age{};
   /// The oldest, so that the file stays within about so many bytes. At least a million.
   std::optional<std::uint64_t> max_size{};

@@ -108,6 +108,8 @@ std::vector<std::string> FileLoader::notices() const {
   if (reader_->unit_lines > 0) {
     notice("passed over " + counted(reader_->unit_lines, "line") + " of units below the header");
   }
+  if (options_.follow && lines_.unended_bytes() > 0)
+    notice("the last line has no ending, so it may be cut short");
   if (mapping_.time_is_unusual) {
     notice(fmt::format("lacks the schema's time column; took the time from '{}'",
                        fmt::join(names_of(mapping_.columns, mapping_.time), "' and '")));

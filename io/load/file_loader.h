@@ -36,6 +36,8 @@ class FileLoader {
   /// before it have been returned. Extends the state's schema.
   std::optional<LoadedBatch> next();
 
+  /// Whether it has named all its columns, as JSON Lines never has.
+  [[nodiscard]] bool has_header() const { return reader_->delimiter != 0; }
   /// Only once next() has reached the end.
   [[nodiscard]] const Input& input() const { return lines_.input(); }
   /// Likewise. A bad last row without an ending is left out, since it may yet be completed.

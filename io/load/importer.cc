@@ -51,7 +51,7 @@ class Attempt {
       throw;
     }
     destination_.keep_followed();
-    check_named_columns();
+    if (!options_.follow) check_named_columns(true);
     if (result_.events == 0 && result_.skipped > 0) refuse("every row is bad");
     validate_schema();
     auto properties = history_.additions();
@@ -140,7 +140,9 @@ class Attempt {
     FileLoader loader{options_, state_, evidence_, file, path, known};
     std::future<std::optional<LoadedBatch>> next;
     try {
-      for (auto loaded = loader.next(); loaded; loaded = next.get()) {
+      auto loaded = loader.next();
+      if (options_.follow) check_named_columns(loader.has_header());
+      for (; loaded; loaded = next.get()) {
         const Schema schema = state_.schema;
         // Where a memory cap leaves no room for a thread, this reads in get() instead.
         next = std::async(launch_for(options_), [&] { return loader.next(); });
@@ -191,10 +193,11 @@ class Attempt {
         .validate();
   }
 
-  void check_named_columns() const {
+  void check_named_columns(bool all_are_known) {
     const auto check = [&](std::string_view option, const std::string& name) {
       if (state_.columns_seen.contains(name_key(name))) return;
-      refuse(fmt::format("{}: there is no column {}", option, quote(name)));
+      const std::string message = fmt::format("{}: there is no column {}", option, quote(name));
+      all_are_known ? refuse(message) : notify(message + " so far");
     };
     for (const auto& kind : options_.kind) check("--kind", kind.first);
     for (const std::string& name : options_.ignore) check("--ignore", name);
@@ -235,7 +238,8 @@ Imported import_into(const Target& target, const Files& files, const ImportOptio
   if (files.empty()) refuse("there is no file to import");
   if (options.follow && (files.size() > 1 || can_be_read_again(files[0])))
     refuse(
-        "--follow reads one pipe; for a file that grows, give - and pipe `tail -F FILE` into it");
+        "--follow reads one pipe; for a file that grows, give - and pipe `tail -n +1 -F FILE` into "
+        "it");
   std::uint64_t listed = 0;
   // The first rows nearly always settle everything, and then the files are read only once.
   Evidence none;

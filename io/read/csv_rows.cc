@@ -42,16 +42,22 @@ class CsvRowReader final : public RowReader {
     auto line = lines_.next();
     if (!line) return false;
     const std::uint64_t first_line = lines_.number();
+    const bool is_live = lines_.input().is_live();
     try {
-      while (line && !splitter_.add(*line)) line = lines_.next();
+      while (line && !splitter_.add(*line)) {
+        // A stray quote would swallow the rest of an endless input.
+        line = is_live ? std::nullopt : lines_.next();
+      }
       if (!line) splitter_.finish();
       add(splitter_.cells(), first_line, rows);
     } catch (const BadRow& fault) {
       const auto last_line = lines_.number();
       rows.faults.push_back(
           {.line = first_line,
-           .cause = fault.what() +
-                    (last_line > first_line ? fmt::format(" (through line {})", last_line) : "")});
+           .cause =
+               fault.what() + (last_line > first_line ? fmt::format(" (through line {})", last_line)
+                               : is_live && !line     ? "; with --follow, a row of CSV is one line"
+                                                      : "")});
     }
     return true;
   }

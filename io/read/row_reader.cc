@@ -12,7 +12,7 @@ bool RowReader::read(RowChunk& rows) {
   rows.array_bytes = 0;
   rows.faults.clear();
   const auto has_any = [&] { return !rows.rows.empty() || !rows.faults.empty(); };
-  while (!rows.full() && !(lines_.would_wait() && has_any())) {
+  while (!rows.full() && !(has_any() && lines_.would_wait())) {
     try {
       if (!read_row(rows)) break;
     } catch (const BadRow& fault) {
@@ -31,13 +31,17 @@ const Cell* ArrayReader::read(const RowChunk& rows, RowChunk::Slot slot) {
 
 std::unique_ptr<RowReader> open_rows(LineReader& lines, const ImportOptions& options) {
   using Format = ImportOptions::Format;
-  const auto head = lines.head(options.skip_lines.value_or(0) + 1);
+  const std::size_t skipped = options.skip_lines.value_or(0);
+  auto head = lines.head(skipped + 1);
+  if (head.size() == skipped + 1 && !head.back().starts_with('{') && options.columns.empty())
+    head = lines.head(skipped + 2);
   std::string_view first;
-  for (std::size_t i = options.skip_lines.value_or(0); i < head.size(); ++i) {
+  for (std::size_t i = skipped; i < head.size(); ++i) {
     const auto line = trim(without_ending(head[i]));
     const bool comment =
         first.starts_with('#') || first.starts_with("//") || first.starts_with('`');
-    if (first.empty() || (comment && line.starts_with("{\""))) first = line;
+    const bool joined_midway = lines.input().is_live() && first.ends_with('}');
+    if (first.empty() || ((comment || joined_midway) && line.starts_with("{\""))) first = line;
   }
   if (head.empty()) refuse(lines.input().name() + " is empty");
   if (options.format != Format::csv && (first == "[" || first.starts_with("[{"))) {

@@ -27,7 +27,11 @@ Input::Input(const std::string& path, Pace pace)
     : name_(path == "-" ? "standard input" : path),
       pace_(std::move(pace)),
       hash_(std::make_unique<Hash>()),
-      descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      // Opening a named pipe would wait for its writer, and await() does that in a way that can
+      // end.
+      descriptor_(path == "-" ? ::dup(STDIN_FILENO)
+                              : ::open(path.c_str(),
+                                       O_RDONLY | O_CLOEXEC | (pace_.live ? O_NONBLOCK : 0))) {
   if (descriptor_ < 0) fail();
   XXH3_128bits_reset(&hash_->state);
 }
@@ -39,12 +43,12 @@ bool Input::read(std::string& out, std::size_t count) {
   out.resize(start + count);
   std::size_t filled = 0;
   while (filled < (pace_.live ? 1 : count)) {
-    while (pace_.on_idle && is_idle(100)) pace_.on_idle();
+    await();
     const ssize_t got = ::read(descriptor_, out.data() + start + filled, count - filled);
     if (got == 0) break;
     if (got > 0) {
       filled += static_cast<std::size_t>(got);
-    } else if (errno != EINTR) {
+    } else if (errno != EINTR && !(errno == EAGAIN && pace_.on_idle)) {
       fail();
     }
   }
@@ -52,6 +56,16 @@ bool Input::read(std::string& out, std::size_t count) {
   XXH3_128bits_update(&hash_->state, out.data() + start, filled);
   bytes_read_ += filled;
   return filled > 0;
+}
+
+void Input::await() {
+  if (!pace_.on_idle) return;
+  const auto present = std::chrono::steady_clock::now();
+  if (pace_.live && present - last_call_ > std::chrono::milliseconds{100}) {
+    last_call_ = present;
+    pace_.on_idle();
+  }
+  while (is_idle(100)) pace_.on_idle();
 }
 
 bool Input::is_idle(int milliseconds) const {

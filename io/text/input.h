@@ -1,6 +1,7 @@
 // The bytes of a file or of standard input, and their fingerprint.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,8 +12,9 @@ namespace stemdb::io {
 
 /// How a pipe is read.
 struct Pace {
-  std::function<void()> on_idle{};  ///< Called ten times a second while it has nothing to read.
-  bool live = false;                ///< What has come is passed on, without waiting for more.
+  std::function<void()>
+      on_idle{};      ///< Called ten times a second while it has nothing to read, or is live.
+  bool live = false;  ///< What has come is passed on, without waiting for more.
 };
 
 class Input {
@@ -38,6 +40,7 @@ class Input {
  private:
   struct Hash;
 
+  void await();
   [[noreturn]] void fail() const;
 
   std::string name_;
@@ -45,6 +48,7 @@ class Input {
   std::unique_ptr<Hash> hash_;
   int descriptor_;
   std::uint64_t bytes_read_ = 0;
+  std::chrono::steady_clock::time_point last_call_;  // Of on_idle.
 };
 
 /// False for standard input, a pipe and the like.

@@ -82,14 +82,7 @@ bool LineReader::fill() {
   return more;
 }
 
-bool LineReader::would_wait() {
-  while (input_.is_live() && text_.find(ending_, at_) == npos &&
-         text_.size() - at_ <= line_bytes_limit) {
-    if (input_.is_idle()) return true;
-    if (!fill()) break;
-  }
-  return false;
-}
+bool LineReader::would_wait() const { return input_.is_live() && text_.find(ending_, at_) == npos; }
 
 std::optional<std::string_view> LineReader::next() {
   std::size_t end = text_.find(ending_, at_);
@@ -115,10 +108,16 @@ std::vector<std::string_view> LineReader::head(std::size_t least) {
   constexpr std::size_t most_lines = 200;
   constexpr std::ptrdiff_t enough_lines = 20;
   bool more = true;
+  const auto has_least = [&](std::ptrdiff_t count) {
+    for (std::size_t at = at_; (at = text_.find('#', at)) != npos; ++at)
+      count -= (at == at_ || text_[at - 1] == ending_) ? 1 : 0;
+    return std::cmp_greater_equal(count, least);
+  };
   for (std::ptrdiff_t count = std::count(text_.begin(), text_.end(), ending_);
-       more && (count < enough_lines || std::cmp_less(count, std::min(least, most_lines))) &&
-       text_.size() <= line_bytes_limit;) {
-    if (input_.is_live() && std::cmp_greater_equal(count, least) && input_.is_idle()) break;
+       more && std::cmp_less(count, most_lines) && text_.size() <= line_bytes_limit;) {
+    if (input_.is_live() ? has_least(count) && (count >= enough_lines || input_.is_idle())
+                         : count >= enough_lines)
+      break;
     const std::size_t searched = text_.size() - at_;
     more = fill();
     count += std::count(text_.begin() + searched, text_.end(), ending_);

@@ -26,10 +26,10 @@ class LineReader {
 
   /// If the input is live, a line that is too long or not UTF-8 throws BadRow, and more may follow.
   std::optional<std::string_view> next();
-  /// Whether the input is live, and next() would have to wait for it.
-  bool would_wait();
+  /// Whether the input is live, and next() would have to read more of it.
+  [[nodiscard]] bool would_wait() const;
   /// The first lines, which next() will still return. Call it before next(). Of a live input it
-  /// waits for only `least`.
+  /// waits for only `least`, besides comments.
   std::vector<std::string_view> head(std::size_t least);
 
   /// Of the line last returned, from 1.

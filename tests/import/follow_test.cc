@@ -40,7 +40,8 @@ TEST_CASE_FIXTURE(Cli, "rows are stored while the pipe stays open, beside other 
 TEST_CASE_FIXTURE(Cli, "a signal commits the rows so far, but no half line") {
   succeed(following() + R"(
     printf 'time,lux\n,1\n' >&3; stored 1
-    printf '2021-01-01,2\n,34' >&3; kill -TERM $importer; wait $importer)");
+    printf '2021-01-01,2\n,34' >&3; kill -TERM $importer; sleep 0.01; kill -TERM $importer
+    while printf 5 && sleep 0.01; do :; done >&3 & wait $importer)");
   CHECK(contains(read("log"), "imported 2 events"));
   CHECK(Store::open(path("s.stem")).size() == 2);
 }
@@ -53,6 +54,27 @@ TEST_CASE_FIXTURE(Cli, "a bad row ends it after the rows before, unless it is sk
   CHECK(Store::open(path("a.stem")).size() == 2);
   CHECK(contains(succeed("cat rows | stemdb import b.stem - --follow --skip-bad 2>&1"),
                  "3 events into b.stem, without 3 bad rows"));
+}
+
+TEST_CASE_FIXTURE(Cli,
+                  "a stray quote, a slow preamble or a line joined midway costs no other row") {
+  const auto events_from = [&](const std::string& lines) {
+    succeed("rm -f s.stem; for line in " + lines +
+            R"(; do echo "$line"; sleep 0.02; done | stemdb import s.stem - --follow --skip-bad)");
+    const Store store = Store::open(path("s.stem"));
+    CHECK(store.schema().channels.size() == 2);
+    return store.size();
+  };
+  CHECK(events_from(R"(room,lux a,1 '"b,2' c,3 '"d",4')") == 3);
+  CHECK(events_from("'# sensor v1' '# boot' room,lux a,1") == 1);
+  CHECK(events_from(R"('":3}' '{"room":"a","lux":1}')") == 1);
+}
+
+TEST_CASE_FIXTURE(Cli,
+                  "a pipe that is faster than the commits does not take the file past its size") {
+  succeed(R"(awk 'BEGIN { print "a,b"; for (i = 0; i < 300000; ++i) print rand() "," rand() }' |
+    stemdb import s.stem - --follow --max-size 1MB)");
+  CHECK(std::filesystem::file_size(path("s.stem")) <= 1'100'000);
 }
 
 TEST_CASE_FIXTURE(Cli, "a followed pipe feeds fields and obeys a retention") {
@@ -69,7 +91,8 @@ TEST_CASE_FIXTURE(Cli, "a followed pipe feeds fields and obeys a retention") {
 
 TEST_CASE_FIXTURE(Cli, "what cannot be followed is refused, and leaves no store") {
   write("rows", "lux\n1\n");
-  refuses("stemdb import s.stem rows --follow", "tail -F");
+  refuses("stemdb import s.stem rows --follow", "tail -n +1 -F");
+  refuses("stemdb import s.stem - --follow --ignore lxu <rows", "no column 'lxu'");
   refuses("stemdb import s.stem rows --max-age 1d", "needs --follow", 2);
   refuses("stemdb import s.stem - --follow --dry-run <rows", "only one of", 2);
   refuses("stemdb import s.stem - --follow --max-size big <rows", "not a size", 2);

@@ -58,6 +58,24 @@ if os.fork():
     assert len(Store(tmp_path / "s.stem")) == 1
 
 
+def test_python_exits_cleanly_while_a_daemon_thread_asks():
+    program = """
+import threading, stemdb
+store = stemdb.Store.in_memory()
+store.append_columns(time=["2020-01-01"] * 200_000)
+asked = threading.Event()
+def ask():
+    while True:
+        store.count(per="day")
+        asked.set()
+for _ in range(4):
+    threading.Thread(target=ask, daemon=True).start()
+asked.wait()
+"""
+    for _ in range(3):
+        subprocess.run([sys.executable, "-c", program], check=True)
+
+
 def test_following_a_pipe(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     rows = "time,lux\n2020-01-01,1\n,2\n"

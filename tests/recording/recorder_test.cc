@@ -172,7 +172,7 @@ TEST_CASE("a recorder refuses at once what a store would, and options that make 
   refuses_options("wait", {.wait = -1s});
   refuses_options("age", {.retention = {.max_age = 0s}});
   refuses_options("size", {.retention = {.max_size = 500}});
-  refuses_options("needs a greatest age", {.retention = {.keep_episodes = true}});
+  refuses_options("needs a max age", {.retention = {.keep_episodes = true}});
   refuses_options("needs a script", {.retention = {.max_age = 1h, .keep_episodes = true}});
   check_refused(ErrorCode::read_only, "read-only", [&] {
     return Recorder{Store::open(scratch / "s.stem", Options{.read_only = true})};

@@ -1,6 +1,8 @@
 // Which events a recorder deletes, by age and by size.
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "stemdb/episodes.h"
 #include "stemdb/nodes.h"
 #include "stemdb/recorder.h"
@@ -41,6 +43,29 @@ TEST_CASE(
         std::vector<EventId>{1, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 3});
   CHECK(recorder.status().expired == 38);
   CHECK_FALSE(store.has_label("room", "cellar"));
+}
+
+TEST_CASE("by age, a simulation survives one wrong time, and starting again from zero") {
+  const Store store = Store::in_memory({.zone = simulated_zone});
+  Recorder recorder = retaining(store, {.max_age = 100s});
+  const auto size_after = [&](std::initializer_list<double> times) {
+    for (const double time : times) recorder.append(Event{from_seconds(time)});
+    recorder.flush();
+    return store.size();
+  };
+  CHECK(size_after({0, 50, 90, 1e9}) == 4);
+  CHECK(size_after({120}) == 4);
+  CHECK(size_after({0, 1}) == 6);
+  CHECK(size_after({5000, 5001}) == 3);
+}
+
+TEST_CASE("an episode that never ends holds its events back for a week at most") {
+  Store store = Store::in_memory(household_schema());
+  store.append(household_events(0, 30));
+  Episodes{store}.learn({.observed = "sensor", .bound = EpisodeLayout::Bound::gap, .gap = 24h},
+                        {.max_states = 2});
+  retaining(store, {.max_age = 45h, .keep_episodes = true}).close();
+  CHECK(first_time(store) == household_events(21, 1)[0].time);
 }
 
 TEST_CASE("by age, a scope loses only its own events") {
@@ -103,10 +128,12 @@ TEST_CASE("episodes can stay after their events go, and none is cut short") {
   CHECK(episodes.list().empty());
 }
 
-TEST_CASE("by size, kept episodes leave the events their share, and the oldest go") {
+TEST_CASE("by size, kept episodes leave the events their share, and the oldest go unless pinned") {
   const Scratch scratch;
   const Store store = with_script(scratch / "s.stem");
   Recorder recorder = retaining(store, {.max_size = 2'000'000, .keep_episodes = true});
+  Episodes{store}.consolidate();
+  Episodes{store}.pin(5);
   constexpr int days = 500;
   for (int day = 8; day < days; ++day) {
     for (Event& event : household_events(day, 1))
@@ -116,9 +143,10 @@ TEST_CASE("by size, kept episodes leave the events their share, and the oldest g
   recorder.close();
 
   const auto episodes = Episodes{store}.list();
-  REQUIRE_FALSE(episodes.empty());
-  CHECK(episodes.front().span.from > household_day(1));
-  CHECK(episodes.front().span.from < first_time(store) - 30 * 24h);
+  REQUIRE(episodes.size() > 10);
+  CHECK(std::ranges::count(episodes, true, &EpisodeInfo::pinned) == 1);
+  CHECK(episodes[2].span.from > household_day(10));
+  CHECK(episodes[2].span.from < first_time(store) - 30 * 24h);
   CHECK(first_time(store) < household_day(days - 10));
   CHECK(store.info().file_bytes <= 2'000'000);
   CHECK(check(scratch / "s.stem").faults.empty());

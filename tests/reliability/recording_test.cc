@@ -98,7 +98,7 @@ TEST_CASE("a commit that fails is reported by the next append, and its events wa
   }};
   Recorder recorder{store, {.interval = std::chrono::milliseconds{5}}};
   std::uint64_t taken = 0;
-  check_refused(ErrorCode::no_space, "kept for another try", [&] {
+  check_refused(ErrorCode::no_space, "events not yet committed", [&] {
     eventually([&] {
       recorder.append(counted_event(taken + 1));
       return ++taken == 0;

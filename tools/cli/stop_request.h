@@ -6,8 +6,8 @@
 
 namespace stemdb::tools {
 
-/// From its construction on, the first SIGINT, SIGTERM or SIGHUP is only noted. A second of the
-/// same kind ends the process, and one that was being ignored still is.
+/// From its construction on, SIGINT, SIGTERM and SIGHUP are only noted, unless they were being
+/// ignored. Another that comes three seconds after the first ends the process.
 class StopRequest {
  public:
   struct Stopped {};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pybind11/stl/filesystem.h>
+#include <unistd.h>
 
 #include "stemdb/recorder.h"
 #include "tools/python/native/records.h"
@@ -25,12 +26,31 @@ Options options_from(py::handle timeout);
 /// From an object with the attributes interval, max_age, max_size and keep_episodes.
 RecorderOptions recording_from(py::handle keywords);
 
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
+/// As py::gil_scoped_release. But Python ends a daemon thread that wants the GIL back while it
+/// exits, and unwinding out of a destructor would abort the process. So such a thread stays here.
+class GilReleased {
+ public:
+  GilReleased() = default;
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
+  ~GilReleased() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+using WithoutGil = py::call_guard<GilReleased>;
 
 /// Lets other threads run during `work`, which must not touch Python.
 template <typename Work>
 auto without_gil(const Work& work) {
-  const py::gil_scoped_release release;
+  const GilReleased released;
   return work();
 }
 
