@@ -38,12 +38,14 @@ double megabytes_in(const std::filesystem::path& path) {
 }
 
 // Each vector is one of some random centres, if there are any, plus so much noise of its own.
+// Those that are blended take a random share of every centre.
 struct Cloud {
   const char* name;
   std::size_t parts;
   double vigilance = 0.9;
   std::size_t centres = 0;
   double noise = 1;
+  bool blended = false;
 
   [[nodiscard]] Batch batch(std::size_t count) const {
     std::mt19937_64 random{1};
@@ -53,7 +55,13 @@ struct Cloud {
     Batch batch{.columns = {{.channel = "embedding"}}};
     for (std::size_t row = 0; row < count; ++row) {
       batch.times.emplace_back(std::chrono::seconds{row});
-      const double* middle = &middles[random() % (middles.size() / parts) * parts];
+      Vector middle(parts);
+      for (std::size_t turn = 0; turn < (blended ? centres : 1); ++turn) {
+        const std::size_t centre = blended ? turn : random() % (middles.size() / parts);
+        const double share = blended ? normal(random) : 1;
+        for (std::size_t part = 0; part < parts; ++part)
+          middle[part] += share * middles[centre * parts + part];
+      }
       for (std::size_t part = 0; part < parts; ++part) {
         batch.columns[0].numbers.push_back(middle[part] + noise * normal(random));
       }
@@ -207,7 +215,8 @@ void measure_embeddings() {
         Cloud{"All at cosine 0.8", 384, 0.9, 1, 0.5},
         Cloud{"100 loose clusters", 384, 0.9, 100, 0.5},
         Cloud{"100 tight clusters", 384, 0.9, 100, 0.09},
-        Cloud{"5 tight clusters", 384, 0.9, 5, 0.09}}) {
+        Cloud{"5 tight clusters", 384, 0.9, 5, 0.09}, Cloud{"Blends of 4", 64, 0.98, 4, 0, true},
+        Cloud{"Blends of 4", 384, 0.98, 4, 0, true}}) {
     const FieldCost few = cost_of(cloud, 2'000, 5);
     const FieldCost many = cost_of(cloud, 20'000, 2);
     fmt::print("| {} | {} | {} | {} | {:.0f} | {:.0f} | {:.0f}x | {:.1f}x | {:.1f}x | {:.1f} |\n",

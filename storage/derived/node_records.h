@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "storage/derived/node_codes.h"
+#include "storage/derived/sketch_codes.h"
 #include "storage/records/record.h"
 
 namespace stemdb::storage {
@@ -21,7 +21,7 @@ struct FieldHeader {
   std::vector<double> origins{};  ///< Of the search tree's lanes, in scales. NaN until needed.
   /// The sum of the nodes' events. Format 1 does not have it.
   std::optional<std::uint64_t> members = 0;
-  bool sketched = false;  ///< Wide channels have sketches in the leaves, and no lanes.
+  bool sketched = false;  ///< Wide channels have sketches in the leaves, and few lanes.
   bool rounded = false;   ///< The unit vectors of wide float32 channels are rounded to float32.
   bool outsized = false;  ///< Some node was copied in that its field could not have learned.
 };

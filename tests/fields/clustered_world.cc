@@ -68,6 +68,7 @@ double ClusteredWorld::unit() { return static_cast<double>(random_() >> 11) * 0x
 
 Channel ClusteredWorld::wide_channel(std::string name) {
   const auto parts = static_cast<std::size_t>(pick({32, 45, 70, 129, 200, most_wide_parts}));
+  if (one_in(5)) return Channel::bits(std::move(name), parts);
   if (one_in(2)) return Channel::embedding(std::move(name), parts);
   Vector scales(parts);
   std::ranges::generate(scales, [this] { return pick({0.5, 1, 300}); });
@@ -101,16 +102,18 @@ Event ClusteredWorld::event() {
       Labels labels(random_() % 4);
       std::ranges::generate(labels, [this] { return label(); });
       event.set(name, labels);
-    } else if (name == "bits") {
+    } else if (const Channel& channel = schema_.channel(name); channel.kind == Kind::bits) {
+      const double noise = name == "bits" ? 0.25 : spread_ / 3;
       Bits bits;
-      while (bits.size() < 10) bits.push_back(one_in(4));
+      while (bits.size() < channel.dimensions)
+        bits.push_back((centre[bits.size()] < 0.5) != (unit() < noise));
       event.set(name, bits);
     } else if (name == "place") {
       const double degrees = schema_.fields[0].size / 3e4;
       event.set(name, GeoPoint{std::min(90.0, 180 * centre[1] - 90 + degrees * unit()),
                                std::remainder(360 * centre[2] + degrees * unit(), 360)});
     } else {
-      event.set(name, point_in(schema_.channel(name), cluster));
+      event.set(name, point_in(channel, cluster));
     }
   }
   return event;
@@ -136,9 +139,9 @@ Cue ClusteredWorld::term_on(const std::string& name, const Event& near) {
     if (one_in(3)) cue.is(name, one_in(2) ? "never seen" : "3");
     return cue.terms.empty() || one_in(4) ? cue.is_not(name, "11") : cue;
   }
-  if (name == "bits") return cue.bits(name, near.bits(name));
   if (name == "place") return cue.near(name, std::get<GeoPoint>(near.values.at(name)), reach * 1e7);
   const Channel& channel = schema_.channel(name);
+  if (channel.kind == Kind::bits) return cue.bits(name, near.bits(name));
   const Vector& point = near.vector(name);
   if (channel.metric == Metric::cosine || reach == 0) return cue.near(name, point);
   std::vector<std::optional<Range>> box;

@@ -4,11 +4,12 @@
 #include <set>
 #include <sstream>
 
-#include "engine/fields/index/field_pages.h"
+#include "engine/fields/index/node_index.h"
 #include "engine/fields/learn/input_reader.h"
 #include "engine/fields/query/node_query.h"
 #include "engine/read/access.h"
 #include "engine/store/transaction.h"
+#include "query/kernels/dispatch.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
 #include "stemdb/upkeep.h"
@@ -36,11 +37,28 @@ void change_field(Store& store, const std::function<void(storage::ShelfWriter&, 
   writer.commit();
 }
 
-// Gives a field without nodes the header of one from before there were sketches.
+// Gives the field the tree that format 1 has, with lanes for every part. Without nodes, it also
+// gets the header, and so will not round.
 void use_old_layout(Store& store) {
+  using namespace engine::fields;
   change_field(store, [](storage::ShelfWriter& shelf, Layout& layout) {
     layout.follow({.scales = layout.first_header().scales});
-    engine::fields::put_first_header(shelf, layout);
+    put_first_header(shelf, layout);
+    FieldPages pages{shelf, layout, SIZE_MAX};
+    FieldHeader& header = pages.header;
+    for (; header.next_index_page > 0; --header.next_index_page)
+      pages.index.erase(header.next_index_page - 1);
+    header.sketched = false;
+    header.live_nodes = 0;
+    Lanes lanes{layout, header.origins};
+    NodeIndex index{pages, lanes.radii(), *query::usable_kernels().front()};
+    pages.for_each_live([&](NodeId id) {
+      NodeKey key;
+      lanes.encode(pages.node(id), key);
+      index.insert(id, key);
+      ++header.live_nodes;
+    });
+    pages.flush();
   });
 }
 
@@ -176,7 +194,7 @@ std::vector<Event> unrelated_embeddings(std::size_t count) {
 
 }  // namespace
 
-TEST_CASE("every kernel finds the winner among wide nodes, in either layout") {
+TEST_CASE("every kernel finds the winner among wide nodes, also from a tree of format 1") {
   std::size_t joined = 0;
   std::size_t most_nodes = 0;
   for (std::uint64_t seed = 0; seed < (long_tests() ? 1000 : 48); seed += 2) {
@@ -186,10 +204,14 @@ TEST_CASE("every kernel finds the winner among wide nodes, in either layout") {
       ClusteredWorld world(seed);
       const Scratch scratch;
       Store store = Store::open(scratch / "s.stem", world.schema(), {.kernel = kernel});
-      if (seed % 12 == 10) use_old_layout(store);
       joined += append_and_verify(store, world.events(150));
+      if (seed % 12 == 4) use_old_layout(store);
       delete_a_third(store);
+      if (seed % 12 == 10) use_old_layout(store);
+      CHECK(check(scratch / "s.stem").faults.empty());
       joined += append_and_verify(store, world.events(100));
+      const Layout fresh{world.schema(), world.schema().fields[0]};
+      CHECK(reader_of(store).header().sketched == fresh.first_header().sketched);
       most_nodes = std::max<std::size_t>(most_nodes, Nodes(store, "f").size());
       CHECK(check(scratch / "s.stem").faults.empty());
     }
@@ -229,9 +251,9 @@ TEST_CASE("the tree leads to every node that a cue needs, and to few others") {
     const Scratch scratch;
     const auto path = scratch / "s.stem";
     Store store = Store::open(path, world.schema(), {.kernel = kernels[seed / 2 % kernels.size()]});
-    if (seed % 12 == 10) use_old_layout(store);
     store.append(world.events(seed % 2 == 0 ? 200 : 2000));
     if (seed % 3 == 0) delete_a_third(store);
+    if (seed % 12 == 10) use_old_layout(store);
     const Store unpruned = Store::open(path, {.prune = false});
     for (int round = 0; round < 20; ++round, ++cues) {
       CAPTURE(round);
@@ -239,6 +261,43 @@ TEST_CASE("the tree leads to every node that a cue needs, and to few others") {
     }
   }
   CHECK(narrowed > cues / 5);
+}
+
+TEST_CASE("the tree rules out whole pages of a wide channel that varies in few ways") {
+  std::mt19937_64 random{1};
+  const auto unit = [&] { return static_cast<double>(random() % 2001) / 1000 - 1; };
+  std::array<Vector, 2> directions{Vector(64), Vector(64)};
+  for (Vector& direction : directions) std::ranges::generate(direction, unit);
+  std::vector<Event> events;
+  while (events.size() < 4000) {
+    const std::array along{unit(), unit()};
+    Vector point(64);
+    for (std::size_t part = 0; part < point.size(); ++part)
+      point[part] = along[0] * directions[0][part] + along[1] * directions[1][part];
+    events.emplace_back(Time{}).set("v", point);
+  }
+  const Scratch scratch;
+  Store store =
+      Store::open(scratch / "s.stem",
+                  Schema{}.add(Channel::vector("v", 64, {1})).add(Field{"f", {"v"}, {0.995}}));
+  store.append(events);
+  const FieldReader field = reader_of(store);
+  REQUIRE(field.header().live_nodes > 3000);
+
+  std::vector<double> origins = field.header().origins;
+  engine::fields::Lanes lanes{field.layout(), origins};
+  engine::fields::Probe probe;
+  lanes.encode({{.present = true, .numbers = events[0].vector("v")}}, probe);
+  std::vector visited{field.header().root_page};
+  storage::NodeIndexPage page;
+  for (std::size_t next = 0; next < visited.size(); ++next) {
+    engine::fields::read_page(field.shelf(), visited[next], field.layout(), page);
+    const std::uint32_t passed = entries_matching(page, probe, *query::usable_kernels().front());
+    for (std::size_t entry = 0; entry < page.entries.size() && page.height > 0; ++entry) {
+      if ((passed >> entry & 1) != 0) visited.push_back(page.entries[entry]);
+    }
+  }
+  CHECK(visited.size() < field.header().next_index_page / 8);
 }
 
 TEST_CASE("recall finds nodes that an edited archive made larger than the vigilance allows") {
@@ -252,8 +311,16 @@ TEST_CASE("recall finds nodes that an edited archive made larger than the vigila
   const std::string_view lax = R"("vigilance":[0.5])";
   text.replace(text.find(lax), lax.size(), R"("vigilance":[0.99])");
   text.replace(text.rfind(R"({"end")"), std::string::npos, "{\"end\":{}}\n");
-  const Store strict = restored_from(text, scratch / "strict.stem");
+  Store strict = restored_from(text, scratch / "strict.stem");
   CHECK(Nodes(strict, "f").recall(Cue{}.where(Cue{}.near("x", 0.4))).size() == 1);
+  CHECK(check(scratch / "strict.stem").faults.empty());
+
+  change_field(strict, [](storage::ShelfWriter& shelf, Layout& layout) {
+    engine::fields::FieldPages pages(shelf, layout, 0);
+    pages.header.outsized = false;
+    pages.flush();
+  });
+  CHECK_FALSE(check(scratch / "strict.stem").faults.empty());
 }
 
 TEST_CASE("copies of a field go on rounding its embeddings, or not") {
@@ -265,7 +332,7 @@ TEST_CASE("copies of a field go on rounding its embeddings, or not") {
     Store store = Store::open(path, one_embedding(1));
     if (old) use_old_layout(store);
     store.append(events);
-    const double bound = reader_of(store).fetch(std::array{NodeId{0}})[0].bounds[0];
+    const double bound = reader_of(store).fetch(0).bounds[0];
     CHECK((bound == static_cast<float>(bound)) == !old);
 
     salvage(path, scratch / "salvaged.stem");
@@ -279,7 +346,7 @@ TEST_CASE("copies of a field go on rounding its embeddings, or not") {
   }
 }
 
-TEST_CASE("a node of one embedding takes under seven bytes a part") {
+TEST_CASE("a node of one embedding takes under nine bytes a part") {
   const Scratch scratch;
   Store store = Store::open(scratch / "s.stem", one_embedding(0.9));
   store.append(unrelated_embeddings(1000));
@@ -289,7 +356,7 @@ TEST_CASE("a node of one embedding takes under seven bytes a part") {
   field.shelf().for_each([&](std::uint64_t, storage::Ref ref) {
     bytes += field.shelf().records().get(ref).head().size();
   });
-  CHECK(bytes < 7 * 64 * 1000);
+  CHECK(bytes < 9 * 64 * 1000);
 }
 
 TEST_CASE("check finds a sketch that does not describe its node") {

@@ -18,16 +18,20 @@ constexpr double largest_position = 1e30;
 // An origin keeps single precision useful far from 0. It is coarse so as to reveal no event.
 constexpr double origin_step = 64;
 
-bool has_lanes(const Slot& slot) { return slot.vigilance > 0 && !slot.sketched; }
+// Part of the file format. They are enough for data that varies in a few ways at a time.
+constexpr std::uint32_t summed_axes = 8;
+
+bool has_lanes(const Slot& slot) { return slot.vigilance > 0; }
 
 std::uint32_t axes_of(const Slot& slot) {
+  if (slot.sketched) return summed_axes;
   if (slot.shape == Shape::box) return slot.source == Source::place ? 3 : slot.parts();
   return slot.shape == Shape::arc || slot.source == Source::set ? 2 : 1;
 }
 
 double budget_of(const Slot& slot) {
   if (slot.shape == Shape::labels) return 0;
-  const double axes = axes_of(slot);
+  const auto axes = static_cast<double>(slot.sketched ? slot.parts() : axes_of(slot));
   double slack = slot.shape == Shape::arc ? 4 * float_error : 1e-9 * axes;
   for (std::size_t part = 0; part < slot.periods.size(); ++part) {
     const double turn = slot.source == Source::place ? 7 * query::earth_radius : slot.periods[part];
@@ -124,21 +128,39 @@ void Lanes::encode_box(const Slot& slot, std::size_t part, double low, double hi
 
 void Lanes::encode_range(const Slot& slot, std::size_t part, double low, double high,
                          double outwards, float* lanes) {
-  double& origin = origins_[slot.first_part + part];
-  const auto place = [&](double value, double direction) {
-    const double scaled =
-        std::clamp(value / slot.scales[part], -largest_position, largest_position);
-    if (std::isnan(origin)) origin = std::round(scaled / origin_step) * origin_step;
-    const double offset = scaled - origin;
-    return offset + direction * (std::abs(offset) * float_error + std::abs(scaled) * 0x1p-50);
+  const double first = from_origin(slot, part, low, outwards);
+  put(lanes, first, from_origin(slot, part, high, -outwards));
+}
+
+// `range_of` gives a part's Range.
+void Lanes::encode_sums(const Slot& slot, const auto& range_of, double outwards, float* lanes) {
+  const auto clamped = [](double sum) {
+    return std::clamp(sum, -largest_position, largest_position);
   };
-  const double first = place(low, outwards);
-  put(lanes, first, place(high, -outwards));
+  for (std::size_t axis = 0, part = 0; axis < summed_axes; ++axis) {
+    Range sum{0, 0};
+    for (; part < (axis + 1) * slot.parts() / summed_axes; ++part) {
+      const Range range = range_of(part);
+      sum.low += from_origin(slot, part, range.low, outwards);
+      sum.high += from_origin(slot, part, range.high, -outwards);
+    }
+    put(lanes + 2 * axis, clamped(sum.low), clamped(sum.high));
+  }
+}
+
+// In scales, and moved in `direction` by more than any rounding will take back.
+double Lanes::from_origin(const Slot& slot, std::size_t part, double value, double direction) {
+  double& origin = origins_[slot.first_part + part];
+  const double scaled = std::clamp(value / slot.scales[part], -largest_position, largest_position);
+  if (std::isnan(origin)) origin = std::round(scaled / origin_step) * origin_step;
+  const double offset = scaled - origin;
+  return offset + direction * (std::abs(offset) * float_error + std::abs(scaled) * 0x1p-50);
 }
 
 void Lanes::encode(const Input& input, Probe& probe) {
   probe.lanes.resize(2 * radii_.size());
   probe.groups.clear();
+  probe.summed_groups.clear();
   probe.sketches.resize(sketched_.size());
   for (std::size_t i = 0; i < sketched_.size(); ++i) {
     const Reading& reading = input[sketched_[i]->position];
@@ -149,12 +171,20 @@ void Lanes::encode(const Input& input, Probe& probe) {
     const Slot& slot = *band.slot;
     const Reading& reading = input[slot.position];
     if (!reading.present) continue;
-    probe.groups.push_back(band.group);
+    (slot.sketched ? probe.summed_groups : probe.groups).push_back(band.group);
     float* lanes = &probe.lanes[band.group.first];
     if (slot.shape == Shape::arc) {
       encode_arc(reading.numbers[0], 0, lanes);
     } else if (slot.source == Source::place) {
       encode_place(slot, reading.numbers[0], reading.numbers[1], -1, lanes);
+    } else if (slot.sketched) {
+      const double* point = reading.numbers.data();
+      encode_sums(
+          slot,
+          [=](std::size_t part) {
+            return Range{point[part], point[part]};
+          },
+          -1, lanes);
     } else if (slot.shape == Shape::box) {
       for (std::size_t part = 0; part < slot.parts(); ++part) {
         encode_box(slot, part, reading.numbers[part], reading.numbers[part], -1, lanes + 2 * part);
@@ -182,6 +212,13 @@ void Lanes::encode(const NodeRecord& node, NodeKey& key) {
       encode_arc(bounds[0], bounds[1], lanes);
     } else if (slot.source == Source::place) {
       encode_place(slot, bounds[0], bounds[2], 1, lanes);
+    } else if (slot.sketched) {
+      encode_sums(
+          slot,
+          [=](std::size_t part) {
+            return Range{bounds[2 * part], bounds[2 * part + 1]};
+          },
+          1, lanes);
     } else if (slot.shape == Shape::box) {
       for (std::size_t part = 0; part < slot.parts(); ++part) {
         encode_box(slot, part, bounds[2 * part], bounds[2 * part + 1], 1, lanes + 2 * part);
@@ -203,8 +240,16 @@ std::optional<query::LaneGroup> Lanes::group_of(const Slot& slot) const {
   return band == bands_.end() ? std::nullopt : std::optional{band->group};
 }
 
-std::vector<float> Lanes::encode(const Slot& slot, const BoxTerm& box) {
-  std::vector<float> lanes(2 * slot.parts(), -any_value);
+std::vector<float> Lanes::of_box(const Slot& slot, const BoxTerm& box) {
+  std::vector<float> lanes(2 * axes_of(slot), -any_value);
+  if (slot.sketched) {
+    const auto range_of = [&](std::size_t part) {
+      constexpr Range all{-HUGE_VAL, HUGE_VAL};
+      return part < box.parts.size() ? box.parts[part].value_or(all) : all;
+    };
+    encode_sums(slot, range_of, -1, lanes.data());
+    return lanes;
+  }
   for (std::size_t part = 0; part < box.parts.size(); ++part) {
     const std::optional<Range>& range = box.parts[part];
     if (!range) continue;
@@ -224,13 +269,13 @@ std::vector<float> Lanes::encode(const Slot& slot, const BoxTerm& box) {
   return lanes;
 }
 
-std::vector<float> Lanes::encode(const Slot& slot, GeoPoint point) {
+std::vector<float> Lanes::of_place(const Slot& slot, GeoPoint point) {
   std::vector<float> lanes(2 * axes_of(slot));
   encode_place(slot, point.latitude, point.longitude, -1, lanes.data());
   return lanes;
 }
 
-std::vector<float> Lanes::encode(double time_of_day) {
+std::vector<float> Lanes::of_time_of_day(double time_of_day) {
   std::vector<float> lanes(4);
   encode_arc(time_of_day, 0, lanes.data());
   return lanes;

@@ -3,7 +3,8 @@
 // Each axis has two lanes, (low, -high) for a node and (v, -v) for an input: complement coding
 // without the constant, so no range is needed. The coding never rejects a node that matches. And
 // since a node only ever becomes harder to match, the lanes it had earlier never reject it either.
-// A slot at vigilance 0 has no lanes, and a wide one has a sketch instead.
+// A slot at vigilance 0 has no lanes. A wide one has a sketch, and axes only for a few sums of its
+// parts, which lie no further apart than the parts do.
 #pragma once
 
 #include <optional>
@@ -24,7 +25,8 @@ inline constexpr float any_value = 1e31F;
 struct Probe {
   std::vector<float> lanes{};
   std::vector<query::LaneGroup> groups{};
-  std::vector<SketchProbe> sketches{};  ///< One for each sketched slot.
+  std::vector<query::LaneGroup> summed_groups{};  ///< Those of sketched slots.
+  std::vector<SketchProbe> sketches{};            ///< One for each sketched slot.
 };
 
 /// A node as a leaf of the tree holds it.
@@ -53,9 +55,9 @@ class Lanes {
   [[nodiscard]] std::optional<query::LaneGroup> group_of(const Slot& slot) const;
   /// A cue in the lanes of one slot. What the two lanes of an axis exceed a node's by is at most
   /// the node's size and its gap from the cue on that axis.
-  std::vector<float> encode(const Slot& slot, const BoxTerm& box);
-  static std::vector<float> encode(const Slot& slot, GeoPoint point);
-  static std::vector<float> encode(double time_of_day);
+  std::vector<float> of_box(const Slot& slot, const BoxTerm& box);
+  static std::vector<float> of_place(const Slot& slot, GeoPoint point);
+  static std::vector<float> of_time_of_day(double time_of_day);
 
   /// Whether the lanes of a page could stand above those of an entry in it.
   [[nodiscard]] bool may_cover(std::span<const float> above, std::span<const float> below) const;
@@ -70,6 +72,8 @@ class Lanes {
                   float* lanes);
   void encode_range(const Slot& slot, std::size_t part, double low, double high, double outwards,
                     float* lanes);
+  void encode_sums(const Slot& slot, const auto& range_of, double outwards, float* lanes);
+  double from_origin(const Slot& slot, std::size_t part, double value, double direction);
 
   std::span<double> origins_;
   std::vector<Band> bands_;  // Narrowest first, so that the kernel gives up early.

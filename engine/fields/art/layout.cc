@@ -74,8 +74,7 @@ Layout::Layout(const Schema& schema, const Field& field) : name(field.name) {
     slot.beta = one_or_each(field.beta, position);
     if (slot.source == Source::place && field.size != 0)
       slot.scales.assign(2, field.size / (slot.vigilance < 1 ? 1 - slot.vigilance : 1));
-    slot.sketched = (slot.source == Source::direction || slot.source == Source::numbers) &&
-                    slot.parts() >= least_wide_parts && slot.periods.empty() && slot.vigilance > 0;
+    slot.sketched = slot.parts() >= least_wide_parts && slot.periods.empty() && slot.vigilance > 0;
     parts += slot.parts();
   }
 }

@@ -32,7 +32,7 @@ struct Slot {
   std::vector<double> scales{};   ///< One per part. Metres for a place.
   std::vector<double> periods{};  ///< One per part, or none. 0 for a part that is no angle.
   bool auto_scale = false;        ///< The schema states none.
-  bool sketched = false;          ///< It is too wide for lanes: see sketch.h.
+  bool sketched = false;          ///< It is too wide for lanes of every part: see sketch.h.
   bool rounded = false;           ///< Its unit vectors are rounded to float32, as its values are.
   double vigilance = 0;
   double weight = 0;

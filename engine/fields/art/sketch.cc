@@ -12,7 +12,10 @@ namespace {
 constexpr double most_steps = 0x1p36;
 constexpr double step_error = 0x1p-8;
 
-double steps_per_scale(const Slot& slot) { return 16 / std::max(1 - slot.vigilance, 0x1p-10); }
+// The two values of a bit lie as far apart as the circle allows.
+double steps_per_scale(const Slot& slot) {
+  return slot.source == Source::bits ? 128 : 16 / std::max(1 - slot.vigilance, 0x1p-10);
+}
 
 // Sums of more parts would lie within the vigilance even for unrelated vectors, and fewer sums
 // would do so by chance.

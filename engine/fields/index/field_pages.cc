@@ -2,6 +2,13 @@
 #include "engine/fields/index/field_pages.h"
 
 namespace stemdb::engine::fields {
+namespace {
+
+void expect_live(bool is_live, NodeId id) {
+  if (!is_live) storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
+}
+
+}  // namespace
 
 using storage::NodeRecord;
 
@@ -12,8 +19,17 @@ FieldPages::FieldPages(storage::ShelfWriter& shelf, Layout& layout, std::size_t 
       shelf_(shelf),
       nodes_(shelf, [&](std::uint32_t number,
                         NodePage& page) { read_page(shelf, number, layout.parts, page); }),
-      memory_(memory) {
+      memory_(memory),
+      parts_(layout.parts) {
+  if (!header.sketched && std::ranges::any_of(layout.slots, &Slot::sketched)) drop_index();
   layout.follow(header);
+}
+
+void FieldPages::drop_index() {
+  for (std::uint32_t number = 0; number < header.next_index_page; ++number)
+    shelf_.erase(place_of<NodeIndexPage>(number));
+  header.next_index_page = header.root_page = header.live_nodes = 0;
+  header.sketched = true;
 }
 
 bool FieldPages::is_live(NodeId id) {
@@ -32,13 +48,21 @@ void FieldPages::for_each_live(const std::function<void(NodeId)>& visit) {
   }
 }
 
+// Once memory is nearly full, a page that is only looked at would push out one that is as useful.
 const NodeRecord& FieldPages::node(NodeId id) {
-  if (!is_live(id)) storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
-  return nodes_.read(id / NodePage::capacity).nodes[id % NodePage::capacity];
+  const std::uint32_t number = id / NodePage::capacity;
+  if (nodes_.holds(number) || nodes_.bytes() + index.bytes() < memory_ - memory_ / 8) {
+    expect_live(is_live(id), id);
+    return nodes_.read(number).nodes[id % NodePage::capacity];
+  }
+  const auto page = shelf_.find(place_of<NodePage>(number));
+  if (page) read_node(*page, id, parts_, loose_node_);
+  expect_live(page && loose_node_.events != 0, id);
+  return loose_node_;
 }
 
 NodeRecord& FieldPages::edit_node(NodeId id) {
-  node(id);
+  expect_live(is_live(id), id);
   return nodes_.edit(id / NodePage::capacity).nodes[id % NodePage::capacity];
 }
 

@@ -11,14 +11,15 @@ namespace stemdb::engine::fields {
 /// Whatever writes pages may stage them, which invalidates every Record.
 class FieldPages {
  public:
-  /// Has the layout, which must outlive this object, follow the header. `memory` is in bytes.
+  /// Has the layout, which must outlive this object, follow the header. A tree that lacks the
+  /// layout's sketches is dropped, and the header then counts no live nodes. `memory` is in bytes.
   FieldPages(storage::ShelfWriter& shelf, Layout& layout, std::size_t memory);
 
   /// For an id that has been given out.
   bool is_live(NodeId id);
   /// In order of id. `visit` may change the node.
   void for_each_live(const std::function<void(NodeId)>& visit);
-  /// These throw damaged unless the node is live.
+  /// These throw damaged unless the node is live. A reference holds until the next call.
   const storage::NodeRecord& node(NodeId id);
   storage::NodeRecord& edit_node(NodeId id);
   NodeId add_node(storage::NodeRecord node);
@@ -33,11 +34,14 @@ class FieldPages {
   PageCache<NodeIndexPage> index;
 
  private:
+  void drop_index();
   void shrink();
 
   storage::ShelfWriter& shelf_;
   PageCache<NodePage> nodes_;
   std::size_t memory_;
+  std::size_t parts_;
+  storage::NodeRecord loose_node_;
 };
 
 }  // namespace stemdb::engine::fields

@@ -12,7 +12,7 @@ namespace {
 
 using Row = std::array<float, page_width>;
 
-std::size_t lane_count(const NodeIndexPage& page) { return page.weights.size() / page_width; }
+std::size_t lanes_in(const NodeIndexPage& page) { return page.weights.size() / page_width; }
 
 // Entries that let everything pass sort last, so that splits gather them.
 Row centres(const NodeIndexPage& page, std::size_t axis) {
@@ -33,7 +33,7 @@ struct Cut {
   std::size_t rank = page_width / 2;
 };
 
-Cut choose_cut(const NodeIndexPage& page, std::span<const float> radii) {
+Cut choose_cut(const NodeIndexPage& page, Radii radii) {
   if (radii.empty()) return {.rank = page_width - 1};
   Cut cut;
   double widest = 0;
@@ -120,7 +120,7 @@ NodeIndexPage empty_page(std::uint32_t height, std::size_t lanes) {
 }
 
 std::vector<float> lanes_of(const NodeIndexPage& page, std::size_t entry) {
-  std::vector<float> lanes(lane_count(page));
+  std::vector<float> lanes(lanes_in(page));
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = row_of(page, lane)[entry];
   return lanes;
 }
@@ -152,14 +152,17 @@ void append_entry(NodeIndexPage& page, std::uint32_t target, const NodeKey& key)
 std::uint32_t entries_matching(const NodeIndexPage& page, const Probe& probe,
                                const query::Kernels& kernels) {
   std::uint32_t entries = all_entries(page);
-  if (!probe.groups.empty()) {
-    entries &= kernels.resonate(page.weights.data(), probe.lanes.data(), probe.groups.data(),
-                                probe.groups.size());
-  }
+  const auto resonate = [&](const std::vector<query::LaneGroup>& groups) {
+    if (entries == 0 || groups.empty()) return;
+    entries &=
+        kernels.resonate(page.weights.data(), probe.lanes.data(), groups.data(), groups.size());
+  };
+  resonate(probe.groups);
   for (std::size_t i = 0; i < page.sketches.size() && entries != 0; ++i) {
     if (!probe.sketches[i].present) continue;
     entries = sketches_matching(page.sketches[i], probe.sketches[i], entries, kernels);
   }
+  resonate(probe.summed_groups);  // In a leaf they add only what is too far for a sketch to tell.
   return entries;
 }
 
@@ -169,7 +172,7 @@ query::SketchedBoxes boxes_of(const storage::LeafSketches& sketches) {
 }
 
 std::vector<float> envelope(const NodeIndexPage& page) {
-  std::vector<float> lanes(lane_count(page));
+  std::vector<float> lanes(lanes_in(page));
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
     lanes[lane] = std::ranges::max(std::span{row_of(page, lane), page.entries.size()});
   }
@@ -190,8 +193,18 @@ void widen(NodeIndexPage& page, std::size_t entry, std::span<const float> lanes)
   }
 }
 
-std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes,
-                         std::span<const float> radii) {
+double radii_between(std::span<const float> a, std::span<const float> b, Radii radii) {
+  double sum = 0;
+  for (std::size_t axis = 0; axis < radii.size(); ++axis) {
+    const auto middle = [&](auto lanes) {
+      return (double{lanes[2 * axis]} - lanes[2 * axis + 1]) / 2;
+    };
+    sum += std::abs(middle(a) - middle(b)) / radii[axis];
+  }
+  return sum;
+}
+
+std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes, Radii radii) {
   if (radii.empty()) return page.entries.size() - 1;
   std::array<double, page_width> volume;
   std::array<double, page_width> grown;
@@ -229,7 +242,7 @@ std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes
   return best;
 }
 
-NodeIndexPage split(NodeIndexPage& page, std::span<const float> radii) {
+NodeIndexPage split(NodeIndexPage& page, Radii radii) {
   const Cut cut = choose_cut(page, radii);
   std::array<std::size_t, page_width> order;
   std::iota(order.begin(), order.end(), 0);
@@ -239,8 +252,8 @@ NodeIndexPage split(NodeIndexPage& page, std::span<const float> radii) {
       return std::pair{row[entry], entry};
     });
   }
-  NodeIndexPage lower = empty_page(page.height, lane_count(page));
-  NodeIndexPage upper = empty_page(page.height, lane_count(page));
+  NodeIndexPage lower = empty_page(page.height, lanes_in(page));
+  NodeIndexPage upper = empty_page(page.height, lanes_in(page));
   for (std::size_t rank = 0; rank < page_width; ++rank) {
     const std::size_t entry = order[rank];
     append_entry(rank < cut.rank ? lower : upper, page.entries[entry], key_of(page, entry));

@@ -12,6 +12,8 @@
 namespace stemdb::engine::fields {
 
 using storage::NodeIndexPage;
+/// As Lanes::radii().
+using Radii = std::span<const float>;
 
 inline constexpr std::size_t page_width = NodeIndexPage::capacity;
 static_assert(page_width == query::resonance_width);
@@ -51,12 +53,15 @@ std::vector<float> envelope(const NodeIndexPage& page);
 bool covers(const NodeIndexPage& page, std::size_t entry, std::span<const float> lanes);
 void widen(NodeIndexPage& page, std::size_t entry, std::span<const float> lanes);
 
+/// The distance between the middles of two nodes, summed over the axes.
+double radii_between(std::span<const float> a, std::span<const float> b, Radii radii);
+
 /// The entry for which taking in `lanes` adds least to the volume of inputs that must visit it.
-std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes,
-                         std::span<const float> radii);
+/// Without radii, the last.
+std::size_t choose_entry(const NodeIndexPage& page, std::span<const float> lanes, Radii radii);
 
 /// Cuts a full page across the axis where it spans the most radii, and returns the upper part.
-/// Without lanes that is the last entry alone, so that pages fill up one after the other.
-NodeIndexPage split(NodeIndexPage& page, std::span<const float> radii);
+/// Without radii that is the last entry alone, so that pages fill up one after the other.
+NodeIndexPage split(NodeIndexPage& page, Radii radii);
 
 }  // namespace stemdb::engine::fields

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/fields/index/index_page.h"
-
 namespace stemdb::engine::fields {
 
 std::span<const Candidate> NodeIndex::search(const Probe& probe) {
@@ -38,7 +36,7 @@ std::uint32_t NodeIndex::add_page(NodeIndexPage page) {
 void NodeIndex::insert(NodeId node, const NodeKey& key) {
   std::uint32_t& root = pages_.header.root_page;
   if (pages_.header.live_nodes == 0) root = add_page(empty_page(0, key.lanes.size()));
-  const auto sibling = insert_under(root, node, key);
+  const auto sibling = insert_under(root, node, key, belongs_last(key) ? Radii{} : radii_);
   if (!sibling) return;
   NodeIndexPage parent = empty_page(read(root).height + 1, key.lanes.size());
   append_entry(parent, root, {envelope(read(root))});
@@ -46,29 +44,40 @@ void NodeIndex::insert(NodeId node, const NodeKey& key) {
   root = add_page(std::move(parent));
 }
 
-// Returns the page's new sibling, if it had to split.
+// The sums of unrelated embeddings differ too little to rule out a page. Their leaves are all read,
+// which is quickest if they are full and were made in turn.
+bool NodeIndex::belongs_last(const NodeKey& key) {
+  constexpr double most_radii = 2.5;
+  if (key.sketches.empty()) return false;
+  const NodeIndexPage* last = &read(pages_.header.root_page);
+  while (last->height > 0) last = &read(last->entries.back());
+  return last->entries.empty() ||
+         radii_between(lanes_of(*last, 0), key.lanes, radii_) <= most_radii;
+}
+
+// Returns the page's new sibling, if it had to split. With no radii, the node goes last.
 std::optional<NodeIndex::Entry> NodeIndex::insert_under(std::uint32_t page, NodeId node,
-                                                        const NodeKey& key) {
+                                                        const NodeKey& key, Radii radii) {
   const NodeIndexPage& parent = read(page);
-  if (parent.height == 0) return add_entry(page, node, key);
-  const std::size_t entry = choose_entry(parent, key.lanes, radii_);
+  if (parent.height == 0) return add_entry(page, node, key, radii);
+  const std::size_t entry = choose_entry(parent, key.lanes, radii);
   const std::uint32_t child = parent.entries[entry];
-  const auto sibling = insert_under(child, node, key);
+  const auto sibling = insert_under(child, node, key, radii);
   if (!sibling) {
     if (!covers(parent, entry, key.lanes)) widen(pages_.index.edit(page), entry, key.lanes);
     return std::nullopt;
   }
   set_lanes(pages_.index.edit(page), entry, envelope(read(child)));
-  return add_entry(page, sibling->target, sibling->key);
+  return add_entry(page, sibling->target, sibling->key, radii);
 }
 
 std::optional<NodeIndex::Entry> NodeIndex::add_entry(std::uint32_t page, std::uint32_t target,
-                                                     const NodeKey& key) {
+                                                     const NodeKey& key, Radii radii) {
   NodeIndexPage& edited = pages_.index.edit(page);
   append_entry(edited, target, key);
   pages_.index.reweigh(page);
   if (edited.entries.size() < page_width) return std::nullopt;
-  NodeIndexPage sibling = split(edited, radii_);
+  NodeIndexPage sibling = split(edited, radii);
   NodeKey above{envelope(sibling)};
   return Entry{add_page(std::move(sibling)), std::move(above)};
 }

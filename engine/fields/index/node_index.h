@@ -3,7 +3,7 @@
 // A leaf holds the lanes of its nodes. A page above holds the fuzzy OR (the maximum, lane by lane)
 // of each page below, and |x ^ w| for that is at least what any node under it reaches. So one
 // kernel serves every level. Learning never has to touch the upper levels: see lanes.h.
-// Only leaves have sketches, so a wide channel rules out nodes but never a page.
+// Only leaves have sketches.
 #pragma once
 
 #include <functional>
@@ -11,8 +11,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/fields/art/lanes.h"
 #include "engine/fields/index/field_pages.h"
+#include "engine/fields/index/index_page.h"
 
 namespace stemdb::engine::fields {
 
@@ -26,7 +26,7 @@ struct Candidate {
 class NodeIndex {
  public:
   /// The arguments must outlive this object.
-  NodeIndex(FieldPages& pages, std::span<const float> radii, const query::Kernels& kernels)
+  NodeIndex(FieldPages& pages, Radii radii, const query::Kernels& kernels)
       : pages_(pages), radii_(radii), kernels_(kernels) {}
 
   /// Every node that matches, and some that do not, in no order. Valid until the next call.
@@ -48,12 +48,15 @@ class NodeIndex {
 
   const NodeIndexPage& read(std::uint32_t page) { return pages_.index.read(page); }
   std::uint32_t add_page(NodeIndexPage page);
-  std::optional<Entry> insert_under(std::uint32_t page, NodeId node, const NodeKey& key);
-  std::optional<Entry> add_entry(std::uint32_t page, std::uint32_t target, const NodeKey& key);
+  bool belongs_last(const NodeKey& key);
+  std::optional<Entry> insert_under(std::uint32_t page, NodeId node, const NodeKey& key,
+                                    Radii radii);
+  std::optional<Entry> add_entry(std::uint32_t page, std::uint32_t target, const NodeKey& key,
+                                 Radii radii);
   bool prune(std::uint32_t page, std::span<const NodeId> gone, const LaneTest& may_hold);
 
   FieldPages& pages_;
-  std::span<const float> radii_;
+  Radii radii_;
   const query::Kernels& kernels_;
   std::vector<std::uint32_t> pending_;
   std::vector<Candidate> found_;

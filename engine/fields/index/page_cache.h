@@ -25,6 +25,11 @@ class PageCache {
 
   const Page& read(std::uint32_t number) { return loaded(number).page; }
 
+  [[nodiscard]] bool holds(std::uint32_t number) const {
+    return number / group_size < groups_.size() && groups_[number / group_size] &&
+           (*groups_[number / group_size])[number % group_size].is_held();
+  }
+
   Page& edit(std::uint32_t number) {
     Entry& entry = loaded(number);
     entry.changed = true;
@@ -89,11 +94,7 @@ class PageCache {
   }
 
   Entry& loaded(std::uint32_t number) {
-    if (number / group_size < groups_.size() && groups_[number / group_size]) {
-      Entry& entry = (*groups_[number / group_size])[number % group_size];
-      if (entry.is_held()) return entry;
-    }
-    return load(number);
+    return holds(number) ? (*groups_[number / group_size])[number % group_size] : load(number);
   }
 
   [[gnu::noinline]] Entry& load(std::uint32_t number) {

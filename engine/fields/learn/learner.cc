@@ -9,14 +9,16 @@ Learner::Learner(Draft& draft, std::size_t field, std::size_t memory)
     : layout_(draft.catalog().schema, draft.catalog().schema.fields[field]),
       pages_(draft.shelf(shelf_of(draft.catalog().field_columns[field])), layout_, memory),
       lanes_(layout_, pages_.header.origins),
-      index_(pages_, lanes_.radii(), *draft.database().settings().kernels) {}
+      index_(pages_, lanes_.radii(), *draft.database().settings().kernels) {
+  // Any that it finds have had their tree dropped.
+  if (pages_.header.live_nodes == 0) pages_.for_each_live([this](NodeId id) { index_node(id); });
+}
 
 std::optional<Candidate> Learner::compete(const Input& input) {
   lanes_.encode(input, probe_);
   std::optional<Candidate> winner;
   double best = 0;
   for (const Candidate& candidate : index_.search(probe_)) {
-    pages_.bound_memory();
     const auto choice = choice_if_matching(layout_, pages_.node(candidate.node), input);
     if (!choice) continue;
     if (!winner || *choice > best || (*choice == best && candidate.node < winner->node)) {

@@ -75,7 +75,7 @@ class Learner {
 
   Layout layout_;
   FieldPages pages_;
-  Lanes lanes_;
+  Lanes lanes_;  // It needs the layout as the pages leave it.
   NodeIndex index_;
   Probe probe_;
   NodeKey key_;

@@ -44,8 +44,7 @@ class Descent {
         work_left -= work_per_record + work_per_scanned_node * page_width +
                      static_cast<double>(heap_bytes(page_)) / 32;
       } else {
-        least_score_ =
-            std::max(least_score_, visit(lead.target, field_.fetch({&lead.target, 1})[0]));
+        least_score_ = std::max(least_score_, visit(lead.target, field_.fetch(lead.target)));
         visited_.push_back(lead.target);
         work_left -= work_per_record + 2 * parts;
       }

@@ -71,7 +71,7 @@ std::vector<NodeHit> Nodes::recall(const Cue& cue) const {
   });
   std::vector<NodeHit> hits;
   for (; best.size() > cue.offset; best.pop()) {
-    const NodeRecord node = std::move(field_->fetch({&best.top().id, 1})[0]);
+    const NodeRecord node = field_->fetch(best.top().id);
     hits.push_back({best.top().score, field_->read_out(best.top().id, node), query.matches(node)});
   }
   std::ranges::reverse(hits);

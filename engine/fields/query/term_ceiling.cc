@@ -25,14 +25,14 @@ TermCeiling::TermCeiling(const NodeTerm& term, const FieldReader& field, Lanes& 
   if (const auto* box = std::get_if<BoxTerm>(&term.pattern)) {
     prepare_box(*box, field.layout(), lanes);
   } else if (const auto* circle = std::get_if<GeoTerm>(&term.pattern)) {
-    lanes_ = Lanes::encode(slot, circle->centre);
+    lanes_ = Lanes::of_place(slot, circle->centre);
     parts_ = 2;
     radius_ = circle->radius / slot.scales[0];
     stretch_ = stretch_of(term, 0);
   } else if (const auto* clock = std::get_if<ClockTerm>(&term.pattern)) {
     const auto from = static_cast<double>(clock->from.count());
     const double half = clockwise(from, static_cast<double>(clock->to.count())) / 2;
-    lanes_ = Lanes::encode(std::fmod(from + half, day_length));
+    lanes_ = Lanes::of_time_of_day(std::fmod(from + half, day_length));
     radius_ = half / day_length;
   }
 }
@@ -49,7 +49,7 @@ void TermCeiling::prepare_box(const BoxTerm& box, const Layout& layout, Lanes& l
     stretch_ = std::min(stretch_, stretch_of(*term_, part));
     if (range->low == range->high) point.push_back(range->low);
   }
-  if (group_) lanes_ = lanes.encode(slot, box);
+  if (group_) lanes_ = lanes.of_box(slot, box);
   if (slot.sketched && point.size() == slot.parts()) {
     sketch_ = std::ranges::count_if(std::span{layout.slots}.first(slot.position), &Slot::sketched);
     sketch_point(slot, point, probe_);
@@ -61,9 +61,9 @@ void TermCeiling::bound(const NodeIndexPage& page, Responses& best) const {
   if (std::holds_alternative<PresenceTerm>(term_->pattern)) return best.fill({1, 1});
   if (const auto* codes = std::get_if<CodeTerm>(&term_->pattern))
     return bound_labels(*codes, page, best);
-  const Gaps gaps = group_                        ? gaps_by_lanes(*group_, page)
-                    : sketch_ && page.height == 0 ? gaps_by_sketches(*sketch_, page)
-                                                  : Gaps{};
+  Gaps gaps = group_ ? gaps_by_lanes(*group_, page) : Gaps{};
+  if (sketch_ && page.height == 0)
+    std::ranges::transform(gaps, gaps_by_sketches(*sketch_, page), gaps.begin(), std::ranges::max);
   for (std::size_t entry = 0; entry < page.entries.size(); ++entry) {
     const double gap = gaps[entry] > 0 ? gaps[entry] * stretch_ * (1 - gap_error) - gap_error : 0;
     best[entry] = best_response_at(*term_, parts_, std::max(gap, 0.0));

@@ -20,7 +20,7 @@ class TermCeiling {
   TermCeiling(const NodeTerm& term, const FieldReader& field, Lanes& lanes);
 
   /// Whether it can differ between entries.
-  [[nodiscard]] bool is_selective() const { return group_ || sketch_; }
+  [[nodiscard]] bool is_selective() const { return group_.has_value(); }
 
   /// For each entry. A node's choice may exceed it by rounding, but its fit never does.
   void bound(const NodeIndexPage& page, Responses& best) const;

@@ -32,6 +32,7 @@ class Verifier {
       members += node.events;
       check_extents(node);
       check_leaf(id, node);
+      check(header.outsized || !is_outsized(field_.layout(), node), "has a node that is too large");
       check_members(id, node);
       return true;
     });
