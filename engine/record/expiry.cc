@@ -62,14 +62,14 @@ std::optional<Time> newest_until_now(std::shared_ptr<const View> view) {
   return newest ? std::optional{newest->time} : std::nullopt;
 }
 
-// With no clock, it is the time of the event appended last. A leap counts once the next event
-// agrees.
+// With no clock, it is the time of the event appended last. That could be wrong, so the one
+// before it must be there, and agree.
 std::optional<Time> simulation_reached(const View& view, Duration leap) {
   const Snapshot whole = Access::snapshot(view.within({}));
   const auto last = whole.get(view.source().table.extent().max_id);
-  if (!last) return std::nullopt;
-  const auto before = whole.get(last->id - 1);
-  return before && last->time - before->time > leap ? before->time : last->time;
+  const auto before = last ? whole.get(last->id - 1) : std::nullopt;
+  if (!before) return std::nullopt;
+  return last->time - before->time > leap ? before->time : last->time;
 }
 
 // The first eighth of the episodes whose events have gone, if those take more room than the events.

@@ -20,7 +20,7 @@ struct Load {
 
   std::uint64_t events = 0;
   std::size_t heap = 0;    ///< In bytes, roughly.
-  std::size_t values = 0;  ///< The part of that which a store would have to keep.
+  std::size_t values = 0;  ///< What a store may have to keep of them, likewise.
 };
 
 /// Appended events, in order.

@@ -59,14 +59,17 @@ class Recording {
   std::shared_ptr<const View> view() { return tail_.view(); }
 
   void append(auto events) {
+    std::shared_ptr<const Schema> schema;
     try {
-      check(events);
+      schema = schema_that_suits(events);
     } catch (const Error& error) {
       if (error.code() != ErrorCode::not_found) throw;
       refresh_schema();  // A writer may have added the channel.
-      check(events);
+      schema = schema_that_suits(events);
     }
-    intake_.add(Arrivals{std::move(events)});
+    Arrivals arrivals{std::move(events)};
+    arrivals.load.values *= 1 + node_to_event_bytes * schema->fields.size();
+    intake_.add(std::move(arrivals));
   }
 
   void flush() {
@@ -95,12 +98,16 @@ class Recording {
   // The threads are shared, so one store's long write must not hold them.
   static constexpr Duration short_wait = std::chrono::milliseconds{20};
 
-  void check(const auto& events) const {
+  // An event may make a node in each field, which also has a place in the field's tree.
+  static constexpr std::size_t node_to_event_bytes = 3;
+
+  std::shared_ptr<const Schema> schema_that_suits(const auto& events) const {
     std::unique_lock lock{schema_mutex_};
-    const std::shared_ptr<const Schema> schema = schema_;
+    std::shared_ptr<const Schema> schema = schema_;
     lock.unlock();
     expect_suitable(*schema, events);
     expect_in_scope(database_->scope(), *schema, events);
+    return schema;
   }
 
   void refresh_schema() {

@@ -23,14 +23,20 @@ struct Record {
   bool names_time = false;
 };
 
+struct Head {
+  std::vector<std::string_view> lines;
+  bool has_a_row_a_line;
+};
+
 // The rows that are not blank, and the first fault among them.
 struct Sample {
-  Sample(std::span<const std::string_view> lines, std::size_t skipped, char delimiter) {
+  Sample(const Head& head, std::size_t skipped, char delimiter) {
+    const auto& lines = head.lines;
     CsvSplitter splitter{delimiter};
     for (std::size_t start = skipped, i = skipped; i < lines.size(); ++i) {
       try {
         if (!splitter.add(lines[i])) {
-          if (i + 1 < lines.size()) continue;
+          if (i + 1 < lines.size() && !head.has_a_row_a_line) continue;
           splitter.finish();
         }
         if (!is_blank_row(splitter.cells())) add(start + 1, i + 1, splitter.cells());
@@ -67,15 +73,26 @@ struct Sample {
 };
 
 // The right delimiter leaves times whole, and rows of one width.
-char find_delimiter(std::span<const std::string_view> lines, std::size_t skipped) {
+char find_delimiter(const Head& head, std::size_t skipped) {
   char best = ',';
   std::pair<std::size_t, std::size_t> best_priority;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
-    const Sample sample{lines, skipped, delimiter};
+    const Sample sample{head, skipped, delimiter};
     const std::pair priority{sample.timed_rows, sample.even_rows};
     if (priority > best_priority) best = delimiter, best_priority = priority;
   }
   return best;
+}
+
+// With no header, a live input's first rows may be bad ones, which do not show the delimiter.
+Head read_head(LineReader& lines, std::size_t skipped, std::size_t given_columns) {
+  constexpr std::size_t most_bad_rows = 3;
+  Head head{lines.head(skipped + 1), lines.input().is_live()};
+  for (std::size_t bad = 1; given_columns > 1 && bad <= most_bad_rows; ++bad) {
+    if (Sample{head, skipped, find_delimiter(head, skipped)}.even_rows > 0) break;
+    head.lines = lines.head(skipped + bad + 1);
+  }
+  return head;
 }
 
 // The first row that is about as full as any, or that names the time, unless a fuller one comes
@@ -162,11 +179,11 @@ char delimiter_named(const std::string& name) {
 
 CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
   std::size_t skipped = options.skip_lines.value_or(0);
-  const auto head = lines.head(skipped + (options.columns.empty() ? 2 : 1));
+  const Head head = read_head(lines, skipped, options.delimiter ? 0 : options.columns.size());
   std::optional<char> delimiter;
   if (options.delimiter) delimiter = delimiter_named(*options.delimiter);
   if (options.format == ImportOptions::Format::tsv && !delimiter) delimiter = '\t';
-  if (const auto first = without_ending(head.front());
+  if (const auto first = without_ending(head.lines.front());
       skipped == 0 && first.size() == 5 && first.starts_with("sep=")) {
     delimiter = delimiter.value_or(first.back());
     skipped = 1;

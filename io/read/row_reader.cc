@@ -33,8 +33,8 @@ std::unique_ptr<RowReader> open_rows(LineReader& lines, const ImportOptions& opt
   using Format = ImportOptions::Format;
   const std::size_t skipped = options.skip_lines.value_or(0);
   auto head = lines.head(skipped + 1);
-  if (head.size() == skipped + 1 && !head.back().starts_with('{') && options.columns.empty())
-    head = lines.head(skipped + 2);
+  if (head.size() > skipped && !head[skipped].starts_with('{') && options.columns.empty())
+    head = lines.head(skipped + 2, true);  // A header and a row.
   std::string_view first;
   for (std::size_t i = skipped; i < head.size(); ++i) {
     const auto line = trim(without_ending(head[i]));

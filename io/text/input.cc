@@ -27,8 +27,7 @@ Input::Input(const std::string& path, Pace pace)
     : name_(path == "-" ? "standard input" : path),
       pace_(std::move(pace)),
       hash_(std::make_unique<Hash>()),
-      // Opening a named pipe would wait for its writer, and await() does that in a way that can
-      // end.
+      // Opening a named pipe would wait for its writer. Unlike that, await() can be interrupted.
       descriptor_(path == "-" ? ::dup(STDIN_FILENO)
                               : ::open(path.c_str(),
                                        O_RDONLY | O_CLOEXEC | (pace_.live ? O_NONBLOCK : 0))) {

@@ -12,8 +12,8 @@ namespace stemdb::io {
 
 /// How a pipe is read.
 struct Pace {
-  std::function<void()>
-      on_idle{};      ///< Called ten times a second while it has nothing to read, or is live.
+  /// Called ten times a second while it has nothing to read, or is live.
+  std::function<void()> on_idle{};
   bool live = false;  ///< What has come is passed on, without waiting for more.
 };
 

@@ -104,14 +104,15 @@ std::optional<std::string_view> LineReader::next() {
   return line;
 }
 
-std::vector<std::string_view> LineReader::head(std::size_t least) {
+std::vector<std::string_view> LineReader::head(std::size_t least, bool past_comments) {
   constexpr std::size_t most_lines = 200;
   constexpr std::ptrdiff_t enough_lines = 20;
   bool more = true;
   const auto has_least = [&](std::ptrdiff_t count) {
-    for (std::size_t at = at_; (at = text_.find('#', at)) != npos; ++at)
-      count -= (at == at_ || text_[at - 1] == ending_) ? 1 : 0;
-    return std::cmp_greater_equal(count, least);
+    std::size_t at = at_;
+    while (past_comments && text_[at] == '#' && text_.find(ending_, at) != npos)
+      at = text_.find(ending_, at) + 1;
+    return std::cmp_greater_equal(count, least) && text_.find(ending_, at) != npos;
   };
   for (std::ptrdiff_t count = std::count(text_.begin(), text_.end(), ending_);
        more && std::cmp_less(count, most_lines) && text_.size() <= line_bytes_limit;) {

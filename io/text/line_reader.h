@@ -29,8 +29,8 @@ class LineReader {
   /// Whether the input is live, and next() would have to read more of it.
   [[nodiscard]] bool would_wait() const;
   /// The first lines, which next() will still return. Call it before next(). Of a live input it
-  /// waits for only `least`, besides comments.
-  std::vector<std::string_view> head(std::size_t least);
+  /// waits for only `least`, and with `past_comments` for one that does not start with #.
+  std::vector<std::string_view> head(std::size_t least, bool past_comments = false);
 
   /// Of the line last returned, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }

@@ -131,7 +131,7 @@ void decode(const Record& record, FieldHeader& header) {
                                                                   : std::nullopt;
   header.sketched = table.sketched();
   header.rounded = table.rounded();
-  header.outsized = table.outsized();
+  header.outsized = table.outsized() || !header.members;
   expect(header.scales.size() == header.origins.size(), malformed);
 }
 

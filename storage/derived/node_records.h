@@ -23,7 +23,8 @@ struct FieldHeader {
   std::optional<std::uint64_t> members = 0;
   bool sketched = false;  ///< Wide channels have sketches in the leaves, and few lanes.
   bool rounded = false;   ///< The unit vectors of wide float32 channels are rounded to float32.
-  bool outsized = false;  ///< Some node was copied in that its field could not have learned.
+  /// Some node was copied in that its field could not have learned, or in format 1 may have been.
+  bool outsized = false;
 };
 
 struct NodeLabel {

@@ -321,6 +321,18 @@ TEST_CASE("recall finds nodes that an edited archive made larger than the vigila
     pages.flush();
   });
   CHECK_FALSE(check(scratch / "strict.stem").faults.empty());
+
+  // Format 1 has neither that flag, nor a count of members.
+  change_field(strict, [](storage::ShelfWriter& shelf, Layout& layout) {
+    engine::fields::FieldPages pages(shelf, layout, 0);
+    pages.header.members.reset();
+    pages.flush();
+  });
+  for (const int x : {-1, -2}) {
+    CHECK(Nodes(strict, "f").recall(Cue{}.where(Cue{}.near("x", 0.4))).size() == 1);
+    CHECK(check(scratch / "strict.stem").faults.empty());
+    strict.append(Event{Time{}}.set("x", x));
+  }
 }
 
 TEST_CASE("copies of a field go on rounding its embeddings, or not") {

@@ -9,12 +9,13 @@ namespace {
 
 // Starts `stemdb import s.stem - --follow` on a pipe that descriptor 3 writes.
 // `stored N` waits until the store has so many events.
-std::string following() {
+std::string following(const std::string& options = "") {
   return R"sh(stored() {
       for try in $(seq 2000); do
         [ "$(stemdb dump s.stem --format jsonl 2>/dev/null | wc -l)" = "$1" ] && return; sleep 0.02
       done; exit 9; }
-    mkfifo pipe; stemdb import s.stem - --follow --interval 5ms <pipe 2>log & importer=$!
+    mkfifo pipe; stemdb import s.stem - --follow --interval 5ms )sh" +
+         options + R"sh( <pipe 2>log & importer=$!
     exec 3>pipe)sh";
 }
 
@@ -58,9 +59,10 @@ TEST_CASE_FIXTURE(Cli, "a bad row ends it after the rows before, unless it is sk
 
 TEST_CASE_FIXTURE(Cli,
                   "a stray quote, a slow preamble or a line joined midway costs no other row") {
-  const auto events_from = [&](const std::string& lines) {
+  const auto events_from = [&](const std::string& lines, const std::string& options = "") {
     succeed("rm -f s.stem; for line in " + lines +
-            R"(; do echo "$line"; sleep 0.02; done | stemdb import s.stem - --follow --skip-bad)");
+            R"(; do echo "$line"; sleep 0.02; done | stemdb import s.stem - --follow --skip-bad )" +
+            options);
     const Store store = Store::open(path("s.stem"));
     CHECK(store.schema().channels.size() == 2);
     return store.size();
@@ -68,6 +70,17 @@ TEST_CASE_FIXTURE(Cli,
   CHECK(events_from(R"(room,lux a,1 '"b,2' c,3 '"d",4')") == 3);
   CHECK(events_from("'# sensor v1' '# boot' room,lux a,1") == 1);
   CHECK(events_from(R"('":3}' '{"room":"a","lux":1}')") == 1);
+  CHECK(events_from(R"('"b;2' 7 'c;3' 'd;4')", "--columns room,lux") == 2);
+}
+
+TEST_CASE_FIXTURE(Cli, "rows that look like comments are not held back") {
+  for (const auto& [options, lines] :
+       {std::pair{"", R"(room,lux\n#hall,1\n)"}, std::pair{"", R"(#room,lux\nhall,1\n)"},
+        std::pair{"--columns room,lux", R"(#hall,1\n)"}}) {
+    succeed("rm -f s.stem pipe; " + following(options) + "; printf '" + lines +
+            "' >&3; stored 1; exec 3>&-; wait $importer");
+    CHECK(Store::open(path("s.stem")).select().next()->number("lux") == 1);
+  }
 }
 
 TEST_CASE_FIXTURE(Cli,

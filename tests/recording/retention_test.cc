@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <random>
 
 #include "stemdb/episodes.h"
 #include "stemdb/nodes.h"
@@ -46,7 +47,7 @@ TEST_CASE(
 }
 
 TEST_CASE("by age, a simulation survives one wrong time, and starting again from zero") {
-  const Store store = Store::in_memory({.zone = simulated_zone});
+  Store store = Store::in_memory({.zone = simulated_zone});
   Recorder recorder = retaining(store, {.max_age = 100s});
   const auto size_after = [&](std::initializer_list<double> times) {
     for (const double time : times) recorder.append(Event{from_seconds(time)});
@@ -57,6 +58,9 @@ TEST_CASE("by age, a simulation survives one wrong time, and starting again from
   CHECK(size_after({120}) == 4);
   CHECK(size_after({0, 1}) == 6);
   CHECK(size_after({5000, 5001}) == 3);
+  CHECK(size_after({1e6}) == 4);
+  delete_events(store, {.ids = {10}});
+  CHECK(size_after({1e6}) == 4);
 }
 
 TEST_CASE("an episode that never ends holds its events back for a week at most") {
@@ -100,6 +104,22 @@ TEST_CASE("by size, the file stops growing, and keeps the latest events with non
     CHECK(Nodes{store, "stretch"}.size() < 12);
     CHECK(check(scratch / "s.stem").faults.empty());
   }
+}
+
+TEST_CASE("by size, commits leave room for the nodes that their events make") {
+  const Scratch scratch;
+  const Store store =
+      Store::open(scratch / "s.stem",
+                  Schema{}.add(Channel::vector("v", 64, {1})).add(Field{"f", {"v"}, {0.95}}));
+  Recorder recorder = retaining(store, {.max_size = 2'000'000});
+  std::mt19937_64 random{1};
+  Vector point(64);
+  for (int n = 0; n < 3000; ++n) {
+    std::ranges::generate(point, [&] { return static_cast<double>(random() % 1'000'000) / 1e6; });
+    recorder.append(Event{household_day(0) + n * 1s}.set("v", point));
+  }
+  recorder.close();
+  CHECK(store.info().file_bytes <= 2'100'000);
 }
 
 TEST_CASE("episodes can stay after their events go, and none is cut short") {

@@ -10,8 +10,21 @@ Learner::Learner(Draft& draft, std::size_t field, std::size_t memory)
       pages_(draft.shelf(shelf_of(draft.catalog().field_columns[field])), layout_, memory),
       lanes_(layout_, pages_.header.origins),
       index_(pages_, lanes_.radii(), *draft.database().settings().kernels) {
+  if (!pages_.header.members) complete_header();
   // Any that it finds have had their tree dropped.
   if (pages_.header.live_nodes == 0) pages_.for_each_live([this](NodeId id) { index_node(id); });
+}
+
+// With what format 1 leaves out.
+void Learner::complete_header() {
+  FieldHeader& header = pages_.header;
+  header.members = 0;
+  header.outsized = false;
+  pages_.for_each_live([&](NodeId id) {
+    const NodeRecord& node = pages_.node(id);
+    add_members(node.events);
+    header.outsized |= is_outsized(layout_, node);
+  });
 }
 
 std::optional<Candidate> Learner::compete(const Input& input) {
@@ -80,11 +93,6 @@ Resonance Learner::learn(const Input& input, std::int64_t time) {
 
 void Learner::recount(const std::map<NodeId, Recount>& recounts) {
   constexpr std::size_t max_sought_nodes = 64;  // For more, it is quicker to visit the whole tree.
-  if (!pages_.header.members) {
-    std::uint64_t members = 0;
-    pages_.for_each_live([&](NodeId id) { members += pages_.node(id).events; });
-    pages_.header.members = members;
-  }
   std::vector<NodeId> gone;
   std::vector<NodeKey> keys_gone;
   for (const auto& [id, recount] : recounts) {

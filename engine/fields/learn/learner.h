@@ -64,13 +64,14 @@ class Learner {
   void flush() { pages_.flush(); }
 
  private:
+  void complete_header();
   std::optional<Candidate> compete(const Input& input);
   NodeId add_node(const Input& input, std::int64_t time);
   NodeId enter(NodeRecord node);
   void index_node(NodeId id);
   /// Modulo 2^64.
   void add_members(std::uint64_t count) {
-    if (auto& members = pages_.header.members) *members += count;
+    pages_.header.members = pages_.header.members.value_or(0) + count;
   }
 
   Layout layout_;
