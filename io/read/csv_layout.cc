@@ -87,8 +87,10 @@ char find_delimiter(const Head& head, std::size_t skipped) {
 // With no header, a live input's first rows may be bad ones, which do not show the delimiter.
 Head read_head(LineReader& lines, std::size_t skipped, std::size_t given_columns) {
   constexpr std::size_t most_bad_rows = 3;
-  Head head{lines.head(skipped + 1), lines.input().is_live()};
-  for (std::size_t bad = 1; given_columns > 1 && bad <= most_bad_rows; ++bad) {
+  const bool is_live = lines.input().is_live();
+  Head head{lines.head(skipped + 1), is_live};
+  if (!is_live || given_columns < 2) return head;
+  for (std::size_t bad = 1; bad <= most_bad_rows; ++bad) {
     if (Sample{head, skipped, find_delimiter(head, skipped)}.even_rows > 0) break;
     head.lines = lines.head(skipped + bad + 1);
   }

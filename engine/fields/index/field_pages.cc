@@ -2,13 +2,6 @@
 #include "engine/fields/index/field_pages.h"
 
 namespace stemdb::engine::fields {
-namespace {
-
-void expect_live(bool is_live, NodeId id) {
-  if (!is_live) storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
-}
-
-}  // namespace
 
 using storage::NodeRecord;
 
@@ -55,9 +48,7 @@ const NodeRecord& FieldPages::node(NodeId id) {
     expect_live(is_live(id), id);
     return nodes_.read(number).nodes[id % NodePage::capacity];
   }
-  const auto page = shelf_.find(place_of<NodePage>(number));
-  if (page) read_node(*page, id, parts_, loose_node_);
-  expect_live(page && loose_node_.events != 0, id);
+  expect_live(find_node(shelf_, id, parts_, loose_node_), id);
   return loose_node_;
 }
 

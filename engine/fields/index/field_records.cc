@@ -84,4 +84,15 @@ void read_node(const storage::Record& page, NodeId id, std::size_t parts,
   expect_parts(node, parts);
 }
 
+bool find_node(const storage::Shelf& shelf, NodeId id, std::size_t parts,
+               storage::NodeRecord& node) {
+  const auto page = shelf.find(place_of<NodePage>(id / NodePage::capacity));
+  if (page) read_node(*page, id, parts, node);
+  return page && node.events != 0;
+}
+
+void expect_live(bool is_live, NodeId id) {
+  if (!is_live) storage::throw_damaged("node " + std::to_string(id) + " of a field is missing");
+}
+
 }  // namespace stemdb::engine::fields

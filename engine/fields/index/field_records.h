@@ -49,5 +49,10 @@ void read_page(const storage::Shelf& shelf, std::uint32_t number, const Layout& 
 /// One node of a stored page.
 void read_node(const storage::Record& page, NodeId id, std::size_t parts,
                storage::NodeRecord& node);
+/// Reads that node alone. False unless it is live.
+bool find_node(const storage::Shelf& shelf, NodeId id, std::size_t parts,
+               storage::NodeRecord& node);
+/// Throws damaged otherwise.
+void expect_live(bool is_live, NodeId id);
 
 }  // namespace stemdb::engine::fields

@@ -50,10 +50,13 @@ void FieldReader::for_each(NodeId from,
 
 std::optional<NodeRecord> FieldReader::find(NodeId id) const {
   NodeRecord node;
-  if (const auto page = shelf_.find(place_of<NodePage>(id / NodePage::capacity))) {
-    read_node(*page, id, layout_.parts, node);
-  }
-  return node.events == 0 ? std::nullopt : std::optional{std::move(node)};
+  return find_node(shelf_, id, layout_.parts, node) ? std::optional{std::move(node)} : std::nullopt;
+}
+
+NodeRecord FieldReader::fetch(NodeId id) const {
+  NodeRecord node;
+  expect_live(find_node(shelf_, id, layout_.parts, node), id);
+  return node;
 }
 
 std::vector<NodeRecord> FieldReader::fetch(std::span<const NodeId> ids) const {
@@ -64,7 +67,7 @@ std::vector<NodeRecord> FieldReader::fetch(std::span<const NodeId> ids) const {
     if (i == 0 || number != ids[i - 1] / NodePage::capacity)
       page = shelf_.find(place_of<NodePage>(number));
     if (page) read_node(*page, ids[i], layout_.parts, nodes[i]);
-    storage::expect(nodes[i].events != 0, "a node of a field is missing");
+    expect_live(nodes[i].events != 0, ids[i]);
   }
   return nodes;
 }

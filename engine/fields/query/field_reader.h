@@ -31,7 +31,7 @@ class FieldReader {
   [[nodiscard]] std::optional<storage::NodeRecord> find(NodeId id) const;
   /// Throws damaged unless all are live. It is quickest if they ascend.
   [[nodiscard]] std::vector<storage::NodeRecord> fetch(std::span<const NodeId> ids) const;
-  [[nodiscard]] storage::NodeRecord fetch(NodeId id) const { return std::move(fetch({&id, 1})[0]); }
+  [[nodiscard]] storage::NodeRecord fetch(NodeId id) const;
 
   /// For slots of labels. An earlier field's label is a node id in decimal.
   [[nodiscard]] std::optional<std::uint32_t> code_of(const Slot& slot,
