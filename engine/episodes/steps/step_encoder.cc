@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -31,12 +30,11 @@ bool beats(const Scored& left, const Scored& right, std::size_t symbol) {
 StepEncoder::StepEncoder(const Chain& chain, const Trace& target)
     : chain_(&chain),
       target_(&target),
-      runs_(target.runs()),
       posterior_(chain, target.steps(), {}),
       losses_(target.values.size()),
       wrong_(target.values.size()) {
   score({0, target.steps()});
-  for (const Mem& run : runs_) {
+  for (const Mem& run : target.runs()) {
     if (run.value != unseen_value) continue;
     add(run);
     mems_.back().gain = std::max(mems_.back().gain, unseen_gain);
@@ -61,68 +59,68 @@ void StepEncoder::follow(const Recipe& recipe) {
 }
 
 std::optional<Mem> StepEncoder::choose(Recipe::Rule rule, bool errors_only) {
-  return rule == Recipe::Rule::surprise ? most_surprising(errors_only)
-                                        : most_describing(errors_only);
+  if (rankings_.empty() || rule != ranked_rule_ || errors_only != ranked_errors_only_) {
+    rank(rule, errors_only);
+  }
+  const bool tries =
+      rule == Recipe::Rule::describe && (!errors_only || mems_.size() < mems_worth_trials);
+  const std::size_t length = tries ? shortlist : 1;
+  const std::size_t symbol = target_->levels();
+  std::array<std::vector<Scored>, 2> lists;
+  for (std::size_t variable = 0; variable < target_->variables; ++variable) {
+    auto& list = lists[variable == symbol ? 1 : 0];
+    for (const auto& entry : rankings_[variable].top(length)) {
+      const Scored candidate{entry.loss,
+                             target_->mem(variable, entry.steps.first, entry.steps.end - 1)};
+      auto place = list.end();
+      while (place != list.begin() && beats(candidate, *(place - 1), symbol)) --place;
+      list.insert(place, candidate);
+      if (list.size() > length) list.pop_back();
+    }
+  }
+  std::optional<Scored> best;
+  for (auto& list : lists) {
+    for (Scored& candidate : list) {
+      if (tries) candidate.score = drop_with(candidate.mem);
+      if (!best || beats(candidate, *best, symbol)) best = candidate;
+    }
+  }
+  return best ? std::optional{best->mem} : std::nullopt;
 }
 
 void StepEncoder::add(Mem mem) {
-  const double before = loss();
+  const double before = loss_;
   score(posterior_.add(mem));
-  mem.gain = static_cast<float>(before - loss());
+  mem.gain = static_cast<float>(before - loss_);
   mems_.push_back(mem);
-}
-
-double StepEncoder::loss() const { return std::accumulate(losses_.begin(), losses_.end(), 0.0); }
-
-bool StepEncoder::is_exact() const {
-  return std::find(wrong_.begin(), wrong_.end(), 1) == wrong_.end();
 }
 
 double StepEncoder::surprise(std::size_t step, std::size_t variable) const {
   return -std::log(posterior_.probability(step, variable, target_->value(step, variable)));
 }
 
-std::optional<Mem> StepEncoder::most_surprising(bool errors_only) const {
-  std::optional<Scored> best;
-  for (std::size_t cell = 0; cell < losses_.size(); ++cell) {
-    if ((errors_only && wrong_[cell] == 0) || (best && losses_[cell] < best->score - tie)) continue;
-    const std::size_t step = cell / target_->variables;
-    const std::size_t variable = cell % target_->variables;
-    if (posterior_.is_known(step, variable)) continue;
-    const Scored candidate{losses_[cell], target_->mem(variable, step, step)};
-    if (!best || beats(candidate, *best, target_->levels())) best = candidate;
+// `describe` chooses among runs, and `surprise` among single steps.
+void StepEncoder::rank(Recipe::Rule rule, bool errors_only) {
+  ranked_rule_ = rule;
+  ranked_errors_only_ = errors_only;
+  std::vector<std::vector<StepRange>> stretches(target_->variables);
+  for (const Mem& run : target_->runs()) {
+    const std::size_t length = rule == Recipe::Rule::describe ? run.last + 1 - run.first : 1;
+    for (std::size_t step = run.first; step <= run.last; step += length) {
+      stretches[run.variable].push_back({step, step + length});
+    }
   }
-  return best ? std::optional{best->mem} : std::nullopt;
+  rankings_.clear();
+  for (std::size_t variable = 0; variable < target_->variables; ++variable) {
+    rankings_.emplace_back(stretches[variable]);
+    for (std::size_t step = 0; step < target_->steps(); ++step) update_rank(step, variable);
+  }
 }
 
-std::optional<Mem> StepEncoder::most_describing(bool errors_only) {
-  const std::size_t symbol = target_->levels();
-  std::array<std::vector<Scored>, 2> lists;
-  for (const Mem& run : runs_) {
-    Scored candidate{0, run};
-    bool useful = false;
-    for (std::size_t step = run.first; step <= run.last; ++step) {
-      const std::size_t cell = step * target_->variables + run.variable;
-      candidate.score += losses_[cell];
-      useful =
-          useful || (errors_only ? wrong_[cell] != 0 : !posterior_.is_known(step, run.variable));
-    }
-    if (!useful) continue;
-    auto& list = lists[run.variable == symbol ? 1 : 0];
-    auto place = list.end();
-    while (place != list.begin() && beats(candidate, *(place - 1), symbol)) --place;
-    list.insert(place, candidate);
-    if (list.size() > shortlist) list.pop_back();
-  }
-  std::optional<Scored> best;
-  for (auto& list : lists) {
-    for (Scored& candidate : list) {
-      if (!errors_only || mems_.size() < mems_worth_trials)
-        candidate.score = drop_with(candidate.mem);
-      if (!best || beats(candidate, *best, symbol)) best = candidate;
-    }
-  }
-  return best ? std::optional{best->mem} : std::nullopt;
+void StepEncoder::update_rank(std::size_t step, std::size_t variable) {
+  const std::size_t cell = step * target_->variables + variable;
+  const bool open = ranked_errors_only_ ? wrong_[cell] != 0 : !posterior_.is_known(step, variable);
+  rankings_[variable].set(step, losses_[cell], open);
 }
 
 double StepEncoder::drop_with(const Mem& mem) {
@@ -142,9 +140,14 @@ void StepEncoder::score(StepRange range) {
   for (std::size_t step = range.first; step < range.end; ++step) {
     for (std::size_t variable = 0; variable < target_->variables; ++variable) {
       const std::size_t cell = step * target_->variables + variable;
-      losses_[cell] = surprise(step, variable);
-      wrong_[cell] = losses_[cell] > surely_likeliest &&
-                     posterior_.best(step, variable).value != target_->values[cell];
+      const double loss = surprise(step, variable);
+      loss_ += loss - losses_[cell];
+      losses_[cell] = loss;
+      errors_ -= wrong_[cell];
+      wrong_[cell] =
+          loss > surely_likeliest && posterior_.best(step, variable).value != target_->values[cell];
+      errors_ += wrong_[cell];
+      if (!rankings_.empty()) update_rank(step, variable);
     }
   }
 }
