@@ -27,12 +27,31 @@ Day::Day(const Script& script, LabelCode actor, Interval span, query::LocalClock
   for (Time time = span.from; time < span.to; time += tick_) {
     periods_.push_back(local_period(clock, time));
   }
-  for (const double share : table_->occupancy) {
-    tick_weights_.push_back(std::pow(share, seconds(tick_) / seconds_per_occupancy));
+}
+
+Day::Day(const Day& ticks, const Script& script, const std::vector<float>& occupancy)
+    : script_(&script),
+      table_(&script.timetables.front()),
+      activities_(script.activities()),
+      span_(ticks.span_),
+      tick_(ticks.tick_),
+      periods_(ticks.periods_),
+      factors_(find_factors(occupancy)) {}
+
+const Day::Factors& Day::factors() const {
+  if (!factors_) factors_ = find_factors(table_->occupancy);
+  return *factors_;
+}
+
+Day::Factors Day::find_factors(const std::vector<float>& occupancy) const {
+  Factors factors;
+  auto& [backoff, normaliser, tick_weights] = factors;
+  for (const double share : occupancy) {
+    tick_weights.push_back(std::pow(share, seconds(tick_) / seconds_per_occupancy));
   }
   for (const auto& successors : table_->successors) {
-    backoff_.push_back(1);
-    for (const auto& successor : successors) backoff_.back() -= successor.probability;
+    backoff.push_back(1);
+    for (const auto& successor : successors) backoff.back() -= successor.probability;
   }
   for (std::size_t row = 0; row < table_->start_lift.size(); row += activities_) {
     const float* lift = &table_->start_lift[row];
@@ -40,11 +59,12 @@ Day::Day(const Script& script, LabelCode actor, Interval span, query::LocalClock
     for (std::size_t to = 0; to < activities_; ++to)
       mean_lift += double{table_->start_share[to]} * lift[to];
     for (std::size_t from = 0; from < activities_; ++from) {
-      double sum = backoff_[from] * mean_lift;
+      double sum = backoff[from] * mean_lift;
       for (const auto& next : table_->successors[from]) sum += next.probability * lift[next.to];
-      normaliser_.push_back(1 / sum);
+      normaliser.push_back(1 / sum);
     }
   }
+  return factors;
 }
 
 double Day::likelihood(std::size_t activity, std::size_t variable, ValueId value) const {
@@ -54,15 +74,6 @@ double Day::likelihood(std::size_t activity, std::size_t variable, ValueId value
   const auto index = find_symbol(routine, value);
   return script_->noise / script_->alphabets.back().size() +
          (index ? (1 - script_->noise) * table_->emissions[activity][*index].share : 0);
-}
-
-bool Day::fixes_activity(const Mem& mem) const {
-  if (mem.from == mem.to || is_emitted(mem.variable)) return false;
-  std::size_t allowed = 0;
-  for (std::size_t activity = 0; activity < activities_; ++activity) {
-    allowed += likelihood(activity, mem.variable, mem.value) > 0 ? 1 : 0;
-  }
-  return allowed == 1;
 }
 
 void Day::distribution(const double* belief, std::size_t variable,

@@ -1,11 +1,14 @@
-// A greedy search that tries each candidate only between the nearest mems that fix the activity.
+// A greedy search that tries each candidate only as far as its news reaches.
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <optional>
+#include <utility>
 
 #include "engine/episodes/clock/day.h"
-#include "engine/episodes/clock/day_posterior.h"
+#include "engine/episodes/clock/day_messages.h"
+#include "engine/episodes/clock/lumped_day.h"
 #include "engine/episodes/model/model.h"
 
 namespace stemdb::engine::episodes {
@@ -16,25 +19,40 @@ constexpr std::size_t activity_shortlist = 48;
 constexpr std::size_t symbol_shortlist = 4;  // Beneath goals, a symbol says little of the rest.
 // The cost of a nat beside that of a wrong value. `stemdb_episodes_bench validate` judges a change.
 constexpr double loss_weight = 0.1;
+// The part of a lump's probability that its likeliest member is taken to have. ARAS is indifferent
+// to it, so a change is judged by the recall in the bench's table of many symbols.
+constexpr double likeliest_lumped_share = 0.1;
 
 // Both are summed over variables and weighted by time.
 struct Cost {
   double loss = 0;
   double wrong = 0;
+  bool doubtful = false;  // Whether some lumped value could be likelier than a true one.
 
   [[nodiscard]] double total() const { return wrong + loss_weight * loss; }
+  void add(const Cost& part) {
+    loss += part.loss;
+    wrong += part.wrong;
+    doubtful = doubtful || part.doubtful;
+  }
 };
 
 class DayEncoder {
  public:
-  DayEncoder(const Day& day, const Trace& target)
-      : day_(day), target_(target), runs_(target.runs()) {
+  // `lumped` says of each variable whether its last value stands for many.
+  DayEncoder(const Day& day, const Trace& target, std::vector<bool> lumped)
+      : day_(day),
+        target_(target),
+        lumped_(std::move(lumped)),
+        runs_(target.runs()),
+        messages_(day) {
     rescore();
   }
 
   std::vector<Mem> follow(const Recipe& recipe) {
     keep_unseen();
-    while (mems_.size() < recipe.budget && cost_.wrong > 0 && cost_.loss >= recipe.min_loss) {
+    while (mems_.size() < recipe.budget && (cost_.wrong > 0 || cost_.doubtful) &&
+           cost_.loss >= recipe.min_loss) {
       std::optional<std::size_t> best;
       for (const std::size_t run : candidates()) {
         if (!trials_.contains(run)) trials_[run] = try_out(runs_[run]);
@@ -48,36 +66,33 @@ class DayEncoder {
 
  private:
   struct Trial {
-    Interval window;
+    Interval reach;
     double benefit = 0;
   };
 
   // Also adds each step's and variable's part to `cells`, if given.
-  Cost measure(Interval window, std::vector<double>* cells = nullptr) const {
-    const DayPosterior posterior(day_, window, mems_);
-    const auto& cuts = posterior.cuts();
+  Cost measure(const DaySlices& slices, std::size_t slice, const double* belief,
+               std::vector<double>* cells = nullptr) {
+    const Time from = slices.cuts()[slice];
+    const Time to = slices.cuts()[slice + 1];
     const auto& times = target_.times;
-    std::size_t first =
-        std::upper_bound(times.begin(), times.end(), window.from) - times.begin() - 1;
-    std::vector<double> distribution;
+    const std::size_t first = std::ranges::upper_bound(times, from) - times.begin() - 1;
     Cost cost;
-    for (std::size_t slice = 0; slice < posterior.slices(); ++slice) {
-      while (times[first + 1] <= cuts[slice]) ++first;
-      for (std::size_t variable = 0; variable < target_.variables; ++variable) {
-        if (posterior.mem(slice, variable) != nullptr) continue;
-        day_.distribution(posterior.belief(slice), variable, distribution);
-        const ValueId recalled = likeliest(distribution).value;
-        for (std::size_t step = first; times[step] < cuts[slice + 1]; ++step) {
-          const Duration shared =
-              std::min(times[step + 1], cuts[slice + 1]) - std::max(times[step], cuts[slice]);
-          if (shared == Duration{}) continue;
-          const double weight = seconds(shared) / seconds_per_step;
-          const ValueId truth = target_.value(step, variable);
-          const Cost part{-weight * std::log(distribution[truth]), recalled == truth ? 0 : weight};
-          cost.loss += part.loss;
-          cost.wrong += part.wrong;
-          if (cells != nullptr) (*cells)[step * target_.variables + variable] += part.total();
-        }
+    for (std::size_t variable = 0; variable < target_.variables; ++variable) {
+      if (slices.mem(slice, variable) != nullptr) continue;
+      day_.distribution(belief, variable, distribution_);
+      const double others = lumped_[variable] ? distribution_.back() : 0;
+      if (lumped_[variable]) distribution_.back() *= likeliest_lumped_share;
+      const ValueId recalled = likeliest(distribution_).value;
+      for (std::size_t step = first; times[step] < to; ++step) {
+        const Duration shared = std::min(times[step + 1], to) - std::max(times[step], from);
+        if (shared == Duration{}) continue;
+        const double weight = seconds(shared) / seconds_per_step;
+        const ValueId truth = target_.value(step, variable);
+        const Cost part{-weight * std::log(distribution_[truth]), recalled == truth ? 0 : weight,
+                        others > distribution_[truth]};
+        cost.add(part);
+        if (cells != nullptr) (*cells)[step * target_.variables + variable] += part.total();
       }
     }
     return cost;
@@ -85,8 +100,13 @@ class DayEncoder {
 
   void rescore() {
     cells_.assign(target_.values.size(), 0);
-    cost_ = measure(day_.span(), &cells_);
-    present_costs_.clear();
+    slice_costs_.clear();
+    cost_ = {};
+    messages_.read([&](const DaySlices& slices, std::size_t slice, const double* belief) {
+      const Cost cost = measure(slices, slice, belief, &cells_);
+      cost_.add(cost);
+      slice_costs_.push_back(cost.total());
+    });
   }
 
   // They go in together, since there may be very many, and share the drop in loss by their lengths.
@@ -99,6 +119,7 @@ class DayEncoder {
     }
     if (mems_.empty()) return;
     const double before = cost_.loss;
+    messages_.reset(mems_);
     rescore();
     for (Mem& mem : mems_) {
       const double share = total > 0 ? seconds(mem.to - mem.from) / total : 0;
@@ -129,53 +150,51 @@ class DayEncoder {
     return chosen;
   }
 
-  // From just inside the mem that fixes the activity before the run, to just inside the next one.
-  [[nodiscard]] Interval window_of(const Mem& run) const {
-    Interval window = day_.span();
-    for (const Mem& mem : mems_) {
-      if (!day_.fixes_activity(mem)) continue;
-      const Duration inside = std::min<Duration>(mem.to - mem.from, std::chrono::minutes{10});
-      if (mem.to <= run.from) window.from = std::max(window.from, mem.to - inside);
-      if (mem.from >= run.to) window.to = std::min(window.to, mem.from + inside);
-    }
-    return window;
-  }
-
   Trial try_out(const Mem& run) {
-    const Interval window = window_of(run);
-    const auto [present, added] = present_costs_.try_emplace({window.from, window.to});
-    if (added) present->second = measure(window).total();
-    mems_.push_back(run);
-    const double cost = measure(window).total();
-    mems_.pop_back();
-    return {window, present->second - cost};
+    double cost = 0;
+    const auto [first, end] = messages_.suppose(
+        run, [&](const DaySlices& slices, std::size_t slice, const double* belief) {
+          cost += measure(slices, slice, belief).total();
+        });
+    const double present =
+        std::accumulate(slice_costs_.begin() + first, slice_costs_.begin() + end, 0.0);
+    return {{messages_.cuts()[first], messages_.cuts()[end]}, present - cost};
   }
 
   void add(std::size_t index) {
     const Mem& run = runs_[index];
     const double before = cost_.loss;
     mems_.push_back(run);
+    messages_.add(run);
     rescore();
     mems_.back().gain = static_cast<float>(before - cost_.loss);
     std::erase_if(trials_, [&](const auto& entry) {
-      return entry.second.window.from <= run.to && run.from <= entry.second.window.to;
+      return entry.second.reach.from <= run.to && run.from <= entry.second.reach.to;
     });
   }
 
   const Day& day_;
   const Trace& target_;
+  std::vector<bool> lumped_;
   std::vector<Mem> runs_;
   std::map<std::size_t, Trial> trials_;  // By run, while no new mem bears on it.
   std::vector<Mem> mems_;
+  DayMessages messages_;
   Cost cost_;
-  std::vector<double> cells_;                              // By step, then variable.
-  std::map<std::pair<Time, Time>, double> present_costs_;  // By window.
+  std::vector<double> cells_;  // By step, then variable.
+  std::vector<double> slice_costs_;
+  std::vector<double> distribution_;
 };
 
 }  // namespace
 
 std::vector<Mem> describe_day(const Day& day, const Trace& target, const Recipe& recipe) {
-  return DayEncoder(day, target).follow(recipe);
+  const auto lumped = LumpedDay::of(day, target);
+  if (!lumped) return DayEncoder(day, target, std::vector<bool>(target.variables)).follow(recipe);
+  std::vector<Mem> mems =
+      DayEncoder(lumped->day(), lumped->target(), lumped->lumped()).follow(recipe);
+  for (Mem& mem : mems) mem.value = target.value(mem.first, mem.variable);
+  return mems;
 }
 
 }  // namespace stemdb::engine::episodes
