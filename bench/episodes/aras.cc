@@ -55,9 +55,20 @@ Timeline Aras::truth(const std::string& resident, int day, const EpisodeLayout& 
 }
 
 Store Aras::store(const std::filesystem::path& path) const {
-  Store store = Store::open(path, schema());
+  Store store = path.empty() ? Store::in_memory(schema()) : Store::open(path, schema());
   store.append(all_);
   return store;
+}
+
+std::vector<Event> sensors_alone(const std::vector<Event>& day) {
+  std::vector<Event> kept;
+  for (Event event : day) {
+    event.values.erase("activity");
+    if (event.has("sensor") && (kept.empty() || kept.back().values != event.values)) {
+      kept.push_back(std::move(event));
+    }
+  }
+  return kept;
 }
 
 }  // namespace stemdb::bench

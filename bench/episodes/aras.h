@@ -34,12 +34,15 @@ class Aras {
   [[nodiscard]] const Days& events() const { return events_; }
   [[nodiscard]] Timeline truth(const std::string& resident, int day,
                                const EpisodeLayout& layout) const;
-  /// A new store with every event, in the file's order.
-  [[nodiscard]] Store store(const std::filesystem::path& path) const;
+  /// A new store with every event, in the file's order. Without a path it is in memory.
+  [[nodiscard]] Store store(const std::filesystem::path& path = {}) const;
 
  private:
   std::vector<Event> all_;
   Days events_;
 };
+
+/// Without the activity, and without the rows that only a change of activity caused.
+std::vector<Event> sensors_alone(const std::vector<Event>& day);
 
 }  // namespace stemdb::bench

@@ -13,9 +13,6 @@ namespace {
 
 constexpr double day_seconds = 86'400;
 
-Interval learned(Split split) { return Aras::span(split.first_learned, split.last_learned); }
-Interval tested(Split split) { return Aras::span(split.first_tested, split.last_tested); }
-
 double bytes_in(const Reader& table) {
   double bytes = 0;
   for (const ChannelInfo& channel : table.info().channels) bytes += channel.bytes;
@@ -62,18 +59,6 @@ double baseline_percent(const Aras& aras, Split split, std::size_t corrections) 
   return 100 * right / total;
 }
 
-// Without the activity, and without the rows that only a change of activity caused.
-std::vector<Event> sensors_alone(const std::vector<Event>& day) {
-  std::vector<Event> kept;
-  for (Event event : day) {
-    event.values.erase("activity");
-    if (event.has("sensor") && (kept.empty() || kept.back().values != event.values)) {
-      kept.push_back(std::move(event));
-    }
-  }
-  return kept;
-}
-
 // What it takes to keep every activity exactly, as plain events.
 double bytes_of_activity_changes(const Aras& aras, const std::filesystem::path& path) {
   std::vector<Event> changes;
@@ -92,15 +77,20 @@ double bytes_of_activity_changes(const Aras& aras, const std::filesystem::path& 
   return bytes_in(store);
 }
 
-Timeline watched_timeline(Watcher watcher, const std::vector<Event>& day) {
-  Timeline timeline;
-  for (const Event& event : day) {
-    for (const Outlook& outlook : watcher.observe(event)) {
-      if (!timeline.empty()) timeline.back().to = outlook.time;
-      timeline.push_back({outlook.time, latest_time, {outlook.goals.front().goal.label}});
+// Of the activities that are not simply remembered.
+Reliability reliability_of(const Aras& aras, const Episodes& episodes) {
+  Reliability reliability;
+  for (const EpisodeInfo& info : episodes.list()) {
+    std::vector<Claim> claims;
+    for (const RecalledStep& step : episodes.reconstruct(info.id).steps) {
+      const Recalled& activity = step.goals.empty() ? step.symbol : step.goals.front();
+      if (activity.source != Recalled::Source::remembered)
+        claims.push_back({step.from, step.to, activity});
     }
+    reliability.add(claims, aras.truth(info.actor.value_or(""), Aras::day_of(info.span.from),
+                                       Aras::activities()));
   }
-  return timeline;
+  return reliability;
 }
 
 }  // namespace
@@ -108,22 +98,30 @@ Timeline watched_timeline(Watcher watcher, const std::vector<Event>& day) {
 void study_recall(const Aras& aras, Split split, const std::filesystem::path& folder) {
   const Store store = aras.store(folder / "recall.stem");
   Episodes episodes{store};
-  const ScriptInfo script = episodes.learn(Aras::activities(), {.interval = learned(split)});
+  const ScriptInfo script = episodes.learn(Aras::activities(), {.interval = split.learned()});
   const ScriptInfo unclocked =
-      episodes.learn(Aras::activities(), {.interval = learned(split), .clock = false});
+      episodes.learn(Aras::activities(), {.interval = split.learned(), .clock = false});
   fmt::print("Seconds with the right activity on days {}-{}, learning from days {}-{}\n",
              split.first_tested, split.last_tested, split.first_learned, split.last_learned);
   fmt::print("budget  mems  stemdb  baseline  no clock  bytes/day  ms/day\n");
+  std::map<std::uint32_t, Reliability> reliabilities;
+  std::map<std::uint32_t, Reliability> unclocked_reliabilities;
   for (const std::uint32_t budget : {0, 3, 5, 10, 20}) {
-    ConsolidateOptions options{script.version, tested(split), Recipe{.budget = budget}, true};
+    ConsolidateOptions options{script.version, split.tested(), Recipe{.budget = budget}, true};
     const double elapsed = microseconds_for([&] { episodes.consolidate(options); });
     const Means means = measure(aras, episodes);
+    reliabilities[budget] = reliability_of(aras, episodes);
     options.script = unclocked.version;
     episodes.consolidate(options);
+    unclocked_reliabilities[budget] = reliability_of(aras, episodes);
     fmt::print("{:6} {:5.1f} {:6.1f}% {:8.1f}% {:8.1f}% {:10.0f} {:7.1f}\n", budget, means.mems,
                means.percent_right, baseline_percent(aras, split, budget),
                measure(aras, episodes).percent_right, means.bytes, elapsed / 1000 / means.episodes);
   }
+  Reliability::print_header();
+  for (const auto& [budget, each] : reliabilities)
+    each.print(fmt::format("inferred, {} mems", budget));
+  unclocked_reliabilities.at(10).print("no clock, 10 mems");
   const double days = Aras::days * aras.events().size();
   fmt::print("A resident's day has {:.0f} events in {:.0f} bytes. The script takes {} bytes.\n",
              store.size() / days, bytes_in(store) / days, script.bytes);
@@ -140,23 +138,17 @@ void study_goals(const Aras& aras, Split split, const std::filesystem::path& fol
     }
   }
   Episodes episodes{store};
-  episodes.learn(Aras::sensors(), {.interval = learned(split)});
-  episodes.consolidate(
-      {.interval = tested(split), .recipe = Recipe{.exact = true, .tolerance = Duration{}}});
-  const auto all = episodes.list();
-  double watched = 0;
-  for (const EpisodeInfo& info : all) {
-    const std::string resident = info.actor.value_or("");
-    const int day = Aras::day_of(info.span.from);
-    watched += seconds_right(
-        aras.truth(resident, day, Aras::sensors()),
-        watched_timeline(episodes.watch(), sensors_alone(aras.events().at(resident).at(day))));
+  episodes.learn(Aras::sensors(), {.interval = split.learned()});
+  fmt::print(
+      "The activity on days {}-{}, guessed afterwards from the sensors. The clock alone has "
+      "{:.1f}%.\n",
+      split.first_tested, split.last_tested, baseline_percent(aras, split, 0));
+  Reliability::print_header();
+  for (const Recipe& recipe : {Recipe{.exact = true, .tolerance = Duration{}}, Recipe{}}) {
+    episodes.consolidate({.interval = split.tested(), .recipe = recipe});
+    reliability_of(aras, episodes).print(recipe.exact ? "guessed, exact" : "guessed, 10 mems");
   }
-  fmt::print("Seconds with the right activity on days {}-{}, from the sensors and the clock\n",
-             split.first_tested, split.last_tested);
-  fmt::print("  afterwards {:.1f}%, while it happens {:.1f}%, the clock alone {:.1f}%\n\n",
-             measure(aras, episodes).percent_right, 100 * watched / day_seconds / all.size(),
-             baseline_percent(aras, split, 0));
+  fmt::print("\n");
 }
 
 void study_exact_recall(const Aras& aras, const std::filesystem::path& folder) {
@@ -164,7 +156,7 @@ void study_exact_recall(const Aras& aras, const std::filesystem::path& folder) {
   fmt::print("observed  recipe     exact  steps   mems  seconds  bytes/day  ms/day\n");
   for (const EpisodeLayout& layout : {Aras::activities(), Aras::sensors()}) {
     Episodes episodes{aras.store(folder / (layout.observed + ".stem"))};
-    episodes.learn(layout, {.interval = learned({})});
+    episodes.learn(layout, {.interval = Split{}.learned()});
     for (const Recipe& recipe : {Recipe{}, Recipe{.exact = true}}) {
       const double elapsed = microseconds_for([&] { episodes.consolidate({.recipe = recipe}); });
       const Means means = measure(aras, episodes);

@@ -1,5 +1,5 @@
-// stemdb_episodes_bench [validate]: the figures of docs/episodes.md. STEMDB_DATA names the folder
-// of real data. `validate` never reads a score from days 21-30, so it can judge a change.
+// stemdb_episodes_bench [validate]: the figures of docs/episodes-model.md. STEMDB_DATA names the
+// folder of real data. `validate` never reads a score from days 21-30, so it can judge a change.
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -30,14 +30,19 @@ void run(bool validate) {
       const stemdb::tools::TemporaryFolder folder;
       study_recall(aras, split, folder.path());
       study_goals(aras, split, folder.path());
+      study_surprise(aras, split);
+      study_watching(aras, split);
     }
     if (!validate) study_exact_recall(aras, work.path());
   }
   if (validate) return;
-  if (const fs::path file = data / "monroe/corpus.txt"; is_there(file))
-    study_hierarchies(file, work.path());
+  const fs::path plans = data / "monroe/corpus.txt";
+  const bool has_plans = is_there(plans);
+  if (has_plans) study_hierarchies(plans, work.path());
+  study_boundaries(has_plans ? plans : "");
   study_automata(work.path());
   study_scaling(work.path());
+  study_many_symbols(work.path());
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ struct Flattener {
     for (const GoalTree& child : tree.children) add(child, event, level + 1);
   }
 
-  std::vector<Event> events;
+  std::vector<Event> events{};
   Time clock{};
   std::size_t levels = 0;
 };
@@ -54,6 +54,18 @@ std::vector<GoalTree> read_trees(const std::filesystem::path& file) {
   std::vector<GoalTree> trees;
   while (!(in >> std::ws).eof()) trees.push_back(read_tree(in, 0));
   return trees;
+}
+
+std::vector<Event> events_of(const GoalTree& tree, Time start) {
+  Flattener flat{.clock = start};
+  flat.add(tree, Event{}, 0);
+  return flat.events;
+}
+
+GoalTree without_arguments(GoalTree tree) {
+  tree.label = tree.label.substr(0, tree.label.find(' '));
+  for (GoalTree& child : tree.children) child = without_arguments(child);
+  return tree;
 }
 
 Time tree_time(std::size_t index) { return Time{} + static_cast<int>(index) * 24h; }

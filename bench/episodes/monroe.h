@@ -19,6 +19,11 @@ struct GoalTree {
 
 std::vector<GoalTree> read_trees(const std::filesystem::path& file);
 
+/// One for each action, with its goals, a minute apart.
+std::vector<Event> events_of(const GoalTree& tree, Time start);
+/// With only the first word of each label, so that plans of one kind look alike.
+GoalTree without_arguments(GoalTree tree);
+
 /// A new store with one event for each action and a minute between them. Tree i, from 0, starts at
 /// tree_time(i).
 Store store_trees(const std::vector<GoalTree>& trees, const std::filesystem::path& path);

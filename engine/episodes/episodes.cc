@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "engine/episodes/habits/wording.h"
 #include "engine/episodes/script/memory.h"
 #include "engine/episodes/steps/chain.h"
 #include "engine/episodes/store/operations.h"
@@ -53,7 +54,20 @@ ScriptInfo describe(const Script& script, std::size_t bytes) {
           .bytes = bytes};
 }
 
-EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, std::size_t bytes) {
+std::vector<Reason> reasons_of(const storage::Episode& episode, const Columns& columns,
+                               query::LocalClock& clock) {
+  std::vector<Reason> reasons;
+  for (const storage::Finding& finding : episode.findings) {
+    const auto label = columns.variable(finding.variable).label(finding.code);
+    if (!label && finding.code != no_label) continue;  // It has been erased.
+    reasons.push_back({finding.kind, columns.name(finding.variable), label, finding.span,
+                       finding.surprise, put_in_words(finding, label, clock)});
+  }
+  return reasons;
+}
+
+EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, std::size_t bytes,
+                     query::LocalClock& clock) {
   const auto& actor = columns.actor();
   return {.id = episode.id,
           .script = episode.script,
@@ -70,22 +84,35 @@ EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, st
           .guessed_goals = episode.guessed_goals,
           .pinned = episode.pinned,
           .events_dropped = episode.events_dropped,
-          .bytes = bytes};
+          .bytes = bytes,
+          .reasons = reasons_of(episode, columns, clock)};
 }
 
-// Leaves out the remains of episodes whose events were dropped, and those still going on unless
-// there is no other.
-std::vector<Trace> read_traces(EpisodeReader& reader, const Columns& columns, Interval interval) {
-  std::vector<Trace> finished;
-  std::vector<Trace> going_on;
-  const Time present = reader.source().present();
-  const std::uint64_t dropped = cut_episodes(reader, columns, interval, [&](const Cut& cut) {
-    if (!cut.continuous) return;
-    (cut.is_going_on(present) ? going_on : finished).push_back(cut.trace(columns.layout()));
-  });
-  require(!finished.empty() || !going_on.empty() || dropped == 0,
+// Refuses a layout or an interval from which nothing, or nothing of use, could be learned.
+std::vector<Trace> traces_to_learn(EpisodeReader& reader, const EpisodeLayout& layout,
+                                   Interval interval) {
+  std::uint64_t dropped = 0;
+  auto traces = read_traces(reader, Columns(reader.source(), layout), interval, &dropped);
+  const auto has_events = [&] { return !std::ranges::all_of(traces, &Trace::is_silent); };
+  require(has_events() || dropped == 0,
           "the episodes in the interval have had their events dropped, and a script needs events");
-  return std::move(finished.empty() ? going_on : finished);
+  require(has_events(), "no episode with '{}' starts in the interval", layout.observed);
+  if (layout.goals.empty()) return traces;
+  std::erase_if(traces,
+                [](const Trace& trace) { return !trace.has_goals() && !trace.is_silent(); });
+  require(has_events(), "no episode in the interval has a goal: learn without goals");
+  const auto observes = [](const Trace& trace) {
+    for (std::size_t step = 0; step < trace.steps(); ++step) {
+      if (trace.starts_symbol(step, false)) return true;
+    }
+    return false;
+  };
+  require(std::ranges::any_of(traces, observes), "no episode has both a goal and '{}'{}",
+          layout.observed,
+          layout.actor.empty()
+              ? ""
+              : fmt::format(": both need the same '{}', or learn without an actor", layout.actor));
+  return traces;
 }
 
 Mem as_mem(const ReconstructOptions::Assumption& assumption, const Columns& columns) {
@@ -110,16 +137,10 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
           "the hidden states must number 1 to {}", limits::hidden_states);
   const auto view = episodes_view(store_);
   EpisodeReader reader(view);
-  auto traces = read_traces(reader, Columns(view->source(), layout), options.interval);
-  if (!layout.goals.empty() && !traces.empty()) {
-    std::erase_if(traces, [](const Trace& trace) { return !trace.has_goals(); });
-    require(!traces.empty(), "no episode in the interval has a goal: learn without goals");
-  }
-  require(!traces.empty(), "no episode with '{}' starts in the interval", layout.observed);
+  auto traces = traces_to_learn(reader, layout, options.interval);
   query::LocalClock clock(view->source().zone);
   const bool by_clock = options.clock && layout.bound == EpisodeLayout::Bound::day;
-  Script script = learn_script(std::move(traces), options, by_clock ? &clock : nullptr);
-  script.layout = layout;
+  Script script = learn_script(layout, std::move(traces), options, by_clock ? &clock : nullptr);
 
   Writer write = store_.write();
   const std::size_t bytes = engine::Access::transaction(write).change([&](engine::Draft& draft) {
@@ -153,12 +174,13 @@ Consolidation Episodes::consolidate(const ConsolidateOptions& options) {
 std::vector<EpisodeInfo> Episodes::list(const EpisodeQuery& query) const {
   require(query.interval.from <= query.interval.to, "the interval ends before it starts");
   EpisodeReader reader(episodes_view(store_));
+  query::LocalClock clock(reader.source().zone);
   std::vector<EpisodeInfo> found;
   reader.episodes().for_each(query.interval, [&](const storage::Episode& episode, auto bytes) {
     // An episode ends where the next one may start.
     const auto [from, to] = episode.span;
     if (to == query.interval.from && episode.events.last.time < to && from < to) return;
-    EpisodeInfo info = describe(episode, reader.script_of(episode).columns, bytes);
+    EpisodeInfo info = describe(episode, reader.script_of(episode).columns, bytes, clock);
     if (!query.actor || info.actor == query.actor) found.push_back(std::move(info));
   });
   std::ranges::sort(found, {}, [&](const EpisodeInfo& info) {
@@ -179,7 +201,8 @@ Reconstruction Episodes::reconstruct(EpisodeId id, const ReconstructOptions& opt
   assumed.reserve(options.assume.size());
   for (const auto& assumption : options.assume) assumed.push_back(as_mem(assumption, columns));
 
-  Reconstruction result{describe(episode, columns, bytes), columns.layout()};
+  query::LocalClock clock(reader.source().zone);
+  Reconstruction result{describe(episode, columns, bytes, clock), columns.layout()};
   for (const auto& believed :
        script.memory.reconstruct(episode, assumed, options.likeliest_course)) {
     RecalledStep step{believed.from, believed.to, believed.timed};
@@ -212,9 +235,10 @@ Forgetting Episodes::forget(const ForgetOptions& options) {
   });
 }
 
-Watcher Episodes::watch(ScriptVersion script) const {
+Watcher Episodes::watch(ScriptVersion script, Duration false_alarms) const {
+  require(false_alarms > Duration{}, "the time between false alarms must be above 0");
   EpisodeReader reader(episodes_view(store_));
-  return make_watcher(reader.script(script), reader.source().zone);
+  return make_watcher(with_habits(reader, script), reader.source().zone, false_alarms);
 }
 
 }  // namespace stemdb

@@ -78,10 +78,12 @@ std::optional<Selection> excess_episodes(const std::shared_ptr<const View>& view
   std::vector<Interval> spans;
   std::vector<Interval> pinned;
   std::uint64_t bytes = bytes_in_blocks(view->of(storage::TableId::mems));
+  const Time first_event = storage::time_at(view->source().table.extent().min_time);
   episodes::EpisodeReader{view}.episodes().for_each(
       {}, [&](const storage::Episode& episode, std::size_t own_bytes) {
         if (episode.pinned) return pinned.push_back(episode.span);
-        if (!episode.events_dropped) return;
+        const bool is_old_silence = episode.is_silent() && episode.span.to <= first_event;
+        if (!episode.events_dropped && !is_old_silence) return;
         spans.push_back(episode.span);
         bytes += own_bytes;
       });

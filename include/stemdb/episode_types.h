@@ -21,6 +21,8 @@ inline constexpr std::size_t script_symbols = 4096;  ///< In one script.
 inline constexpr std::size_t hidden_states = 32;     ///< In one goal path's automaton.
 inline constexpr std::size_t episode_steps = 50'000;
 inline constexpr std::size_t episode_cells = std::size_t{1} << 25;  ///< Steps times states.
+/// The most days in a row without a new event that are episodes.
+inline constexpr int silent_days = 31;
 }  // namespace limits
 
 /// How events become episodes. Every name is that of a symbol channel or a field. An event takes
@@ -30,6 +32,9 @@ struct EpisodeLayout {
     day,      ///< A day in the store's zone.
     gap,      ///< A pause longer than `gap`.
     channel,  ///< A change in `bound_channel`.
+    /// The end of the top goal, which the script finds where events have none. A change in
+    /// `bound_channel`, if there is one, ends an episode too.
+    goal,
   };
 
   std::string observed{};
@@ -115,24 +120,47 @@ struct Consolidation {
   Drop drop{};
 };
 
+/// One way in which an episode is unlike those that its script learned from.
+struct Reason {
+  enum class Kind : std::uint8_t {
+    silent,      ///< A day without events.
+    unknown,     ///< A label that the actor never had.
+    missing,     ///< A usual label that did not come.
+    overlong,    ///< One stay.
+    too_much,    ///< All of a label's time.
+    too_little,  ///< Likewise.
+    too_often,
+    untimely,  ///< At an unusual time of day.
+    disorder,  ///< Steps in an unusual order. The label is that of the least expected.
+  };
+
+  Kind kind = Kind::silent;
+  std::string channel{};
+  std::optional<std::string> label{};  ///< Empty for a pause.
+  Interval span{};
+  double surprise = 0;  ///< Its part of the episode's.
+  std::string text{};   ///< Such as "Toileting lasted 17 h; usually 5 to 40 min".
+};
+
 struct EpisodeInfo {
   EpisodeId id = 0;
   ScriptVersion script = 0;
   std::optional<std::string> actor{};
   Interval span{};
-  std::uint64_t events = 0;
+  std::uint64_t events = 0;  ///< That start in it.
   std::uint32_t steps = 0;
   std::uint32_t mems = 0;
   std::uint32_t anchors = 0;
   std::uint32_t forgotten = 0;  ///< Mems.
-  double surprise = 0;          ///< Nats per step, under its script.
+  double surprise = 0;          ///< In nats, summed over all that is unusual about it.
   bool exact = false;           ///< Its steps are recalled without error.
   bool by_clock = false;        ///< It is recalled moment by moment, not step by step.
-  /// Its events had no goals. Goals' probabilities are then those of recalling the script's guess.
+  /// Its events had no goals, so the script guessed them.
   bool guessed_goals = false;
   bool pinned = false;
   bool events_dropped = false;
-  std::uint64_t bytes = 0;  ///< Of its record, without its rows in the table of mems.
+  std::uint64_t bytes = 0;        ///< Of its record, without its rows in the table of mems.
+  std::vector<Reason> reasons{};  ///< The few that count most, first. None for an ordinary episode.
 };
 
 struct EpisodeQuery {
@@ -208,7 +236,7 @@ struct Forgetting {
   std::uint64_t anchors = 0;  ///< Deleted with the first mem that their episode loses.
 };
 
-/// What a script makes of a stream after one more step, from its symbols and their times alone.
+/// What a script makes of a stream at one moment, from its symbols and their times alone.
 struct Outlook {
   struct Goal {
     Recalled goal{};
@@ -220,12 +248,17 @@ struct Outlook {
   std::optional<std::string> symbol{};
   bool new_episode = false;  ///< By the layout's bound.
   std::vector<Goal> goals{};
-  Recalled next{};
+  Recalled next{};          ///< The next symbol to start, pauses aside.
   double surprise = 0;      ///< -ln P(symbol), in nats.
   double belief_shift = 0;  ///< KL divergence of the goal belief from what it was before.
   double uncertainty = 0;   ///< Entropy of the goal belief.
   /// The probability that the finest goal, or without goals a whole episode, has just finished.
   double boundary = 0;
+  Time next_time{};      ///< When `next` is expected to start.
+  Time since{};          ///< When the symbol or pause began.
+  double overdue = 0;    ///< -ln P(it lasts as long as it has), in nats.
+  bool alarm = false;    ///< It has lasted too long,
+  std::string reason{};  ///< as this then says in words.
 };
 
 }  // namespace stemdb

@@ -27,6 +27,9 @@ class STEMDB_API Watcher {
   /// labels of its goals are not read. Throws invalid_argument, and carries on as before, if it is
   /// earlier than its actor's last.
   std::vector<Outlook> observe(const Event& event);
+  /// One outlook for each actor whose episode may be going on at `time`, if no event comes until
+  /// then. It changes no later answer, so an event that arrives late is still welcome.
+  std::vector<Outlook> advance(Time time);
 
  private:
   std::unique_ptr<Impl> impl_;
@@ -58,8 +61,10 @@ class STEMDB_API Episodes {
   void pin(EpisodeId id, bool pinned = true);
   Forgetting forget(const ForgetOptions& options);
 
-  /// 0 is the latest script.
-  [[nodiscard]] Watcher watch(ScriptVersion script = 0) const;
+  /// 0 is the latest script. An actor who goes on as usual raises an alarm about once in
+  /// `false_alarms`.
+  [[nodiscard]] Watcher watch(ScriptVersion script = 0,
+                              Duration false_alarms = std::chrono::weeks{1}) const;
 
  private:
   Store store_;

@@ -26,6 +26,11 @@ Recipe load(const stored::Recipe& recipe) {
           tolerance < Duration{} ? std::nullopt : std::optional{tolerance}};
 }
 
+template <class T>
+const std::vector<T>* if_any(const std::vector<T>& items) {
+  return items.empty() ? nullptr : &items;
+}
+
 bool fits(const Episode& episode) {
   const Time from = episode.span.from;
   const Time to = episode.span.to;
@@ -34,8 +39,13 @@ bool fits(const Episode& episode) {
            mem.from <= mem.to && mem.to <= to;
   };
   const auto anchor_fits = [&](const Anchor& anchor) { return anchor.step < episode.steps; };
-  return episode.steps > 0 && episode.steps <= limits::episode_steps && earliest_time <= from &&
-         from <= to && to <= latest_time && (!episode.by_clock || from < to) &&
+  const auto finding_fits = [&](const Finding& finding) {
+    return finding.kind <= Reason::Kind::disorder && earliest_time <= finding.span.from &&
+           finding.span.from <= finding.span.to && finding.span.to <= latest_time;
+  };
+  return std::ranges::all_of(episode.findings, finding_fits) && episode.steps > 0 &&
+         episode.steps <= limits::episode_steps && earliest_time <= from && from <= to &&
+         to <= latest_time && (!episode.by_clock || from < to) &&
          std::ranges::all_of(episode.mems, mem_fits) &&
          std::ranges::all_of(episode.anchors, anchor_fits);
 }
@@ -53,6 +63,13 @@ Bytes encode_episode(const Episode& episode) {
   anchors.reserve(episode.anchors.size());
   for (const Anchor& anchor : episode.anchors)
     anchors.emplace_back(micros(anchor.time), anchor.step);
+  std::vector<stored::Finding> findings;
+  findings.reserve(episode.findings.size());
+  for (const Finding& each : episode.findings) {
+    findings.emplace_back(store_span(each.span), each.code, each.surprise, each.amount,
+                          each.usual_low, each.usual_high, static_cast<std::uint8_t>(each.kind),
+                          each.variable);
+  }
   const auto& [first, last, newest, count, altered] = episode.events;
   const stored::Provenance events{store_span({first.time, last.time}), first.id, last.id, newest,
                                   count};
@@ -60,11 +77,12 @@ Bytes encode_episode(const Episode& episode) {
   const stored::Recipe recipe = store(episode.recipe);
   flatbuffers::FlatBufferBuilder builder;
   return copy_of(finish(
-      builder, stored::CreateEpisodeDirect(builder, episode.id, episode.script, episode.actor,
-                                           &span, episode.steps, &events, &recipe, episode.surprise,
-                                           episode.forgotten, episode.by_clock,
-                                           episode.guessed_goals, episode.exact, episode.pinned,
-                                           episode.events_dropped, &mems, &anchors, altered)));
+      builder,
+      stored::CreateEpisodeDirect(
+          builder, episode.id, episode.script, episode.actor, &span, episode.steps, &events,
+          &recipe, episode.surprise, episode.forgotten, episode.by_clock, episode.guessed_goals,
+          episode.exact, episode.pinned, episode.events_dropped, &mems, &anchors, altered,
+          if_any(findings), if_any(episode.boldness), if_any(episode.trust))));
 }
 
 Episode decode_episode(const Record& record) {
@@ -96,6 +114,13 @@ Episode decode_episode(const Record& record) {
   for (const auto& anchor : span_of(head.anchors())) {
     episode.anchors.push_back({anchor.step(), time_at(anchor.time())});
   }
+  for (const auto& each : span_of(head.findings())) {
+    episode.findings.push_back({Reason::Kind{each.kind()}, each.variable(), each.code(),
+                                load_span(each.span()), each.surprise(), each.amount(),
+                                each.usual_low(), each.usual_high()});
+  }
+  episode.boldness = copy_of(head.boldness());
+  episode.trust = copy_of(head.trust());
   expect(fits(episode), "an episode is malformed");
   return episode;
 }
@@ -105,7 +130,13 @@ void check_episode(const Episode& episode, const Script& script) {
     return mem.variable < script.alphabets.size() &&
            mem.value < script.alphabets[mem.variable].size();
   };
-  expect((!episode.by_clock || !script.timetables.empty()) &&
+  const auto has_variable = [&](const Finding& finding) {
+    return finding.variable < script.alphabets.size();
+  };
+  expect(std::ranges::all_of(episode.findings, has_variable) &&
+             episode.boldness.size() <= script.alphabets.size() &&
+             episode.trust.size() <= trust_parts * script.levels() &&
+             (!episode.by_clock || !script.timetables.empty()) &&
              std::ranges::all_of(episode.mems, is_known),
          "an episode does not fit its script");
 }

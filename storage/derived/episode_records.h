@@ -1,6 +1,7 @@
 // Scripts and episodes as they are stored: plain data that names labels only by their codes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -22,6 +23,9 @@ inline constexpr ValueId unseen_value = 0;
 
 inline constexpr std::size_t hours_per_day = 24;
 inline constexpr std::size_t periods_per_day = 48;
+inline constexpr std::size_t lateness_classes = 6;
+inline constexpr std::size_t trust_parts = 96;
+inline constexpr std::uint8_t full_trust = 255;
 
 /// The hidden automaton of one goal path. For each state, its moves and its finish sum to 1.
 struct Automaton {
@@ -59,6 +63,8 @@ struct Routine {
   std::vector<Successor> successors{};
   std::vector<Timing> timings{};  ///< One per symbol.
   std::vector<float> hours{};  ///< Its steps in each local hour, with mean 1. Empty without clock.
+  /// If goals bound episodes: what starts the next one, times the share of finishes that end this.
+  std::vector<Successor> sequels{};
 
   bool operator==(const Routine&) const = default;
 };
@@ -87,7 +93,60 @@ struct Timetable {
   bool operator==(const Timetable&) const = default;
 };
 
-/// Never changed once it is stored, but for losing the timetable of an actor who is deleted.
+/// Some observations that are much alike.
+struct Sample {
+  float amount = 0;  ///< Their mean.
+  std::uint32_t count = 0;
+  std::uint8_t hour = 0;  ///< In which they started, if they are stays and there is a clock.
+
+  bool operator==(const Sample&) const = default;
+};
+
+/// How often a symbol came next after a stay that started in this hour, pauses aside.
+struct Succession {
+  ValueId symbol = unseen_value;
+  std::uint8_t hour = 0;
+  std::uint32_t count = 0;
+
+  bool operator==(const Succession&) const = default;
+};
+
+/// What is usual for one label of one variable, or for a pause. A stay is an unbroken run of it.
+/// Times are in seconds, and samples are in ascending order.
+struct Habit {
+  std::uint8_t variable = 0;
+  LabelCode code = no_label;
+  std::vector<Sample> stays{};        ///< Whole, also across midnight.
+  std::vector<Sample> first_stays{};  ///< What was left at midnight of those that began a day.
+  std::vector<Sample> totals{};       ///< Its time in each episode that had it.
+  std::vector<Sample> counts{};       ///< Its stays in each of those.
+  std::vector<float> presence{};      ///< Its days, by period. Empty without clock.
+  float pause = 0;                    ///< The median time from its end to the next symbol.
+  std::vector<Succession> successors{};
+  /// What its chance of coming next is multiplied by, for each class of how lately it came.
+  std::vector<float> lateness{};
+
+  bool operator==(const Habit&) const = default;
+};
+
+/// What is usual for one actor's episodes.
+struct Habits {
+  LabelCode actor = no_label;
+  std::uint32_t episodes = 0;     ///< That `totals` and `counts` are of.
+  std::uint32_t silent_days = 0;  ///< Which are not among them.
+  std::vector<Habit> habits{};    ///< In order of variable and code.
+  float step_cost = 0;            ///< The mean of -ln P(symbol) under the routines.
+  std::vector<Sample>
+      disorder{};  ///< Of each episode: its cost above that, over the root of steps.
+  /// For each variable, each day's cost by the presence on the other days. Empty without clock.
+  std::vector<std::vector<Sample>> untimeliness{};
+  float routine_share = 1;      ///< Of the routines, beside the habits, in what comes next.
+  bool goals_by_clock = false;  ///< The timetable follows live goals better than the routines do.
+
+  bool operator==(const Habits&) const = default;
+};
+
+/// Never changed once it is stored, but for losing the models of an actor who is deleted.
 struct Script {
   ScriptVersion version = 0;
   EpisodeLayout layout{};
@@ -103,10 +162,16 @@ struct Script {
   Timing usual_timing{};
   /// Empty without clock. The first serves every actor who has none of their own.
   std::vector<Timetable> timetables{};
+  /// Likewise. Empty in a script of format 1.
+  std::vector<Habits> habits{};
 
   [[nodiscard]] std::size_t levels() const { return alphabets.size() - 1; }
   [[nodiscard]] std::size_t activities() const {
     return levels() == 0 ? alphabets.back().size() : routines.size();
+  }
+  /// Whether a symbol can be the next to start after itself.
+  [[nodiscard]] bool symbols_repeat() const {
+    return !layout.merge || std::ranges::count(alphabets.back(), no_label) > 1;
   }
   bool operator==(const Script&) const = default;
 };
@@ -135,6 +200,20 @@ struct Anchor {
   bool operator==(const Anchor&) const = default;
 };
 
+/// See Reason. Amounts are seconds, or for too_often a count.
+struct Finding {
+  Reason::Kind kind = Reason::Kind::silent;
+  std::uint8_t variable = 0;
+  LabelCode code = no_label;
+  Interval span{};
+  float surprise = 0;
+  float amount = 0;
+  float usual_low = 0;
+  float usual_high = 0;
+
+  bool operator==(const Finding&) const = default;
+};
+
 /// An event's place in the order of time, then id.
 struct EventPosition {
   Time time{};
@@ -144,8 +223,9 @@ struct EventPosition {
 };
 
 /// Identifies the events that an episode was made from: those of its actor from `first` to `last`
-/// with ids up to `newest`. Unless one was deleted or replaced, equal provenance means the same
-/// events.
+/// with ids up to `newest`, and for a day those that last into it, which count only in `newest`.
+/// Unless one was deleted or replaced, equal provenance means the same events. If none starts in a
+/// day, `first` and `last` are its midnight.
 struct Provenance {
   EventPosition first{};
   EventPosition last{};
@@ -176,7 +256,15 @@ struct Episode {
   bool events_dropped = false;  ///< Some or all of them, so it is never made again.
   std::vector<Mem> mems{};
   std::vector<Anchor> anchors{};
+  std::vector<Finding> findings{};
+  /// For each variable, what recall adds to the log odds of its values. Empty once a mem has gone.
+  std::vector<float> boldness{};
+  /// If goals were guessed: by equal part of the span and then by level, how probable the guess
+  /// was.
+  std::vector<std::uint8_t> trust{};
 
+  /// Whether it is a day that no event reaches. It then has one step, and no mems.
+  [[nodiscard]] bool is_silent() const { return events.newest == 0; }
   bool operator==(const Episode&) const = default;
 };
 

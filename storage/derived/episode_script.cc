@@ -1,5 +1,6 @@
 // A script to and from its record.
 #include <algorithm>
+#include <cmath>
 
 #include "episode_generated.h"
 #include "storage/derived/episode_records.h"
@@ -66,10 +67,11 @@ std::vector<Successor> load(const stored::Successors& successors) {
 auto store(Builder& builder, const Routine& routine) {
   const auto timings = convert_each(routine.timings, [](const auto& each) { return store(each); });
   const auto successors = store(builder, routine.successors);
+  const auto sequels = routine.sequels.empty() ? 0 : store(builder, routine.sequels);
   const Automaton& automaton = routine.automaton;
   return stored::CreateRoutineDirect(builder, &routine.goals, &routine.symbols, &automaton.entry,
                                      &automaton.moves, &automaton.finish, &automaton.emissions,
-                                     routine.start, successors, &timings, &routine.hours);
+                                     routine.start, successors, &timings, &routine.hours, sequels);
 }
 
 Routine load(const stored::Routine& routine) {
@@ -80,7 +82,8 @@ Routine load(const stored::Routine& routine) {
           routine.start(),
           load(*routine.successors()),
           convert_each(span_of(routine.timings()), [](const auto& each) { return load(each); }),
-          copy_of(routine.hours())};
+          copy_of(routine.hours()),
+          routine.sequels() == nullptr ? std::vector<Successor>{} : load(*routine.sequels())};
 }
 
 auto store(Builder& builder, const Timetable& table) {
@@ -111,6 +114,72 @@ Timetable load(const stored::Timetable& table) {
           })};
 }
 
+std::vector<stored::Sample> store(const std::vector<Sample>& samples) {
+  return convert_each(samples, [](Sample sample) {
+    return stored::Sample{sample.amount, sample.count, sample.hour};
+  });
+}
+
+std::vector<Sample> load(const flatbuffers::Vector<const stored::Sample*>* samples) {
+  return convert_each(span_of(samples), [](const stored::Sample& sample) {
+    return Sample{sample.amount(), sample.count(), sample.hour()};
+  });
+}
+
+auto store(Builder& builder, const Habit& habit) {
+  const auto stays = store(habit.stays);
+  const auto first_stays = store(habit.first_stays);
+  const auto totals = store(habit.totals);
+  const auto counts = store(habit.counts);
+  const auto successors = convert_each(habit.successors, [](Succession next) {
+    return stored::Succession{next.count, next.symbol, next.hour};
+  });
+  return stored::CreateHabitDirect(builder, habit.variable, habit.code, &stays, &first_stays,
+                                   &totals, &counts, &habit.presence, habit.pause, &successors,
+                                   &habit.lateness);
+}
+
+Habit load(const stored::Habit& habit) {
+  return {habit.variable(),
+          habit.code(),
+          load(habit.stays()),
+          load(habit.first_stays()),
+          load(habit.totals()),
+          load(habit.counts()),
+          copy_of(habit.presence()),
+          habit.pause(),
+          convert_each(span_of(habit.successors()),
+                       [](const auto& next) {
+                         return Succession{next.symbol(), next.hour(), next.count()};
+                       }),
+          copy_of(habit.lateness())};
+}
+
+auto store(Builder& builder, const Habits& all) {
+  const auto habits =
+      convert_each(all.habits, [&](const auto& each) { return store(builder, each); });
+  const auto untimeliness = convert_each(all.untimeliness, [&](const auto& each) {
+    const auto samples = store(each);
+    return stored::CreateSamplesDirect(builder, &samples);
+  });
+  const auto disorder = store(all.disorder);
+  return stored::CreateHabitsDirect(builder, all.actor, all.episodes, all.silent_days, &habits,
+                                    all.step_cost, &disorder, &untimeliness, all.routine_share,
+                                    all.goals_by_clock);
+}
+
+Habits load(const stored::Habits& all) {
+  return {all.actor(),
+          all.episodes(),
+          all.silent_days(),
+          convert_each(*all.habits(), [](const auto* each) { return load(*each); }),
+          all.step_cost(),
+          load(all.disorder()),
+          convert_each(*all.untimeliness(), [](const auto* each) { return load(each->samples()); }),
+          all.routine_share(),
+          all.goals_by_clock()};
+}
+
 bool lead_below(const std::vector<Successor>& successors, std::size_t limit) {
   return std::ranges::all_of(successors, [limit](const auto& next) { return next.to < limit; });
 }
@@ -128,6 +197,7 @@ bool fits(const Routine& routine, const Script& script) {
          std::ranges::max(routine.symbols) < script.alphabets.back().size() &&
          routine.timings.size() == routine.symbols.size() &&
          lead_below(routine.successors, script.routines.size()) &&
+         lead_below(routine.sequels, script.routines.size()) &&
          routine.hours.size() == (script.routines.front().hours.empty() ? 0 : hours_per_day);
 }
 
@@ -145,14 +215,37 @@ bool fits(const Timetable& table, const Script& script) {
                              [&](const auto& each) { return lead_below(each, activities); });
 }
 
+bool fits(const std::vector<Sample>& samples) {
+  return std::ranges::all_of(samples, [](Sample sample) {
+    return std::abs(sample.amount) < 1e12 && sample.count > 0 && sample.hour < hours_per_day;
+  });
+}
+
+bool fits(const Habits& all, const Script& script) {
+  const auto habit_fits = [&](const Habit& habit) {
+    return habit.variable < script.alphabets.size() && fits(habit.stays) &&
+           fits(habit.first_stays) && fits(habit.totals) && fits(habit.counts) &&
+           habit.presence.size() == (all.untimeliness.empty() ? 0 : periods_per_day) &&
+           habit.pause >= 0 && habit.pause < 1e12 &&
+           (habit.lateness.empty() || habit.lateness.size() == lateness_classes) &&
+           std::ranges::all_of(habit.successors, [&](Succession next) {
+             return next.symbol < script.alphabets.back().size() && next.hour < hours_per_day;
+           });
+  };
+  return std::ranges::all_of(all.habits, habit_fits) && fits(all.disorder) &&
+         (!all.goals_by_clock || (script.levels() > 0 && !script.timetables.empty())) &&
+         (all.untimeliness.empty() || all.untimeliness.size() == script.alphabets.size()) &&
+         std::ranges::all_of(all.untimeliness, [](const auto& each) { return fits(each); });
+}
+
 bool fits(const Script& script) {
   const auto all_fit = [&](const auto& parts) {
     return std::ranges::all_of(parts, [&](const auto& part) { return fits(part, script); });
   };
   return script.alphabets.size() == script.layout.goals.size() + 1 &&
-         script.layout.bound <= EpisodeLayout::Bound::channel && !script.routines.empty() &&
+         script.layout.bound <= EpisodeLayout::Bound::goal && !script.routines.empty() &&
          script.routines.size() <= limits::goal_paths + 1 && all_fit(script.routines) &&
-         all_fit(script.timetables);
+         all_fit(script.timetables) && all_fit(script.habits);
 }
 
 }  // namespace
@@ -166,12 +259,13 @@ Bytes encode_script(const Script& script) {
   });
   const auto routines = convert_each(script.routines, store_part);
   const auto timetables = convert_each(script.timetables, store_part);
+  const auto habits = convert_each(script.habits, store_part);
   const stored::Span span = store_span(script.span);
   const stored::Timing timing = store(script.usual_timing);
-  return copy_of(finish(
-      builder, stored::CreateScriptDirect(builder, script.version, layout, &span, script.episodes,
-                                          script.steps, script.jump, script.noise, &alphabets,
-                                          &routines, &timing, &timetables)));
+  return copy_of(finish(builder, stored::CreateScriptDirect(
+                                     builder, script.version, layout, &span, script.episodes,
+                                     script.steps, script.jump, script.noise, &alphabets, &routines,
+                                     &timing, &timetables, habits.empty() ? nullptr : &habits)));
 }
 
 Script decode_script(const Record& record) {
@@ -189,6 +283,7 @@ Script decode_script(const Record& record) {
       convert_each(*head.routines(), load_part),
       load(*head.usual_timing()),
       convert_each(*head.timetables(), load_part)};
+  if (head.habits() != nullptr) script.habits = convert_each(*head.habits(), load_part);
   expect(fits(script), "a script is malformed");
   return script;
 }

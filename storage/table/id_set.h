@@ -53,6 +53,10 @@ struct RowSet {
   [[nodiscard]] Interval starts() const {
     return {time_at(extent.min_time), time_at(extent.max_time)};
   }
+  /// The first start and the last end, likewise.
+  [[nodiscard]] Interval reach() const {
+    return {time_at(extent.min_time), time_at(extent.max_end)};
+  }
 
   IdSet ids;
   Extent extent;

@@ -1,5 +1,5 @@
 stemdb_add_test(episodes)
-set(corpora aras baseline monroe timeline)
+set(corpora aras baseline monroe planted reliability surprise_study timeline watch_studies)
 list(TRANSFORM corpora REPLACE .+ ${PROJECT_SOURCE_DIR}/bench/episodes/\\0.cc)
 target_sources(episodes_test PRIVATE ${corpora} ${PROJECT_SOURCE_DIR}/tools/demo/home.cc)
 if(TARGET stemdb_cli)

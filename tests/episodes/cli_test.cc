@@ -1,6 +1,7 @@
 // The episode commands, as a user runs them.
 #include "tests/support/cli.h"
 
+#include "stemdb/syntax.h"
 #include "tests/episodes/month.h"
 
 namespace stemdb::testing {
@@ -81,6 +82,25 @@ TEST_CASE_FIXTURE(Household, "commands: watch follows events as they arrive") {
   CHECK(lines("cat seen") == 6);
 }
 
+TEST_CASE_FIXTURE(Household, "commands: an odd day says why, and labels stay text") {
+  succeed("stemdb episodes consolidate h.stem");
+  for (const std::string words : {"list h.stem --by surprise --limit 1", "show h.stem 11"}) {
+    CHECK(says(words, "fire is new"));
+    CHECK(succeed("stemdb episodes " + words).find('\033') == std::string::npos);
+  }
+}
+
+TEST_CASE_FIXTURE(Household, "commands: watch goes by the clock") {
+  CHECK(lines("stemdb episodes watch h.stem --time 2017-06-19 --every 5h --format jsonl") == 3 + 4);
+  CHECK(says("watch h.stem --time 2017-06-20..2017-06-22 --every 1h", "rest has lasted"));
+  // Nothing arrives while it follows.
+  write("more.csv", "time,who,doing\n" + Zone{}.format(now() - 72h) + ",ann,work\n");
+  succeed(R"(stemdb import h.stem more.csv
+    stemdb episodes watch h.stem --time now-4d.. --follow > seen & watcher=$!
+    for i in $(seq 200); do grep -q alarm.:true seen && break; sleep 0.1; done; kill $watcher)");
+  CHECK(read("seen").find("work has lasted 3 days; usually 10 h") != std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Household, "commands: mistakes are named") {
   const auto refuses = [&](const std::string& words, int status, const char* cause) {
     return fail("stemdb episodes " + words, status).find(cause) != std::string::npos;
@@ -92,6 +112,8 @@ TEST_CASE_FIXTURE(Household, "commands: mistakes are named") {
   CHECK(refuses("consolidate h.stem --budget 4294967296", 2, "too large"));
   CHECK(refuses("consolidate h.stem --script 7", 1, "no script 7"));
   CHECK(refuses("show h.stem 18446744073709551615", 1, "no episode"));
+  CHECK(refuses("watch h.stem --every 0s", 2, "--every"));
+  CHECK(refuses("learn h.stem --observe doing --per-goal", 2, "goal channel"));
   CHECK(refuses("forget h.stem", 2, "--at"));
   CHECK(refuses("show h.stem 1 --depth 0", 2, "--depth"));
   CHECK(says("list h.stem 2>&1", "consolidate"));

@@ -1,6 +1,7 @@
-// Exact and budgeted recall on real data.
+// Recall, surprise and watching on real data.
 #include "bench/episodes/baseline.h"
 #include "bench/episodes/monroe.h"
+#include "bench/episodes/studies.h"
 #include "tests/episodes/month.h"
 
 namespace stemdb::testing {
@@ -50,6 +51,25 @@ TEST_CASE("ARAS: mems beat the corrected timetable" * doctest::skip(data_file(ar
     CHECK(std::abs(100 * theirs / (20 * 86'400) - percent) < 0.051);
     CHECK(ours > theirs);
   }
+}
+
+TEST_CASE("ARAS: planted days rank as high as by the table" *
+          doctest::skip(data_file(aras_file).empty())) {
+  for (const bench::Ranks& ranks : bench::rank_planted_days(Aras{data_file(aras_file)}, {})) {
+    CAPTURE(ranks.oddity);
+    CHECK(ranks.ours <= ranks.table);
+  }
+}
+
+TEST_CASE("ARAS: a watcher beats the tables, and means what it says" *
+          doctest::skip(data_file(aras_file).empty())) {
+  const Aras aras(data_file(aras_file));
+  const bench::Prediction prediction = bench::measure_prediction(aras, {});
+  CHECK(prediction.next.percent_right() > std::max(32.0, prediction.table_percent));
+  CHECK(prediction.next.error() < 5);
+  const bench::Reliability goals = bench::measure_live_goals(aras, {}, true);
+  CHECK(goals.percent_right() > 67);
+  CHECK(goals.error() < 5);
 }
 
 TEST_CASE("Monroe: exact mode recalls whole plans, seen or not" *

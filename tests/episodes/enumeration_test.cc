@@ -5,7 +5,6 @@
 #include <random>
 
 #include "engine/episodes/steps/posterior.h"
-#include "engine/episodes/watch/filter.h"
 #include "tests/support/scratch.h"
 
 namespace stemdb::engine::episodes {

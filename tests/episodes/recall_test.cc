@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "bench/episodes/reliability.h"
 #include "tests/episodes/month.h"
 
 namespace stemdb::testing {
@@ -26,11 +27,19 @@ TEST_CASE_FIXTURE(Month, "exact mode recalls every step by either rule, and time
 
 TEST_CASE_FIXTURE(Month, "hidden automata beat the flat model") {
   const auto flat = episodes.learn(Home::layout(), {.interval = days(1, 20), .max_states = 1});
+  const auto cost = [&](ScriptVersion script, int day) {
+    double nats = 0;
+    Watcher watcher = episodes.watch(script);
+    for (const Event& event : all_of(store, days(day, day))) {
+      for (const Outlook& outlook : watcher.observe(event)) nats += outlook.surprise;
+    }
+    return nats;
+  };
   for (const int day : {21, 23, 25}) {
     episodes.consolidate({1, days(day, day), Recipe{.exact = true}});
     const EpisodeInfo hidden = on(day);
     episodes.consolidate({flat.version, days(day, day), Recipe{.exact = true}, true});
-    CHECK(hidden.surprise < on(day).surprise / 2);
+    CHECK(cost(1, day) < cost(flat.version, day) / 2);
     CHECK(hidden.mems < on(day).mems / 2);
   }
 }
@@ -62,6 +71,22 @@ TEST_CASE_FIXTURE(Month, "what is marked remembered is true, and more mems recal
     CHECK(timeline.back().to == midnight(25));
     const double right = bench::seconds_right(truth(24), timeline, 2);
     CHECK(right > std::exchange(before, right));
+  }
+}
+
+TEST_CASE_FIXTURE(Month, "what is inferred is about as often right as its probability says") {
+  for (const std::uint32_t budget : {0, 10}) {
+    episodes.consolidate({0, days(21, 26), Recipe{.budget = budget}});
+    bench::Reliability reliability;
+    for (int day = 21; day <= 26; ++day) {
+      std::vector<bench::Claim> claims;
+      for (const RecalledStep& step : episodes.reconstruct(on(day).id).steps) {
+        if (step.goals[0].source == Source::inferred)
+          claims.push_back({step.from, step.to, step.goals[0]});
+      }
+      reliability.add(claims, truth(day));
+    }
+    CHECK(reliability.error() < 3);
   }
 }
 

@@ -29,7 +29,7 @@ struct RandomDays {
         trace.repeats.push_back(false);
       }
     }
-    script = learn_script(traces, {.max_states = 1}, &clock);
+    script = learn_script({}, traces, {.max_states = 1}, &clock);
     target = traces.front();
     Vocabulary(script).translate(target);
   }

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "engine/episodes/steps/filter.h"
 #include "engine/episodes/steps/step_encoder.h"
-#include "engine/episodes/watch/filter.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -38,7 +38,8 @@ struct Example {
     return runs;
   }
 
-  Script script{.jump = 0,
+  Script script{.layout = {.merge = false},
+                .jump = 0,
                 .noise = 0,
                 .alphabets = {{no_label, x, y}, {no_label, a, b, c}},
                 .routines = {routine(x, b), routine(y, c)}};
@@ -93,17 +94,19 @@ TEST_CASE_FIXTURE(Example, "worked example: the two mems") {
 TEST_CASE_FIXTURE(Example, "worked example: while it happens") {
   Filter filter(chain);
   std::vector<Reading> readings;
+  std::vector<std::vector<double>> goals;
   double surprise = 0;
   for (std::size_t step = 0; step < 9; ++step) {
     readings.push_back(filter.observe(target.symbol(step)));
+    goals.push_back(filter.goal_belief());
+    if (step == 7) CHECK(likeliest(filter.next_symbols()).value == b);
     surprise += readings.back().surprise;
     CHECK(readings.back().boundary == about(step % 3 == 0 ? 1 : 0));
   }
   CHECK(surprise == about(2.343605));
-  CHECK(readings[1].uncertainty == about(0.693147));
-  CHECK(readings[2].uncertainty < 0.06);
-  CHECK(readings[7].next.value == b);
-  CHECK(readings[8].goals[0].probability == about(0.980151));
+  CHECK(entropy(goals[1]) == about(0.693147));
+  CHECK(entropy(goals[2]) < 0.06);
+  CHECK(goals[8][1] == about(0.980151));
   for (std::size_t step = 0; step < 8; ++step) {
     CHECK(readings[step].belief_shift < readings[8].belief_shift);
     CHECK(readings[step].surprise < readings[8].surprise);

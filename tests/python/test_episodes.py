@@ -72,6 +72,18 @@ def test_watching(home):
     assert odd.surprise > usual.surprise
 
 
+def test_reasons_and_the_clock(home):
+    home.episodes.consolidate()
+    (odd,) = home.episodes.list("2025-06-18")
+    assert ("unknown", "activity", "plumber is new") in [(each.kind, each.channel, each.text) for each in odd.reasons]
+
+    watcher = home.episodes.watch(false_alarms="1w")
+    (start,) = watcher.observe(time=at(25, 7), sensor="shower")
+    assert (start.next_time, start.alarm) == (at(25, 8), False)
+    (late,) = watcher.advance("2025-06-25T19:00")
+    assert (late.since, late.reason) == (at(25, 7), "shower has lasted 12 h; usually 60 min")
+
+
 def test_keywords_narrow_a_cue_for_mems(home):
     home.episodes.consolidate()
     mems = home.episodes.mems()

@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Cli, "in shared episodes a person's own mem goes, and the epis
   const std::string clinics = "stemdb dump s --in mems --where act=clinic";
   REQUIRE(contains(succeed(clinics), "13:37"));
   CHECK(contains(succeed("stemdb delete s --where who=eve --yes"),
-                 "the mems of 1 episode, whose events were dropped: 10\n"));
+                 "the mems of 1 episode, whose events were dropped: 14\n"));
   CHECK_FALSE(contains(succeed(clinics), "13:37"));
   CHECK(contains(succeed(clinics), "2020-01-05T15:00"));
 }

@@ -127,7 +127,7 @@ TEST_CASE("a store of format 1 opens whole, answers, and takes further writes") 
   CHECK(recalled_from(episodes) == read_file(STEMDB_FIXTURES "/format1.episodes.txt"));
 
   store.append(household_events(11, 2));
-  CHECK(episodes.consolidate().added == 6);
+  CHECK(episodes.consolidate().added == 6 + 4);  // With two silent days of each person.
   CHECK(delete_events(store, {.ids = {events[0].id}}).events == 1);
   require_sound(path);
   CHECK(store.info().format_version == 2);

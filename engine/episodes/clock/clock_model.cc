@@ -5,11 +5,13 @@
 
 #include "engine/episodes/clock/day.h"
 #include "engine/episodes/clock/day_posterior.h"
-#include "engine/episodes/clock/timetable.h"
 #include "engine/episodes/model/model.h"
 
 namespace stemdb::engine::episodes {
 namespace {
+
+// Tempers the belief in a guessed goal. `stemdb_episodes_bench validate` judges a change.
+constexpr double guess_power = 0.8;
 
 // Lengthens `step` by `next` if they say the same. Probabilities become means over time.
 bool absorb(BelievedStep& step, const BelievedStep& next) {
@@ -28,30 +30,30 @@ bool absorb(BelievedStep& step, const BelievedStep& next) {
 
 class ClockModel final : public Model {
  public:
-  ClockModel(const Script& script, const Vocabulary& vocabulary, const query::ZoneRules& zone)
-      : script_(script), vocabulary_(vocabulary), clock_(zone) {}
+  ClockModel(const Script& script, const query::ZoneRules& zone) : script_(script), clock_(zone) {}
 
-  std::vector<std::uint32_t> infer_routines(const Trace& trace) override {
+  Guessing infer_routines(const Trace& trace, std::span<const Time> probes) override {
     const Day day(script_, trace.actor, trace.span(), clock_);
     const DayPosterior posterior(day, trace);
     std::vector<std::uint32_t> routines(trace.steps());
     for (std::size_t step = 0; step < trace.steps(); ++step) {
       routines[step] = posterior.likeliest_activity(trace.times[step], trace.times[step + 1]);
     }
-    return routines;
-  }
-
-  // The sum of max(0, -ln lift) over the starts of activities.
-  double surprise(const Trace& trace, bool /*guessed_goals*/) override {
-    const auto& lift = timetable_of(script_, trace.actor).start_lift;
-    double nats = 0;
-    for (std::size_t step = 1; step < trace.steps(); ++step) {
-      const std::size_t activity = vocabulary_.activity(trace, step);
-      if (activity == vocabulary_.activity(trace, step - 1)) continue;
-      const std::size_t row = local_period(clock_, trace.times[step]) * script_.activities();
-      nats += std::max(0.0, -std::log(double{lift[row + activity]}));
+    std::vector<double> trust;
+    std::vector<double> goals;
+    for (const Time probe : probes) {
+      const auto& cuts = posterior.cuts();
+      const double* sure =
+          posterior.belief(std::ranges::upper_bound(cuts, probe) - cuts.begin() - 1);
+      std::vector<double> belief(sure, sure + script_.activities());
+      for (double& share : belief) share = std::pow(share, guess_power);
+      normalise(belief);
+      for (std::size_t level = 0; level < script_.levels(); ++level) {
+        day.distribution(belief.data(), level, goals);
+        trust.push_back(goals[script_.routines[routines[trace.step_at(probe)]].goals[level]]);
+      }
     }
-    return nats;
+    return {routines, trust};
   }
 
   void encode(const Trace& target, storage::Episode& episode) override {
@@ -114,15 +116,13 @@ class ClockModel final : public Model {
 
  private:
   const Script& script_;
-  const Vocabulary& vocabulary_;
   query::LocalClock clock_;
 };
 
 }  // namespace
 
-std::unique_ptr<Model> make_clock_model(const Script& script, const Vocabulary& vocabulary,
-                                        const query::ZoneRules& zone) {
-  return std::make_unique<ClockModel>(script, vocabulary, zone);
+std::unique_ptr<Model> make_clock_model(const Script& script, const query::ZoneRules& zone) {
+  return std::make_unique<ClockModel>(script, zone);
 }
 
 }  // namespace stemdb::engine::episodes

@@ -11,10 +11,7 @@ namespace {
 
 using storage::Timetable;
 
-constexpr std::int64_t period_micros = query::micros_per_day / periods_per_day;
 constexpr std::size_t max_activities = 512;
-constexpr std::size_t max_own_timetables = 64;
-constexpr std::size_t days_for_own_timetable = 3;
 
 // `stemdb_episodes_bench validate` judges a change to these.
 constexpr double bandwidth = 1.5;       // The standard deviation of the smoothing kernel.
@@ -46,13 +43,10 @@ struct Counts {
       SymbolCounts& symbol = by_symbol[{activity, trace.symbol(step)}];
       symbol.seconds += trace.duration(step);
       if (step > 0 && trace.symbol(step) != trace.symbol(step - 1)) ++symbol.starts;
-      const Time end = std::min(trace.times[step + 1], trace.times[step] + std::chrono::days{1});
-      for (Time time = trace.times[step]; time < end;) {
-        const std::int64_t of_day = clock.time_of_day(storage::micros(time));
-        const Time until = std::min(end, time + Duration{period_micros - of_day % period_micros});
-        spent[of_day / period_micros * activities + activity] += seconds(until - time);
-        time = until;
-      }
+      for_each_period(clock, {trace.times[step], trace.times[step + 1]},
+                      [&](std::size_t period, Duration length) {
+                        spent[period * activities + activity] += seconds(length);
+                      });
     }
   }
 
@@ -161,32 +155,15 @@ Timetable estimate(const Script& script, const Counts& counts, LabelCode actor) 
 
 }  // namespace
 
-std::size_t local_period(query::LocalClock& clock, Time time) {
-  return clock.time_of_day(storage::micros(time)) / period_micros;
-}
-
 std::vector<Timetable> learn_timetables(const Script& script, const Vocabulary& vocabulary,
                                         const std::vector<Trace>& traces,
                                         query::LocalClock& clock) {
   const std::size_t activities = script.activities();
   if (activities > max_activities) return {};
   Counts everybody(activities);
-  std::map<LabelCode, std::vector<const Trace*>> by_actor;
-  for (const Trace& trace : traces) {
-    everybody.add(vocabulary, trace, clock);
-    by_actor[trace.actor].push_back(&trace);
-  }
+  for (const Trace& trace : traces) everybody.add(vocabulary, trace, clock);
   std::vector<Timetable> tables{estimate(script, everybody, no_label)};
-  if (by_actor.size() == 1) return tables;
-
-  std::vector<std::vector<const Trace*>> regulars;
-  for (auto& [actor, days] : by_actor) {
-    if (days.size() >= days_for_own_timetable) regulars.push_back(std::move(days));
-  }
-  std::stable_sort(regulars.begin(), regulars.end(),
-                   [](const auto& left, const auto& right) { return left.size() > right.size(); });
-  regulars.resize(std::min(regulars.size(), max_own_timetables));
-  for (const auto& days : regulars) {
+  for (const auto& days : regulars_of(traces)) {
     Counts own(activities);
     for (const Trace* day : days) own.add(vocabulary, *day, clock);
     own.add(everybody, others_weight * days.size() / traces.size());
@@ -196,9 +173,7 @@ std::vector<Timetable> learn_timetables(const Script& script, const Vocabulary& 
 }
 
 const Timetable& timetable_of(const Script& script, LabelCode actor) {
-  const auto own = std::find_if(script.timetables.begin() + 1, script.timetables.end(),
-                                [actor](const Timetable& table) { return table.actor == actor; });
-  return own == script.timetables.end() ? script.timetables.front() : *own;
+  return model_of(script.timetables, actor);
 }
 
 }  // namespace stemdb::engine::episodes

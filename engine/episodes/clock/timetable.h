@@ -4,14 +4,11 @@
 
 #include <vector>
 
+#include "engine/episodes/segment/periods.h"
 #include "engine/episodes/segment/trace.h"
 #include "query/source/zone.h"
 
 namespace stemdb::engine::episodes {
-
-using storage::periods_per_day;
-
-std::size_t local_period(query::LocalClock& clock, Time time);
 
 /// One for everybody, then one for each actor with enough days. None if there are too many
 /// activities. The traces are translated.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -26,6 +27,21 @@ inline double normalise(std::span<double> weights) {
     for (double& weight : weights) weight *= factor;
   }
   return sum;
+}
+
+inline double entropy(const std::vector<double>& belief) {
+  double sum = 0;
+  for (const double share : belief) sum -= share > 0 ? share * std::log(share) : 0;
+  return std::max(0.0, sum);
+}
+
+/// Kullback and Leibler's.
+inline double divergence(const std::vector<double>& after, const std::vector<double>& before) {
+  double sum = 0;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (after[i] > 0 && before[i] > 0) sum += after[i] * std::log(after[i] / before[i]);
+  }
+  return std::max(0.0, sum);
 }
 
 /// A value with its probability.

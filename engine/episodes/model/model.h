@@ -10,6 +10,8 @@
 
 namespace stemdb::engine::episodes {
 
+class Chain;
+
 /// The least gain of a mem whose label the script never saw: nothing could infer it again.
 inline constexpr float unseen_gain = 10;
 
@@ -21,15 +23,18 @@ struct BelievedStep {
   std::vector<Belief> variables{};
 };
 
+struct Guessing {
+  std::vector<std::uint32_t> routines{};  ///< For each step.
+  std::vector<double> trust{};  ///< By probe, then level: the probability of the goal guessed then.
+};
+
 /// A model under one script. Its traces are translated. For one thread at a time.
 class Model {
  public:
   virtual ~Model() = default;
 
-  /// For each step, the routine that the symbols and their times suggest.
-  virtual std::vector<std::uint32_t> infer_routines(const Trace& trace) = 0;
-  /// This model's part of an episode's surprise, in nats.
-  virtual double surprise(const Trace& trace, bool guessed_goals) = 0;
+  /// From the symbols and their times.
+  virtual Guessing infer_routines(const Trace& trace, std::span<const Time> probes) = 0;
   /// Sets the episode's mems, anchors and exactness, by its recipe.
   virtual void encode(const Trace& target, storage::Episode& episode) = 0;
   /// Each assumption has a variable, a code, a value and times. With `viterbi`, values are those of
@@ -41,11 +46,10 @@ class Model {
 
 /// In steps/: a hidden Markov chain that recalls as many steps as the episode had. Its arguments
 /// must outlive it.
-std::unique_ptr<Model> make_step_model(const Script& script, const Vocabulary& vocabulary);
+std::unique_ptr<Model> make_step_model(const Chain& chain, const Vocabulary& vocabulary);
 
-/// In clock/: a timetable that recalls a day moment by moment. The script must have timetables. It
-/// and the vocabulary must outlive the model.
-std::unique_ptr<Model> make_clock_model(const Script& script, const Vocabulary& vocabulary,
-                                        const query::ZoneRules& zone);
+/// In clock/: a timetable that recalls a day moment by moment. The script must have timetables, and
+/// outlive the model.
+std::unique_ptr<Model> make_clock_model(const Script& script, const query::ZoneRules& zone);
 
 }  // namespace stemdb::engine::episodes

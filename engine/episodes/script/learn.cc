@@ -51,6 +51,8 @@ struct Tally {
   std::vector<Segment> segments;  // In the script's symbols.
   std::map<ValueId, Durations> durations;
   std::map<std::uint32_t, double> successors;
+  std::map<std::uint32_t, double> sequels;  // What started the next episode.
+  double endings = 0;
   std::vector<double> hours = std::vector<double>(hours_per_day);
 };
 
@@ -127,16 +129,33 @@ std::vector<storage::Successor> as_successors(const std::map<std::uint32_t, doub
   return successors;
 }
 
+// They back off to what starts any episode, which counts as one more ending.
+std::vector<storage::Successor> as_sequels(const Tally& tally, const Script& script) {
+  if (tally.endings == 0) return {};
+  std::map<std::uint32_t, double> counts = tally.sequels;
+  for (std::size_t index = 0; index < script.routines.size(); ++index) {
+    if (script.routines[index].start > 0) counts[index] += script.routines[index].start;
+  }
+  std::vector<storage::Successor> sequels = as_successors(counts);
+  for (auto& sequel : sequels) sequel.probability *= tally.endings / tally.segments.size();
+  return sequels;
+}
+
 }  // namespace
 
-Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
-                    query::LocalClock* clock) {
-  Script script{.span = {latest_time, earliest_time}, .episodes = traces.size()};
+Script learn_script(const EpisodeLayout& layout, std::vector<Trace> traces,
+                    const LearnOptions& options, query::LocalClock* clock) {
+  // Silent days teach only how common they are.
+  std::vector<Trace> silent;
+  std::ranges::copy_if(traces, std::back_inserter(silent), &Trace::is_silent);
+  std::erase_if(traces, [](const Trace& trace) { return trace.is_silent(); });
+  Script script{.layout = layout, .span = {latest_time, earliest_time}, .episodes = traces.size()};
   name_values(traces, script);
   const Vocabulary vocabulary(script);
 
   std::vector<Tally> tallies(script.routines.size());
   std::map<std::uint32_t, double> openings;
+  std::map<LabelCode, std::size_t> closings;  // By actor, the last routine of the latest episode.
   Durations all;
   for (Trace& trace : traces) {
     vocabulary.translate(trace);
@@ -149,6 +168,7 @@ Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
       Tally& tally = tallies[routine];
       if (step == 0) {
         ++openings[routine];
+        if (closings.contains(trace.actor)) ++tallies[closings[trace.actor]].sequels[routine];
         tally.segments.emplace_back();
       } else if (routine != previous || trace.repeats[step]) {
         ++tallies[previous].successors[routine];
@@ -160,6 +180,8 @@ Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
       all.add(trace.duration(step));
       if (clock != nullptr) ++tally.hours[local_hour(*clock, trace.times[step])];
     }
+    closings[trace.actor] = previous;
+    ++tallies[previous].endings;
   }
 
   script.usual_timing = all.timing();
@@ -177,6 +199,12 @@ Script learn_script(std::vector<Trace> traces, const LearnOptions& options,
     if (clock != nullptr) routine.hours = smooth_hours(tally.hours);
   }
   if (clock != nullptr) script.timetables = learn_timetables(script, vocabulary, traces, *clock);
+  for (std::size_t index = 0; index < tallies.size(); ++index) {
+    if (layout.bound != EpisodeLayout::Bound::goal) break;
+    script.routines[index].sequels = as_sequels(tallies[index], script);
+  }
+  std::ranges::move(silent, std::back_inserter(traces));
+  learn_habits(script, traces, clock);
   return script;
 }
 

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <set>
 
+#include "engine/episodes/segment/bounds.h"
+
 namespace stemdb::engine::episodes {
 namespace {
 
@@ -18,8 +20,11 @@ void check(const EpisodeLayout& layout) {
               ? layout.gap > Duration{} && layout.gap <= latest_time - earliest_time
               : layout.gap == Duration{},
           "episodes that are bounded by a gap, and only they, need one above 0");
-  require((layout.bound == Bound::channel) != layout.bound_channel.empty(),
-          "episodes that are bounded by a channel, and only they, need its name");
+  require(layout.bound == Bound::goal ||
+              (layout.bound == Bound::channel) != layout.bound_channel.empty(),
+          "episodes that are bounded by a channel need its name, and days and gaps take none");
+  require(layout.bound != Bound::goal || !layout.goals.empty(),
+          "episodes that end with their top goal need a goal channel to learn from");
   require(layout.instance.empty() || !layout.goals.empty(),
           "an instance channel tells repeats of a goal apart, so it needs a goal");
   std::set<std::string> roles{layout.observed};
@@ -99,8 +104,14 @@ void Columns::scan(Interval interval, const std::function<void(const Row&)>& vis
 
 std::vector<Row> Columns::rows_of(const storage::Episode& episode) const {
   std::vector<Row> found;
-  scan({episode.events.first.time, episode.events.last.time}, [&](const Row& row) {
-    if (row.actor == episode.actor && episode.events.covers(row.position)) found.push_back(row);
+  const Time start = episode.span.from;
+
+  scan({start, episode.events.last.time}, [&](const Row& row) {
+    const bool is_carried = layout_.bound == Bound::day && row.position.time < start &&
+                            row.lasts_beyond(start) && row.position.id <= episode.events.newest;
+    if (row.actor == episode.actor && (is_carried || episode.events.covers(row.position))) {
+      found.push_back(row);
+    }
   });
   return found;
 }
@@ -112,7 +123,7 @@ Interval scan_range(const EpisodeLayout& layout, const query::ZoneRules& zone, I
     return local_day(zone, std::clamp(time, earliest_time, latest_time));
   };
   return {std::max(earliest_time, day_of(interval.from).from),
-          std::min(latest_time, day_of(interval.to).to)};
+          std::min(latest_time, day_of(interval.to).to - Duration{1})};
 }
 
 }  // namespace stemdb::engine::episodes

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/episodes/segment/cut.h"
+#include "engine/episodes/segment/row.h"
 #include "query/select/row_cursor.h"
 #include "storage/columns/rows.h"
 
@@ -45,7 +45,7 @@ class Columns {
 
   /// Passes the events that take part and overlap the interval to `visit`, in order.
   void scan(Interval interval, const std::function<void(const Row&)>& visit) const;
-  /// Those of the episode's events that are still there.
+  /// Those of the episode's events that are still there, with those that it carried on.
   [[nodiscard]] std::vector<Row> rows_of(const storage::Episode& episode) const;
 
  private:

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "stemdb/time.h"
+#include "engine/episodes/segment/row.h"
 
 namespace stemdb::engine::episodes {
 
-/// Follows one actor's events through one episode.
+/// Follows one actor's events.
 template <class What>
 class OpenEvents {
  public:
@@ -34,13 +34,15 @@ class OpenEvents {
     if (until - busy_until_ > max_ignored_gap) pause(busy_until_);
   }
 
+  /// Whether advance() would call anything.
+  [[nodiscard]] bool changes_before(Time until) const {
+    return has_end_ && until - events_.back().first > max_ignored_gap;
+  }
+
   /// The latest start or end so far.
   [[nodiscard]] Time busy_until() const { return busy_until_; }
 
  private:
-  // Logs often end one event a second before they start the next.
-  static constexpr Duration max_ignored_gap = std::chrono::seconds{1};
-
   std::vector<std::pair<Time, What>> events_;  // Their ends descend.
   Time busy_until_ = Time::min();
   bool has_end_ = false;  // Of the latest event.

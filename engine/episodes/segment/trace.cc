@@ -14,6 +14,13 @@ bool Trace::has_goals() const {
   return false;
 }
 
+Trace Trace::part(std::size_t first, std::size_t end) const {
+  return {.variables = variables,
+          .actor = actor,
+          .codes = {codes.begin() + first * variables, codes.begin() + end * variables},
+          .times = {times.begin() + first, times.begin() + end + 1}};
+}
+
 Mem Trace::mem(std::size_t variable, std::size_t first, std::size_t last) const {
   const LabelCode label = code(first, variable);
   return {.variable = static_cast<std::uint8_t>(variable),
@@ -39,6 +46,12 @@ std::vector<Mem> Trace::runs() const {
       }
     }
   }
+  return found;
+}
+
+std::vector<Mem> Trace::symbol_runs() const {
+  std::vector<Mem> found = runs();
+  std::erase_if(found, [&](const Mem& run) { return run.variable != levels(); });
   return found;
 }
 
@@ -73,6 +86,20 @@ void Vocabulary::translate(Trace& trace) const {
     }
     if (routine(values) == 0) std::fill_n(values, trace.levels(), unseen_value);
   }
+}
+
+std::vector<std::vector<const Trace*>> regulars_of(const std::vector<Trace>& traces) {
+  constexpr std::size_t least_episodes = 3;
+  constexpr std::size_t most_actors = 64;
+  std::map<LabelCode, std::vector<const Trace*>> by_actor;
+  for (const Trace& trace : traces) by_actor[trace.actor].push_back(&trace);
+  std::vector<std::vector<const Trace*>> regulars;
+  for (auto& [actor, own] : by_actor) {
+    if (by_actor.size() > 1 && own.size() >= least_episodes) regulars.push_back(std::move(own));
+  }
+  std::ranges::stable_sort(regulars, std::greater{}, [](const auto& own) { return own.size(); });
+  regulars.resize(std::min(regulars.size(), most_actors));
+  return regulars;
 }
 
 std::optional<std::size_t> find_symbol(const storage::Routine& routine, ValueId symbol) {

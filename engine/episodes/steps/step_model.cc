@@ -1,6 +1,5 @@
 // Reads values off the chain's posterior, and times off a schedule of those values.
 #include <algorithm>
-#include <cmath>
 
 #include "engine/episodes/model/model.h"
 #include "engine/episodes/steps/step_encoder.h"
@@ -13,36 +12,22 @@ using storage::Episode;
 
 class StepModel final : public Model {
  public:
-  StepModel(const Script& script, const Vocabulary& vocabulary)
-      : chain_(script), vocabulary_(vocabulary) {}
+  StepModel(const Chain& chain, const Vocabulary& vocabulary)
+      : chain_(chain), vocabulary_(vocabulary) {}
 
-  std::vector<std::uint32_t> infer_routines(const Trace& trace) override {
-    std::vector<Mem> symbols = trace.runs();
-    std::erase_if(symbols, [&](const Mem& run) { return run.variable != trace.levels(); });
-    auto path = viterbi(chain_, trace.steps(), symbols, [&](std::size_t step, auto belief) {
-      belief[0] = 0;  // The unseen path has no goals to offer.
-      weigh_duration(chain_, trace.symbol(step), trace.duration(step), belief);
-    });
+  Guessing infer_routines(const Trace& trace, std::span<const Time> probes) override {
+    auto path = likeliest_states(chain_, trace);
     for (auto& state : path) state = chain_.routine_of(state);
-    return path;
-  }
-
-  // -ln P of the symbols and of the goals that were given, in constant memory.
-  double surprise(const Trace& trace, bool guessed_goals) override {
-    chain_.check_length(trace.steps());  // The limit holds whichever model keeps the episode.
-    std::vector<double> belief;
-    std::vector<double> next;
-    std::vector<ValueId> known(trace.variables, not_known);
-    double nats = 0;
-    for (std::size_t step = 0; step < trace.steps(); ++step) {
-      for (auto i = guessed_goals ? trace.levels() : 0; i < trace.variables; ++i) {
-        known[i] = trace.value(step, i);
+    const Posterior posterior(chain_, trace.steps(), trace.symbol_runs());
+    std::vector<double> trust;
+    for (const Time probe : probes) {
+      const std::size_t step = trace.step_at(probe);
+      const auto& goals = chain_.script().routines[path[step]].goals;
+      for (std::size_t level = 0; level < goals.size(); ++level) {
+        trust.push_back(posterior.probability(step, level, goals[level]));
       }
-      next.resize(chain_.states());
-      nats -= std::log(chain_.forward(belief, known.data(), next));
-      belief.swap(next);
     }
-    return nats;
+    return {path, trust};
   }
 
   void encode(const Trace& target, Episode& episode) override {
@@ -122,14 +107,14 @@ class StepModel final : public Model {
     return {std::move(timings), episode};
   }
 
-  Chain chain_;
+  const Chain& chain_;
   const Vocabulary& vocabulary_;
 };
 
 }  // namespace
 
-std::unique_ptr<Model> make_step_model(const Script& script, const Vocabulary& vocabulary) {
-  return std::make_unique<StepModel>(script, vocabulary);
+std::unique_ptr<Model> make_step_model(const Chain& chain, const Vocabulary& vocabulary) {
+  return std::make_unique<StepModel>(chain, vocabulary);
 }
 
 }  // namespace stemdb::engine::episodes

@@ -2,6 +2,9 @@
 #include "engine/episodes/steps/times.h"
 
 #include <cmath>
+#include <numbers>
+
+#include "engine/episodes/steps/posterior.h"
 
 namespace stemdb::engine::episodes {
 namespace {
@@ -46,6 +49,22 @@ void weigh_duration(const Chain& chain, ValueId symbol, double duration, std::sp
   const double log_duration = std::log1p(duration);
   weigh_routines(chain, belief, [&](std::size_t routine) {
     return density(timing_of(chain.script(), routine, symbol), log_duration);
+  });
+}
+
+void weigh_lasting(const Chain& chain, ValueId symbol, double duration, std::span<double> belief) {
+  weigh_routines(chain, belief, [&](std::size_t routine) {
+    const storage::Timing& timing = timing_of(chain.script(), routine, symbol);
+    const double z =
+        (std::log1p(duration) - timing.log_mean) / std::sqrt(3.0 * timing.log_variance);
+    return 0.5 - (z / (1 + z * z) + std::atan(z)) / std::numbers::pi;  // The tail of density().
+  });
+}
+
+std::vector<std::uint32_t> likeliest_states(const Chain& chain, const Trace& trace) {
+  return viterbi(chain, trace.steps(), trace.symbol_runs(), [&](std::size_t step, auto belief) {
+    belief[0] = 0;  // The unseen path has no goals to offer.
+    weigh_duration(chain, trace.symbol(step), trace.duration(step), belief);
   });
 }
 

@@ -21,6 +21,11 @@ const storage::Timing& timing_of(const Script& script, std::size_t routine, Valu
 void weigh_hour(const Chain& chain, std::size_t hour, std::span<double> belief);
 /// Multiplies by the likelihood that the symbol lasts so many seconds.
 void weigh_duration(const Chain& chain, ValueId symbol, double duration, std::span<double> belief);
+/// Multiplies by the likelihood that it lasts at least so many.
+void weigh_lasting(const Chain& chain, ValueId symbol, double duration, std::span<double> belief);
+
+/// The likeliest sequence of states for a translated trace's symbols and their durations.
+std::vector<std::uint32_t> likeliest_states(const Chain& chain, const Trace& trace);
 
 /// The start of every step and the end of the last. Between two fixed times that are T apart,
 /// duration_i = mean_i + (T - sum of means) variance_i / sum of variances, floored and rescaled to

@@ -1,4 +1,4 @@
-// One pass over the events, which cuts every episode and encodes only those that differ.
+// One pass over the events, which cuts every episode judges it, and encodes only those that differ.
 #include <cmath>
 
 #include "engine/episodes/store/dropper.h"
@@ -27,7 +27,7 @@ class Consolidator {
       : reader_(reader),
         writer_(writer),
         options_(options),
-        script_(reader.script(options.script)),
+        script_(with_habits(reader, options.script)),
         over_by_(over_by) {
     result_.script = script_.memory.script().version;
     if (options.drop_events) dropper_.emplace(reader, writer, script_.columns);
@@ -35,8 +35,12 @@ class Consolidator {
 
   Consolidation run() {
     read_open_episodes();
-    result_.sealed = cut_episodes(reader_, script_.columns, options_.interval,
-                                  [&](const Cut& cut) { handle(cut); });
+    const Cutting cutting{
+        .interval = options_.interval,
+        .goal_starts = [&](const Trace& trace) { return script_.memory.goal_starts(trace); },
+        .looks_ahead = !over_by_};
+    result_.sealed =
+        cut_episodes(reader_, script_.columns, cutting, [&](const Cut& cut) { handle(cut); });
     if (dropper_) result_.drop = dropper_->finish();
     return result_;
   }
@@ -56,11 +60,13 @@ class Consolidator {
 
   // Takes the open episodes that were made from these events, or from some of them.
   std::vector<Episode> take_earlier(const Cut& cut) {
-    auto& open = open_[cut.actor()];
+    auto& open = open_[cut.actor];
+    const Provenance events = cut.provenance();
+    const EventPosition first = cut.day ? EventPosition{cut.day->span.from} : events.first;
+    const EventPosition last = cut.day ? EventPosition{*cut.deadline, ~EventId{}} : events.last;
     std::vector<Episode> earlier;
-    for (auto next = open.lower_bound(cut.rows.front().position);
-         next != open.end() && next->second.events.first <= cut.rows.back().position;
-         next = open.erase(next)) {
+    for (auto next = open.lower_bound(first);
+         next != open.end() && next->second.events.first <= last; next = open.erase(next)) {
       earlier.push_back(reader_.episode(next->second.id));
     }
     return earlier;
@@ -80,25 +86,28 @@ class Consolidator {
   void handle(const Cut& cut) {
     if (must_wait(cut)) {
       ++result_.unfinished;
-      unfinished_from_ = std::min(unfinished_from_, cut.start());
+      const Time from = cut.carried.empty() ? cut.start() : cut.carried.front().position.time;
+      unfinished_from_ = std::min(unfinished_from_, from);
       return;
     }
     std::vector<Episode> earlier = take_earlier(cut);
     const Recipe recipe = options_.recipe.value_or(earlier.empty() ? Recipe{} : earlier[0].recipe);
+    const Trace trace = cut.trace(layout());
     // Whoever names a recipe for the last copy of an episode must get all of its mems.
     const bool has_forgotten =
         dropper_ && options_.recipe && !earlier.empty() && earlier[0].forgotten > 0;
     const bool unchanged = !options_.redo && !has_forgotten && earlier.size() == 1 &&
-                           earlier[0].events == cut.provenance() && earlier[0].recipe == recipe;
+                           earlier[0].events == cut.provenance() && earlier[0].recipe == recipe &&
+                           earlier[0].span == trace.span() && earlier[0].steps == trace.steps();
     ++(unchanged ? result_.unchanged : earlier.empty() ? result_.added : result_.replaced);
-    if (unchanged && !dropper_) return;
 
-    const Trace trace = cut.trace(layout());
     Episode episode = unchanged ? earlier[0] : script_.memory.encode(trace, recipe, cut.continuous);
     episode.events = cut.provenance();
-    episode.events_dropped = dropper_.has_value();
+    episode.events_dropped = dropper_ && !cut.is_silent();
+    // Later events may tell that the rest of a day was logged. What was forgotten stays untold.
+    if (episode.forgotten == 0) with_habits(reader_, episode.script).memory.judge(trace, episode);
     if (unchanged) {
-      writer_.update(episode);
+      if (episode != earlier[0]) writer_.update(episode);
     } else {
       if (!earlier.empty()) episode.id = earlier[0].id;
       for (Episode& old : earlier) {
@@ -108,7 +117,7 @@ class Consolidator {
       writer_.add(episode, script_.columns);
       result_.mems += episode.mems.size();
     }
-    if (dropper_) dropper_->add(cut, trace, episode);
+    if (episode.events_dropped) dropper_->add(cut, trace, episode);
   }
 
   EpisodeReader& reader_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/episodes/segment/bounds.h"
 #include "engine/read/access.h"
 #include "stemdb/reader.h"
 
@@ -51,14 +52,45 @@ double agreement(const std::vector<BelievedStep>& recalled, const Trace& truth) 
 
 }  // namespace
 
+Dropper::Dropper(EpisodeReader& reader, EpisodeWriter& writer, const Columns& columns)
+    : reader_(reader),
+      writer_(writer),
+      columns_(columns),
+      tallied_(reader, columns),
+      tally_(reader),
+      tally_bytes_(tally_.bytes()) {
+  if (columns.layout().bound != EpisodeLayout::Bound::day) return;
+  reader.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
+    if (episode.events_dropped && reader.script_of(episode).columns.layout() == columns.layout()) {
+      dropped_days_.emplace(episode.actor, local_day(reader.source().zone, episode.span.from).from);
+    }
+  });
+}
+
+// Whether a day that it reaches still has its events.
+bool Dropper::is_needed(const Row& row) const {
+  const query::ZoneRules& zone = reader_.source().zone;
+  for (Interval day = local_day(zone, row.position.time);; day = local_day(zone, day.to)) {
+    if (!dropped_days_.contains({row.actor, day.from})) return true;
+    if (!row.lasts_beyond(day.to)) return false;
+  }
+}
+
 void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& episode) {
   // A preview gives no ids, but its tally must be as large.
   const EpisodeId id = episode.id != 0 ? episode.id : no_label - 1 - drop_.episodes;
-  for (const Row& row : cut.rows) {
-    events_.add({storage::micros(row.position.time), row.position.id});
-    episode_of_[row.position.id] = id;
+  if (cut.day) dropped_days_.emplace(cut.actor, local_day(reader_.source().zone, cut.start()).from);
+  for (const auto* rows : {&cut.carried, &cut.rows}) {
+    for (const Row& row : *rows) {
+      const Time start = row.position.time;
+      const bool crosses = cut.day && (start < cut.start() || row.lasts_beyond(cut.day->span.to));
+      if (crosses && is_needed(row)) continue;
+      events_.add({storage::micros(start), row.position.id},
+                  storage::micros(row.end.value_or(start)));
+      episode_of_[row.position.id] = id;
+      ++drop_.events;
+    }
   }
-  drop_.events += cut.rows.size();
   drop_.episode_bytes += stored_bytes(episode, columns_);
   ++drop_.episodes;
   if (episode.exact) ++drop_.exact_episodes;
@@ -94,7 +126,7 @@ void Dropper::note_events() {
 // Made again from the events that are left, such an episode would lose what it knows.
 void Dropper::mark_other_layouts() {
   reader_.episodes().for_each(
-      events_.starts(), [&](storage::Episode episode, std::size_t /*bytes*/) {
+      events_.reach(), [&](storage::Episode episode, std::size_t /*bytes*/) {
         const Columns& columns = reader_.script_of(episode).columns;
         if (episode.events_dropped || columns.layout() == columns_.layout()) return;
         const auto goes = [&](const Row& row) { return episode_of_.contains(row.position.id); };

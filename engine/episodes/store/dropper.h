@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/episodes/segment/cut.h"
 #include "engine/episodes/store/episode_reader.h"
 #include "engine/episodes/store/episode_writer.h"
 
@@ -12,19 +13,15 @@ namespace stemdb::engine::episodes {
 /// Its arguments must outlive it.
 class Dropper {
  public:
-  Dropper(EpisodeReader& reader, EpisodeWriter& writer, const Columns& columns)
-      : reader_(reader),
-        writer_(writer),
-        columns_(columns),
-        tallied_(reader, columns),
-        tally_(reader),
-        tally_bytes_(tally_.bytes()) {}
+  Dropper(EpisodeReader& reader, EpisodeWriter& writer, const Columns& columns);
 
-  /// `episode` stands in for the events of `cut`, whose steps are `trace`.
+  /// `episode` stands in for the events of `cut`, whose steps are `trace`. An event that lasts
+  /// through several days goes with the last of them to be dropped.
   void add(const Cut& cut, const Trace& trace, const storage::Episode& episode);
   Consolidation::Drop finish();
 
  private:
+  [[nodiscard]] bool is_needed(const Row& row) const;
   void flush();
   void note_events();
   void mark_other_layouts();
@@ -34,7 +31,8 @@ class Dropper {
   const Columns& columns_;
   TalliedColumns tallied_;
   DroppedTally tally_;
-  std::size_t tally_bytes_;  // Before this drop.
+  std::size_t tally_bytes_;                            // Before this drop.
+  std::set<std::pair<LabelCode, Time>> dropped_days_;  // By actor and midnight.
   storage::RowSet events_;
   std::unordered_map<EventId, EpisodeId> episode_of_;  // For each of events_.
   std::set<std::size_t> filled_;  // The columns in which some dropped event had a value.

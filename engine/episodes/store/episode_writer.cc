@@ -55,11 +55,15 @@ std::size_t EpisodeWriter::remove(storage::Episode& episode,
                                   const std::function<bool(const Mem&)>& goes) {
   const std::size_t removed = std::erase_if(episode.mems, [&](const Mem& mem) {
     if (!goes(mem)) return false;
+    std::erase_if(episode.findings, [&](const storage::Finding& finding) {
+      return finding.variable == mem.variable && finding.code == mem.code;
+    });
     if (episodes_ && mem.row != 0) removed_.add({micros(mem.from), mem.row});
     return true;
   });
   if (removed > 0) {
     episode.exact = false;
+    episode.boldness.clear();
     episode.anchors.clear();  // They corrected the times of steps that are now recalled otherwise.
   }
   return removed;

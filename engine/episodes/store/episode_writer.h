@@ -21,8 +21,8 @@ class EpisodeWriter {
   void add(storage::Episode& episode, const Columns& columns);
   /// Stores an episode that has only changed its flags, or lost mems through remove().
   void update(const storage::Episode& episode);
-  /// Takes the mems that `goes` accepts from the episode, whose recall is then no longer exact.
-  /// Returns how many.
+  /// Takes the mems that `goes` accepts from the episode, with what was found of their labels. Its
+  /// recall is then no longer exact. Returns how many.
   std::size_t remove(storage::Episode& episode, const std::function<bool(const Mem&)>& goes);
   void erase(storage::Episode episode);
   void remove_events(const storage::RowSet& events);

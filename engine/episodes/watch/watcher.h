@@ -1,4 +1,4 @@
-// What Watcher does: one filter for each actor, fed with events by their labels.
+// What Watcher does: one follower for each actor, fed with events by their labels.
 #pragma once
 
 #include "engine/episodes/store/episode_reader.h"
@@ -6,7 +6,8 @@
 
 namespace stemdb::engine::episodes {
 
-/// Copies all that it needs.
-Watcher make_watcher(const BoundScript& script, const query::ZoneRules& zone);
+/// Copies all that it needs. The script must have habits.
+Watcher make_watcher(const BoundScript& script, const query::ZoneRules& zone,
+                     Duration false_alarms);
 
 }  // namespace stemdb::engine::episodes

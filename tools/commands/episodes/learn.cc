@@ -18,10 +18,13 @@ EpisodeLayout layout_from(const Arguments& arguments) {
                        .instance = arguments.text("--instance"),
                        .bound_channel = arguments.text("--per"),
                        .merge = !arguments.has("--no-merge")};
-  if (arguments.has("--gap") && arguments.has("--per")) {
-    throw UsageError("give either --gap or --per");
+  for (const char* other : {"--per", "--per-goal"}) {
+    if (arguments.has("--gap") && arguments.has(other)) {
+      throw UsageError(fmt::format("give either --gap or {}", other));
+    }
   }
   if (arguments.has("--per")) layout.bound = Bound::channel;
+  if (arguments.has("--per-goal")) layout.bound = Bound::goal;
   if (const auto gap = arguments.duration("--gap")) {
     layout.bound = Bound::gap;
     layout.gap = *gap;
@@ -47,6 +50,7 @@ void learn(const Arguments& arguments) {
 
 std::string bound_of(const EpisodeLayout& layout) {
   if (layout.bound == Bound::day) return "day";
+  if (layout.bound == Bound::goal) return "goal";
   return layout.bound == Bound::gap ? "gap " + format_duration(layout.gap)
                                     : "per " + layout.bound_channel;
 }
@@ -71,28 +75,30 @@ void list_scripts(const Arguments& arguments) {
 }  // namespace
 
 Command learn_command() {
-  return {
-      .name = "learn",
-      .summary = "Fit a new script to the episodes of a time range",
-      .parameters = {store_parameter(),
-                     {"--observe", "CH", "The symbol channel or field that is observed",
-                      Parameter::Count::required},
-                     repeated_option("--goals", "CH,...", "Goal channels, from coarse to fine"),
-                     option("--actor", "CH", "Each of its labels has episodes of its own"),
-                     option("--instance", "CH", "Changes between a goal and its repeat"),
-                     option("--gap", "DURATION", "A longer pause ends an episode"),
-                     option("--per", "CH", "A change in this channel ends an episode"),
-                     time_option("Learn from the episodes that start in it (all)"),
-                     option("--states", "N", "The most hidden states per goal path (8)"),
-                     option("--seed", "N", "For the random restarts (1)"),
-                     flag("--no-merge", "Keep repeated events as steps of their own"),
-                     flag("--no-clock", "Learn order alone, not what happens at what time"),
-                     timeout_option()},
-      .examples =
-          {"stemdb episodes learn home.stem --observe activity --actor resident",
-           "stemdb episodes learn robot.stem --observe place --goals task,subtask --gap 30m"},
-      .run = learn,
-      .notes = "An episode is a day in the store's zone, unless --gap or --per says otherwise."};
+  return {.name = "learn",
+          .summary = "Fit a new script to the episodes of a time range",
+          .parameters = {store_parameter(),
+                         {"--observe", "CH", "The symbol channel or field that is observed",
+                          Parameter::Count::required},
+                         repeated_option("--goals", "CH,...", "Goal channels, from coarse to fine"),
+                         option("--actor", "CH", "Each of its labels has episodes of its own"),
+                         option("--instance", "CH", "Changes between a goal and its repeat"),
+                         option("--gap", "DURATION", "A longer pause ends an episode"),
+                         option("--per", "CH", "A change in this channel ends an episode"),
+                         flag("--per-goal", "The end of the top goal does, stated or inferred"),
+                         time_option("Learn from the episodes that start in it (all)"),
+                         option("--states", "N", "The most hidden states per goal path (8)"),
+                         option("--seed", "N", "For the random restarts (1)"),
+                         flag("--no-merge", "Keep repeated events as steps of their own"),
+                         flag("--no-clock", "Learn order alone, not what happens at what time"),
+                         timeout_option()},
+          .examples =
+              {"stemdb episodes learn home.stem --observe activity --actor resident",
+               "stemdb episodes learn robot.stem --observe place --goals task,subtask --gap 30m"},
+          .run = learn,
+          .notes =
+              "An episode is a day in the store's zone, unless --gap, --per or --per-goal says "
+              "otherwise."};
 }
 
 Command scripts_command() {

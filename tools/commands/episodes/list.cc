@@ -6,6 +6,11 @@
 namespace stemdb::tools::episodes {
 namespace {
 
+Datum reasons_cell(const EpisodeInfo& episode) {
+  if (episode.reasons.empty()) return {};
+  return joined(episode.reasons, ". ", [](const Reason& reason) { return reason.text; });
+}
+
 void run_list(const Arguments& arguments) {
   const Format format = format_from(arguments);
   const Store store = open_to_read(arguments);
@@ -25,14 +30,14 @@ void run_list(const Arguments& arguments) {
   };
   Printer printer{format,
                   {"episode", "actor", "from", "to", "surprise", "steps", "mems", "anchors",
-                   "forgotten", "script", "exact", "pinned", "events_dropped"}};
+                   "forgotten", "script", "exact", "pinned", "events_dropped", "reasons"}};
   for (const EpisodeInfo& each : episodes) {
     printer.add({each.id, datum_of(each.actor), time_cell(each.span.from, zone, format),
                  time_cell(each.span.to, zone, format), rounded(each.surprise, format),
                  std::uint64_t{each.steps}, std::uint64_t{each.mems},
                  if_any(std::uint64_t{each.anchors}), if_any(std::uint64_t{each.forgotten}),
                  std::uint64_t{each.script}, if_any(each.exact), if_any(each.pinned),
-                 if_any(each.events_dropped)});
+                 if_any(each.events_dropped), reasons_cell(each)});
   }
   printer.finish();
   if (episodes.empty() && format == Format::table) {
@@ -53,7 +58,9 @@ Command list_command() {
                      option("--limit", "N", "At most N episodes"), format_option()},
       .examples = {"stemdb episodes list home.stem --by surprise --limit 5"},
       .run = run_list,
-      .notes = "Surprise is in nats per step, under the episode's script."};
+      .notes =
+          "Surprise adds up what is unusual under the episode's script: how long, how often, when, "
+          "in what order, and what is missing. The reasons name what counts most."};
 }
 
 }  // namespace stemdb::tools::episodes

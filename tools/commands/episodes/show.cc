@@ -117,6 +117,8 @@ void run_show(const Arguments& arguments) {
         "Episode {}{}, reconstructed from script {} and {}. ~ marks an estimated time.\n", info.id,
         info.actor ? " of " + io::quote(*info.actor) : "", info.script,
         io::counted(info.mems, "mem")));
+    for (const Reason& reason : info.reasons)
+      print("Unusual: " + io::printable(reason.text) + ".\n");
   }
   Outline{result, format, zone, depth}.print();
 }

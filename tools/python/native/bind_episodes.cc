@@ -3,7 +3,9 @@
 
 namespace stemdb::python {
 
-STEMDB_ENUM(EpisodeLayout::Bound, "bound", "day", "gap", "channel");
+STEMDB_ENUM(EpisodeLayout::Bound, "bound", "day", "gap", "channel", "goal");
+STEMDB_ENUM(Reason::Kind, "kind", "silent", "unknown", "missing", "overlong", "too_much",
+            "too_little", "too_often", "untimely", "disorder");
 STEMDB_ENUM(Recipe::Rule, "rule", "describe", "surprise");
 STEMDB_ENUM(EpisodeQuery::Order, "by", "time", "surprise");
 STEMDB_ENUM(Recalled::Source, "source", "inferred", "remembered", "guessed", "assumed");
@@ -17,15 +19,17 @@ STEMDB_RECORD(Consolidation::Drop, "Drop", events, event_bytes, episode_bytes, e
               exact_episodes, time_recalled, lost_channels);
 STEMDB_RECORD(Consolidation, "Consolidation", script, added, replaced, unchanged, sealed,
               unfinished, mems, drop);
+STEMDB_RECORD(Reason, "Reason", kind, channel, label, span, surprise, text);
 STEMDB_RECORD(EpisodeInfo, "Episode", id, script, actor, span, events, steps, mems, anchors,
-              forgotten, surprise, exact, by_clock, guessed_goals, pinned, events_dropped, bytes);
+              forgotten, surprise, exact, by_clock, guessed_goals, pinned, events_dropped, bytes,
+              reasons);
 STEMDB_RECORD(Recalled, "Recalled", label, probability, source);
 STEMDB_RECORD(Reconstruction, "Reconstruction", episode, layout, steps);
 STEMDB_RECORD(Forgetting::Loss, "Loss", episode, channel, label, span, retention, last_record);
 STEMDB_RECORD(Forgetting, "Forgetting", forgotten, kept, anchors);
 STEMDB_RECORD(Outlook::Goal, "GoalBelief", goal, began);
 STEMDB_RECORD(Outlook, "Outlook", time, actor, symbol, new_episode, goals, next, surprise,
-              belief_shift, uncertainty, boundary);
+              belief_shift, uncertainty, boundary, next_time, since, overdue, alarm, reason);
 
 // `from` is a keyword in Python.
 template <>
@@ -91,10 +95,15 @@ py::object observe(Watch& watch, const py::dict& values) {
   return answer(watch.schema, [&] { return watch.watcher.observe(event); });
 }
 
+py::object advance(Watch& watch, py::handle time) {
+  const Time until = time_from(time, watch.schema);
+  return answer(watch.schema, [&] { return watch.watcher.advance(until); });
+}
+
 }  // namespace
 
 void bind_episodes(py::module_& module) {
-  py::class_<Watch>(module, "Watcher").def("observe", observe);
+  py::class_<Watch>(module, "Watcher").def("observe", observe).def("advance", advance);
   module.def("learn", learn)
       .def("consolidate", consolidate)
       .def("list_episodes", list)
@@ -112,8 +121,8 @@ void bind_episodes(py::module_& module) {
           WithoutGil{})
       .def(
           "watch",
-          [](const Store& store, ScriptVersion script) {
-            return Watch{Episodes{store}.watch(script), store.schema()};
+          [](const Store& store, ScriptVersion script, Duration false_alarms) {
+            return Watch{Episodes{store}.watch(script, false_alarms), store.schema()};
           },
           WithoutGil{});
 }

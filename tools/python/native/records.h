@@ -70,8 +70,9 @@ T enum_from(py::handle value, const char* type, const auto& names) {
   refuse_value(std::string{type} + ": '" + name + "' is none of " + std::string{py::repr(known)});
 }
 
-// Applies a macro to each of up to 16 arguments.
-#define STEMDB_EACH(macro, ...) STEMDB_SCAN(STEMDB_SCAN(STEMDB_STEP(macro, __VA_ARGS__, )))
+// Applies a macro to each of up to 24 arguments.
+#define STEMDB_EACH(macro, ...) \
+  STEMDB_SCAN(STEMDB_SCAN(STEMDB_SCAN(STEMDB_STEP(macro, __VA_ARGS__, ))))
 #define STEMDB_SCAN(...) STEMDB_ONCE(STEMDB_ONCE(STEMDB_ONCE(STEMDB_ONCE(__VA_ARGS__))))
 #define STEMDB_ONCE(...) STEMDB_SAME(STEMDB_SAME(__VA_ARGS__))
 #define STEMDB_SAME(...) __VA_ARGS__

@@ -13,8 +13,8 @@ from stemdb.schema import as_tuples
 class Layout:
     """How events become episodes. Each name is that of a symbol channel or a field.
 
-    `goals` run from coarse to fine. An episode ends with the day, at a pause longer than `gap`, or
-    when `bound_channel` changes, as `bound` says.
+    `goals` run from coarse to fine. An episode ends with the day, at a pause longer than `gap`,
+    when `bound_channel` changes, or with its top goal, as `bound` says.
     """
 
     observed: str
@@ -22,7 +22,7 @@ class Layout:
     _: KW_ONLY
     actor: str = ""
     instance: str = ""
-    bound: Literal["day", "gap", "channel"] = "day"
+    bound: Literal["day", "gap", "channel", "goal"] = "day"
     gap: timedelta = timedelta(0)
     bound_channel: str = ""
     merge: bool = True
@@ -82,8 +82,22 @@ class Consolidation:
 
 
 @dataclass(slots=True)
+class Reason:
+    """One way in which an episode is unusual, and its part of the surprise."""
+
+    kind: Literal[
+        "silent", "unknown", "missing", "overlong", "too_much", "too_little", "too_often", "untimely", "disorder",
+    ]
+    channel: str
+    label: str | None
+    span: Between[datetime]
+    surprise: float
+    text: str
+
+
+@dataclass(slots=True)
 class Episode:
-    """`surprise` is in nats per step, under the episode's script."""
+    """`surprise` adds up all that is unusual under its script, and `reasons` name what is most."""
 
     id: int
     script: int
@@ -101,6 +115,7 @@ class Episode:
     pinned: bool
     events_dropped: bool
     bytes: int
+    reasons: list[Reason]
 
 
 @dataclass(slots=True)
@@ -159,7 +174,10 @@ class GoalBelief:
 
 @dataclass(slots=True)
 class Outlook:
-    """What a script makes of a stream after one more step."""
+    """What a script makes of a stream at one moment.
+
+    The symbol has lasted `since` then. `overdue` is -ln P(so long), and `reason` explains an `alarm`.
+    """
 
     time: datetime
     actor: str | None
@@ -171,3 +189,8 @@ class Outlook:
     belief_shift: float
     uncertainty: float
     boundary: float
+    next_time: datetime
+    since: datetime
+    overdue: float
+    alarm: bool
+    reason: str

@@ -112,7 +112,7 @@ function zoomOnClick(chart, length) {
 function drawEpisodes({episodes, zone}) {
   if (episodes.length === 0) return;
   const parent = section('episodes', 'The most surprising episodes',
-    'Surprise is in nats per step, under the script that each was consolidated with.');
+    'Surprise adds up what is unusual, under the script that each was consolidated with.');
   const story = element('div', {id: 'story'});
   const began = (episode) => episode.start.slice(0, 16).replace('T', ' ');
   const actors = episodes.some((episode) => episode.actor !== null);

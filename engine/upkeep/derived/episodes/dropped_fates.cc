@@ -68,14 +68,15 @@ std::vector<Episode> DroppedFates::take_selected_episodes(Erasure& erasure) {
       tallied[group.subject.code] = selected(group);
   });
   reader_.episodes().for_each({}, [&](Episode episode, std::size_t /*bytes*/) {
-    if (!episode.events_dropped) return;
+    if (!episode.events_dropped && !episode.is_silent()) return;
     const auto own = tallied.find(episode.id);
     const Taken taken =
         own != tallied.end()
             ? own->second
             : selected(episodes::outline_of(episode, reader_.script_of(episode).columns));
     if (taken == Taken::all) erasure.add_whole(episode);
-    if (taken != Taken::perhaps_some) return;
+    if (taken != Taken::perhaps_some || episode.is_silent()) return;
+    erasure.add_touched(episode);
     if (own == tallied.end()) return plan_.report.kept_episodes.push_back(episode.id);
     in_doubt.push_back(std::move(episode));
   });

@@ -47,6 +47,10 @@ struct Erasure {
     mem_count += episode.mems.size() - (earlier ? earlier.mapped().size() : 0);
     episodes.insert(episode.id);
   }
+  /// It loses its findings.
+  void add_touched(const storage::Episode& episode) {
+    if (!episode.findings.empty()) mems.try_emplace(episode.id);
+  }
   void add_altered(const storage::Episode& episode) {
     mems.try_emplace(episode.id);
     altered.insert(episode.id);

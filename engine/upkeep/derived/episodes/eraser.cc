@@ -46,7 +46,7 @@ class EpisodeEraser final : public Eraser {
     }
     take_unsupported();
     dropped_.decide(erasure_);
-    take_mems_of(plan.orphans());
+    take_all_of(plan.orphans());
     plan.report.episodes = erasure_.episodes.size();
     plan.report.mems = erasure_.mem_count;
   }
@@ -80,6 +80,7 @@ class EpisodeEraser final : public Eraser {
       const Mem* first = episode.mems.data();
       const auto& going = positions;
       writer.remove(episode, [&](const Mem& mem) { return going.contains(&mem - first); });
+      episode.findings.clear();  // They may tell of what is deleted.
       episode.events.altered |= erasure_.altered.contains(id);
       writer.update(episode);
     }
@@ -100,7 +101,10 @@ class EpisodeEraser final : public Eraser {
   void take_unsupported() {
     const auto& selection = plan_.of_dropped;
     const auto selected = selection ? selected_mems(*plan_.view, *selection) : std::set<EventId>{};
-    reader_.episodes().for_each(affected_, [&](const Episode& episode, std::size_t /*bytes*/) {
+    Interval reach = affected_;  // An event may last into later days.
+    if (plan_.report.events != 0) reach.to = std::max(reach.to, plan_.doomed.events.reach().to);
+    reader_.episodes().for_each(reach, [&](const Episode& episode, std::size_t /*bytes*/) {
+      if (episode.is_silent()) return;
       const Columns& columns = reader_.script_of(episode).columns;
       std::vector<Row> rows = columns.rows_of(episode);
       std::vector<Row> deleted;
@@ -111,6 +115,7 @@ class EpisodeEraser final : public Eraser {
       });
       if (!episode.events_dropped && rows.empty()) return erasure_.add_whole(episode);
       if (!episode.events_dropped && !deleted.empty()) erasure_.add_altered(episode);
+      if (!deleted.empty()) erasure_.add_touched(episode);
       for (std::size_t i = 0; i < episode.mems.size(); ++i) {
         const Mem& mem = episode.mems[i];
         const bool unsupported = !deleted.empty() && supports(deleted, mem, episode) &&
@@ -123,18 +128,27 @@ class EpisodeEraser final : public Eraser {
     });
   }
 
-  void take_mems_of(const CodeSets& codes) {
+  // Their mems and findings, and the silent days of such actors.
+  void take_all_of(const CodeSets& codes) {
     if (codes.empty()) return;
+    const auto goes = [&](const LabelColumn& column, LabelCode code) {
+      const auto going = codes.find(column.number());
+      return going != codes.end() && going->second.contains(code);
+    };
     for_each_staying([&](const Episode& episode, const Columns& columns) {
+      const auto& actor = columns.actor();
+      if (episode.is_silent() && actor && goes(*actor, episode.actor)) erasure_.add_whole(episode);
       for (std::size_t i = 0; i < episode.mems.size(); ++i) {
-        const auto going = codes.find(columns.variable(episode.mems[i].variable).number());
-        if (going != codes.end() && going->second.contains(episode.mems[i].code))
-          erasure_.add_mem(episode, i);
+        const Mem& mem = episode.mems[i];
+        if (goes(columns.variable(mem.variable), mem.code)) erasure_.add_mem(episode, i);
+      }
+      for (const storage::Finding& finding : episode.findings) {
+        if (goes(columns.variable(finding.variable), finding.code)) erasure_.add_touched(episode);
       }
     });
   }
 
-  // Takes from every script the timetables of actors whose labels are erased.
+  // Takes from every script the timetables and habits of actors whose labels are erased.
   void forget_actors(Draft& draft) {
     const auto& erased = plan_.erased_labels;
     for (const ScriptVersion version : reader_.versions()) {
@@ -143,10 +157,12 @@ class EpisodeEraser final : public Eraser {
       const auto codes = actor ? erased.find(actor->number()) : erased.end();
       if (codes == erased.end()) continue;
       Script script = bound.memory.script();
-      const auto is_erased = [&](const storage::Timetable& timetable) {
-        return std::ranges::binary_search(codes->second, timetable.actor);
+      const auto is_erased = [&](const auto& model) {
+        return std::ranges::binary_search(codes->second, model.actor);
       };
-      if (std::erase_if(script.timetables, is_erased) == 0) continue;
+      if (std::erase_if(script.timetables, is_erased) + std::erase_if(script.habits, is_erased) ==
+          0)
+        continue;
       draft.shelf({storage::ShelfKind::scripts}).put(version, storage::encode_script(script));
     }
   }

@@ -15,7 +15,11 @@ struct DroppedLine {
 };
 
 constexpr auto names_of(Enum<EpisodeLayout::Bound> /*type*/) {
-  return std::array{"day", "gap", "channel"};
+  return std::array{"day", "gap", "channel", "goal"};
+}
+constexpr auto names_of(Enum<Reason::Kind> /*type*/) {
+  return std::array{"silent",     "unknown",   "missing",  "overlong", "too_much",
+                    "too_little", "too_often", "untimely", "disorder"};
 }
 constexpr auto names_of(Enum<Recipe::Rule> /*type*/) { return std::array{"describe", "surprise"}; }
 
@@ -35,17 +39,35 @@ void members(storage::Routine& x, auto& member) {
   member("goals", x.goals)("symbols", x.symbols)("entry", x.automaton.entry)
         ("moves", x.automaton.moves)("finish", x.automaton.finish)
         ("emissions", x.automaton.emissions)("start", x.start)("successors", x.successors)
-        ("timings", x.timings)("hours", x.hours);
+        ("timings", x.timings)("hours", x.hours).if_set("sequels", x.sequels);
 }
 void members(storage::Emission& x, auto& member) { member("share", x.share)("rate", x.rate); }
 void members(storage::Timetable& x, auto& member) {
   member("actor", x.actor)("presence", x.occupancy)("leaving", x.hazard)("pull", x.start_lift)
         ("usual", x.start_share)("successors", x.successors)("signs", x.emissions);
 }
+void members(storage::Sample& x, auto& member) {
+  member("amount", x.amount)("count", x.count).if_set("hour", x.hour);
+}
+void members(storage::Succession& x, auto& member) {
+  member("symbol", x.symbol)("hour", x.hour)("count", x.count);
+}
+void members(storage::Habit& x, auto& member) {
+  member("variable", x.variable)("code", x.code)("stays", x.stays)("first_stays", x.first_stays)
+        ("totals", x.totals)("counts", x.counts)("presence", x.presence)("pause", x.pause)
+        ("successors", x.successors)("lateness", x.lateness);
+}
+void members(storage::Habits& x, auto& member) {
+  member("actor", x.actor)("episodes", x.episodes)("silent_days", x.silent_days)
+        ("habits", x.habits)("step_cost", x.step_cost)("disorder", x.disorder)
+        ("untimeliness", x.untimeliness)("routine_share", x.routine_share)
+        ("goals_by_clock", x.goals_by_clock);
+}
 void members(storage::Script& x, auto& member) {
   member("version", x.version)("layout", x.layout)("span", x.span)("episodes", x.episodes)
         ("steps", x.steps)("jump", x.jump)("noise", x.noise)("alphabets", x.alphabets)
-        ("routines", x.routines)("usual_timing", x.usual_timing)("timetables", x.timetables);
+        ("routines", x.routines)("usual_timing", x.usual_timing)("timetables", x.timetables)
+        .if_set("habits", x.habits);
 }
 
 void members(storage::Mem& x, auto& member) {
@@ -54,6 +76,11 @@ void members(storage::Mem& x, auto& member) {
         ("row", x.row);
 }
 void members(storage::Anchor& x, auto& member) { member("step", x.step)("time", x.time); }
+void members(storage::Finding& x, auto& member) {
+  member("kind", x.kind)("variable", x.variable)("code", x.code)("span", x.span)
+        ("surprise", x.surprise)("amount", x.amount)("usual_low", x.usual_low)
+        ("usual_high", x.usual_high);
+}
 void members(storage::EventPosition& x, auto& member) { member("time", x.time)("id", x.id); }
 void members(storage::Provenance& x, auto& member) {
   member("first", x.first)("last", x.last)("newest", x.newest)("count", x.count)
@@ -68,7 +95,8 @@ void members(storage::Episode& x, auto& member) {
         ("events", x.events)("recipe", x.recipe)("surprise", x.surprise)("forgotten", x.forgotten)
         ("by_clock", x.by_clock)("guessed_goals", x.guessed_goals)("exact", x.exact)
         ("pinned", x.pinned)("events_dropped", x.events_dropped)("mems", x.mems)
-        ("anchors", x.anchors);
+        ("anchors", x.anchors).if_set("findings", x.findings).if_set("boldness", x.boldness)
+        .if_set("trust", x.trust);
 }
 void members(DroppedLine& x, auto& member) {
   member("channel", x.channel)("code", x.group.subject.code)("actor", x.group.actor)

@@ -1,5 +1,5 @@
 // One step of filtering, with its surprise, uncertainty and boundaries.
-#include "engine/episodes/watch/filter.h"
+#include "engine/episodes/steps/filter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +8,20 @@
 #include "engine/episodes/steps/times.h"
 
 namespace stemdb::engine::episodes {
+
+std::vector<double> symbol_costs(const Chain& chain, const Trace& trace) {
+  std::vector<double> belief;
+  std::vector<double> next;
+  std::vector<ValueId> known(trace.variables, not_known);
+  std::vector<double> costs(trace.steps());
+  for (std::size_t step = 0; step < trace.steps(); ++step) {
+    known.back() = trace.symbol(step);
+    next.resize(chain.states());
+    costs[step] = -std::log(chain.forward(belief, known.data(), next));
+    belief.swap(next);
+  }
+  return costs;
+}
 
 void Filter::lasted(double duration) {
   if (belief_.empty()) return;
@@ -26,14 +40,7 @@ Reading Filter::observe(ValueId symbol, std::optional<std::size_t> hour) {
   std::ranges::transform(expected, chain_->emission(symbol), posterior.begin(), std::multiplies{});
 
   Reading reading{.surprise = -std::log(normalise(posterior))};
-  const auto before = goal_belief(expected);
-  const auto after = goal_belief(posterior);
-  for (std::size_t goal = 0; goal < after.size(); ++goal) {
-    if (after[goal] == 0) continue;
-    reading.belief_shift += after[goal] * std::log(after[goal] / before[goal]);
-    reading.uncertainty -= after[goal] * std::log(after[goal]);
-  }
-  reading.belief_shift = std::max(0.0, reading.belief_shift);
+  reading.belief_shift = divergence(by_goal(posterior), by_goal(expected));
 
   for (std::size_t level = 0; level < std::max<std::size_t>(levels, 1); ++level) {
     const auto arrived = belief_.empty() ? prior : arrivals(level);
@@ -43,18 +50,53 @@ Reading Filter::observe(ValueId symbol, std::optional<std::size_t> hour) {
     }
     reading.boundary = std::min(1.0, reading.boundary);
     if (levels == 0) break;
-    reading.goals.push_back(likeliest(chain_->distribution(posterior, level)));
     reading.began.push_back(reading.boundary);
   }
 
   belief_ = std::move(posterior);
   symbol_ = symbol;
-  chain_->advance(belief_, prior);
-  reading.next = likeliest(chain_->distribution(prior, levels));
   return reading;
 }
 
-std::vector<double> Filter::goal_belief(const std::vector<double>& belief) const {
+std::vector<double> Filter::goal_belief(double lasting) const {
+  std::vector<double> belief = belief_;
+  if (lasting > 0) weigh_lasting(*chain_, symbol_, lasting, belief);
+  normalise(belief);
+  return by_goal(belief);
+}
+
+std::vector<double> Filter::next_symbols() const {
+  constexpr int steps_ahead = 3;
+  const Script& script = chain_->script();
+  const auto& alphabet = script.alphabets.back();
+  const std::size_t pause =
+      std::find(alphabet.begin() + 1, alphabet.end(), no_label) - alphabet.begin();
+  std::vector<double> chances(alphabet.size());
+  std::vector<double> belief = belief_;
+  std::vector<double> prior(belief.size());
+  double undecided = 1;
+  for (int ahead = 0; ahead < steps_ahead; ++ahead) {
+    chain_->advance(belief, prior);
+    std::vector<double> symbols = chain_->distribution(prior, script.levels());
+    std::ranges::fill(belief, 0);
+    const auto look_past = [&](std::size_t symbol) {
+      const auto emission = chain_->emission(symbol);
+      for (std::size_t state = 0; state < prior.size(); ++state) {
+        belief[state] += prior[state] * emission[state];
+      }
+      symbols[symbol] = 0;
+    };
+    if (pause < alphabet.size()) look_past(pause);
+    const bool merges = ahead == 0 ? script.layout.merge : !script.symbols_repeat();
+    if (merges && symbol_ != pause) look_past(symbol_);
+    for (std::size_t i = 0; i < symbols.size(); ++i) chances[i] += undecided * symbols[i];
+    undecided *= normalise(belief);
+  }
+  normalise(chances);
+  return chances;
+}
+
+std::vector<double> Filter::by_goal(const std::vector<double>& belief) const {
   if (chain_->script().levels() == 0) return belief;
   std::vector<double> paths(chain_->script().routines.size());
   for (std::size_t state = 0; state < belief.size(); ++state) {
@@ -78,10 +120,14 @@ std::vector<double> Filter::arrivals(std::size_t level) const {
         std::accumulate(belief_.data() + chain_->first_state(from),
                         belief_.data() + chain_->first_state(from + 1), 0.0);
     const double finished = chain_->finishing(belief_, from);
+    const auto repeats = [&](const storage::Successor& next) {
+      return !finest && std::ranges::equal(prefix(from), prefix(next.to));
+    };
     for (const auto& next : routines[from].successors) {
-      if (finest || !std::ranges::equal(prefix(from), prefix(next.to))) {
-        entered[next.to] += finished * next.probability;
-      }
+      if (!repeats(next)) entered[next.to] += finished * next.probability;
+    }
+    for (const auto& next : routines[from].sequels) {
+      if (repeats(next)) entered[next.to] += finished * next.probability;
     }
   }
   std::vector<double> arrived;

@@ -8,16 +8,16 @@
 
 namespace stemdb::engine::episodes {
 
-/// See Outlook, of which this is the form without labels.
+/// What one step has told. See Outlook.
 struct Reading {
-  std::vector<Guess> goals{};
   std::vector<double> began{};
-  Guess next{};
   double surprise = 0;
   double belief_shift = 0;
-  double uncertainty = 0;
   double boundary = 0;
 };
+
+/// -ln P of each symbol of a translated trace, given those before.
+std::vector<double> symbol_costs(const Chain& chain, const Trace& trace);
 
 /// Follows one episode. The chain must outlive it.
 class Filter {
@@ -28,9 +28,14 @@ class Filter {
   void lasted(double duration);
   Reading observe(ValueId symbol, std::optional<std::size_t> hour = {});
 
+  /// Over goal paths, or over hidden states if the script has no goals, given that the latest
+  /// symbol has lasted so many seconds so far.
+  [[nodiscard]] std::vector<double> goal_belief(double lasting = 0) const;
+  /// For each symbol, the probability that it is the next to start, pauses aside.
+  [[nodiscard]] std::vector<double> next_symbols() const;
+
  private:
-  // Over goal paths, or over hidden states if the script has no goals.
-  [[nodiscard]] std::vector<double> goal_belief(const std::vector<double>& belief) const;
+  [[nodiscard]] std::vector<double> by_goal(const std::vector<double>& belief) const;
   // For each state, the part of its prior that comes with the end of the goal at `level`.
   [[nodiscard]] std::vector<double> arrivals(std::size_t level) const;
 
