@@ -102,10 +102,10 @@ struct Sample {
   bool operator==(const Sample&) const = default;
 };
 
-/// How often a symbol came next after a stay that started in this hour, pauses aside.
+/// How often a symbol came next after a stay that started in this period, pauses aside.
 struct Succession {
   ValueId symbol = unseen_value;
-  std::uint8_t hour = 0;
+  std::uint8_t period = 0;
   std::uint32_t count = 0;
 
   bool operator==(const Succession&) const = default;

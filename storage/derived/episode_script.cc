@@ -132,7 +132,7 @@ auto store(Builder& builder, const Habit& habit) {
   const auto totals = store(habit.totals);
   const auto counts = store(habit.counts);
   const auto successors = convert_each(habit.successors, [](Succession next) {
-    return stored::Succession{next.count, next.symbol, next.hour};
+    return stored::Succession{next.count, next.symbol, next.period};
   });
   return stored::CreateHabitDirect(builder, habit.variable, habit.code, &stays, &first_stays,
                                    &totals, &counts, &habit.presence, habit.pause, &successors,
@@ -150,7 +150,7 @@ Habit load(const stored::Habit& habit) {
           habit.pause(),
           convert_each(span_of(habit.successors()),
                        [](const auto& next) {
-                         return Succession{next.symbol(), next.hour(), next.count()};
+                         return Succession{next.symbol(), next.period(), next.count()};
                        }),
           copy_of(habit.lateness())};
 }
@@ -229,7 +229,7 @@ bool fits(const Habits& all, const Script& script) {
            habit.pause >= 0 && habit.pause < 1e12 &&
            (habit.lateness.empty() || habit.lateness.size() == lateness_classes) &&
            std::ranges::all_of(habit.successors, [&](Succession next) {
-             return next.symbol < script.alphabets.back().size() && next.hour < hours_per_day;
+             return next.symbol < script.alphabets.back().size() && next.period < periods_per_day;
            });
   };
   return std::ranges::all_of(all.habits, habit_fits) && fits(all.disorder) &&

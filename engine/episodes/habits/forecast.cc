@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/episodes/model/inference.h"
+#include "engine/episodes/segment/periods.h"
 #include "engine/episodes/segment/row.h"
 
 namespace stemdb::engine::episodes {
@@ -82,18 +83,18 @@ Forecast::Forecast(const Script& script, const Habits& habits)
     if (subject.second == no_label) continue;
     habits_[symbol] = find_habit(habits, subject);
     counts_[symbol] += prior_share;
-    for (const auto& [next, hour, count] : cases(symbol)) {
+    for (const auto& [next, period, count] : cases(symbol)) {
       counts_[next] += count;
-      if (has_clock_) came_[next][hour] += count;
+      if (has_clock_) came_[next][period] += count;
     }
   }
   for (std::size_t latest = 1; latest < came_.size(); ++latest) {
-    Hours changes{};
-    for (const auto& each : cases(latest)) changes[each.hour] += each.count;
+    Periods changes{};
+    for (const auto& each : cases(latest)) changes[each.period] += each.count;
     const std::vector<double> chances = after(latest, {});
-    for (std::size_t hour = 0; hour < changes.size(); ++hour) {
-      for (std::size_t next = 0; changes[hour] > 0 && next < chances.size(); ++next) {
-        expected_[next][hour] += changes[hour] * chances[next];
+    for (std::size_t period = 0; period < changes.size(); ++period) {
+      for (std::size_t next = 0; changes[period] > 0 && next < chances.size(); ++next) {
+        expected_[next][period] += changes[period] * chances[next];
       }
     }
   }
@@ -122,22 +123,22 @@ std::vector<double> Forecast::next(const Recent& recent, std::optional<ValueId> 
   const std::size_t symbols = habits_.size();
   std::vector<double> chances = after(recent.latest(), left_out);
   if (has_clock_) {
-    Hours near{};
-    for (std::size_t hour = 0; hour < near.size(); ++hour) {
-      near[hour] = closeness(hour, recent.hour(), hours_of_likeness);
+    Periods near{};
+    for (std::size_t period = 0; period < near.size(); ++period) {
+      near[period] = closeness(period / 2.0, recent.period() / 2.0, hours_of_likeness);
     }
-    const auto about_then = [&](const Hours& counts) {
+    const auto about_then = [&](const Periods& counts) {
       return std::inner_product(near.begin(), near.end(), counts.begin(), 0.0);
     };
     std::vector<double> both(symbols);
-    if (left_out) both[*left_out] = -near[static_cast<std::size_t>(recent.hour())];
+    if (left_out) both[*left_out] = -near[recent.period()];
     for (std::size_t symbol = 0; symbol < symbols; ++symbol) {
       chances[symbol] *=
           cue_ratio(about_then(came_[symbol]) + both[symbol], about_then(expected_[symbol]));
     }
     normalise(chances);
     for (const auto& each : cases(recent.latest()))
-      both[each.symbol] += each.count * near[each.hour];
+      both[each.symbol] += each.count * near[each.period];
     apply_cue(both, chances);
   }
   const auto lateness = recent.lateness(symbols);
@@ -158,7 +159,7 @@ void for_each_change(const Trace& trace, bool merge, query::LocalClock* clock,
   for (std::size_t step = 0; step < trace.steps(); ++step) {
     if (!trace.starts_symbol(step, merge)) continue;
     if (!recent.empty()) visit({recent, latest, trace.symbol(step)});
-    recent.add(trace.symbol(step), clock == nullptr ? 0 : hour_of(*clock, trace.times[step]));
+    recent.add(trace.symbol(step), clock == nullptr ? 0 : local_period(*clock, trace.times[step]));
     latest = step;
   }
 }
@@ -184,8 +185,8 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
                             time - latest.span.to <= max_ignored_gap;
       if (trace.starts_symbol(step, script.layout.merge) && !lasts_on) {
         if (latest.symbol != unseen_value) {
-          const double hour = clock == nullptr ? 0 : hour_of(*clock, latest.span.from);
-          ++counts[{latest.symbol, trace.symbol(step), static_cast<std::uint8_t>(hour)}];
+          const std::size_t period = clock == nullptr ? 0 : local_period(*clock, latest.span.from);
+          ++counts[{latest.symbol, trace.symbol(step), static_cast<std::uint8_t>(period)}];
           const Duration pause = latest.span.to == latest_time ? Duration{} : time - latest.span.to;
           pauses[latest.symbol].push_back(static_cast<float>(seconds(pause)));
         }
@@ -197,9 +198,9 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
     if (trace.day) latest.midnight = trace.day->span.to;
   }
   for (const auto& [key, count] : counts) {
-    const auto [symbol, next, hour] = key;
+    const auto [symbol, next, period] = key;
     if (Habit* habit = habit_of(script, habits, symbol); habit != nullptr && next != unseen_value) {
-      habit->successors.push_back({next, hour, count});
+      habit->successors.push_back({next, period, count});
     }
   }
   for (auto& [symbol, lengths] : pauses) {

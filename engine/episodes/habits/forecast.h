@@ -1,6 +1,7 @@
 // Which symbol an actor has next, pauses aside, by counts. Starting from each symbol's share, each
 // cue multiplies by (how often it came + k) / (how often it was expected to + k). The cues are the
-// latest symbol, the hour at which that started, the two together, and how lately the symbol came.
+// latest symbol, the time of day at which that started, the two together, and how lately the symbol
+// came.
 #pragma once
 
 #include <array>
@@ -15,21 +16,21 @@ namespace stemdb::engine::episodes {
 /// An episode's symbols so far, without its pauses.
 class Recent {
  public:
-  void add(ValueId symbol, double hour) {
+  void add(ValueId symbol, std::size_t period) {
     latest_ = symbol;
-    hour_ = hour;
+    period_ = period;
     positions_[symbol] = ++count_;
   }
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
   [[nodiscard]] ValueId latest() const { return latest_; }
-  [[nodiscard]] double hour() const { return hour_; }
+  [[nodiscard]] std::size_t period() const { return period_; }
   /// For each symbol, 0 if it has not come, and otherwise a class of how many steps ago it did.
   [[nodiscard]] std::vector<std::uint8_t> lateness(std::size_t symbols) const;
 
  private:
   ValueId latest_ = unseen_value;
-  double hour_ = 0;
+  std::size_t period_ = 0;
   std::size_t count_ = 0;
   std::map<ValueId, std::size_t> positions_;
 };
@@ -45,7 +46,7 @@ class Forecast {
                                          std::optional<ValueId> left_out = {}) const;
 
  private:
-  using Hours = std::array<double, storage::hours_per_day>;
+  using Periods = std::array<double, storage::periods_per_day>;
 
   [[nodiscard]] std::span<const storage::Succession> cases(ValueId latest) const;
   // By the first cue alone.
@@ -56,8 +57,8 @@ class Forecast {
   // All of these are by symbol.
   std::vector<const Habit*> habits_;  // Null for a pause, and if the actor never had it.
   std::vector<double> counts_;        // How often it came next, or 0 if it never can.
-  std::vector<Hours> came_;           // Likewise, by the hour,
-  std::vector<Hours> expected_;       // and how often the first cue expected it to.
+  std::vector<Periods> came_;         // Likewise, by the period,
+  std::vector<Periods> expected_;     // and how often the first cue expected it to.
 };
 
 /// One change from a symbol to the next.
@@ -71,8 +72,7 @@ struct Change {
 void for_each_change(const Trace& trace, bool merge, query::LocalClock* clock,
                      const std::function<void(const Change&)>& visit);
 
-/// Adds to each symbol's habit what follows it, and after what pause. The habits are among the
-/// script's.
+/// Adds to each symbol's habit what follows it, and after what pause.
 void learn_successors(const Script& script, std::span<const Lesson> lessons,
                       query::LocalClock* clock, Habits& habits);
 

@@ -172,7 +172,7 @@ class Judge {
     double seen = prior_starts;
     double expected = prior_starts;
     for (std::size_t own = 0; own < starts.size(); ++own) {
-      const double weight = closeness(own, hour);
+      const double weight = closeness(own + 0.5, hour);
       seen += weight * starts[own];
       expected += weight * mean;
     }

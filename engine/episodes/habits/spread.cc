@@ -15,8 +15,8 @@ constexpr double least_relative_scale = 0.05;
 
 }  // namespace
 
-double closeness(std::size_t hour, double time, double width) {
-  const double apart = std::abs(std::remainder(hour + 0.5 - time, storage::hours_per_day));
+double closeness(double hour, double other, double width) {
+  const double apart = std::abs(std::remainder(hour - other, storage::hours_per_day));
   return std::exp(-apart * apart / (2 * width * width));
 }
 
@@ -48,7 +48,7 @@ Spread& Spread::add(std::span<const Sample> samples, std::optional<double> hour,
   for (const Sample& sample : samples) count += sample.count;
   std::array<double, storage::hours_per_day> weights{};
   for (std::size_t own = 0; own < weights.size() && count > 0; ++own) {
-    weights[own] = hour ? std::min(1.0, closeness(own, *hour) + other_hours / count) : 1;
+    weights[own] = hour ? std::min(1.0, closeness(own + 0.5, *hour) + other_hours / count) : 1;
   }
   double total = 0;
   for (const Sample& sample : samples) total += sample.count * weights[sample.hour];

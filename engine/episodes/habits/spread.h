@@ -13,10 +13,10 @@ using storage::Sample;
 
 inline constexpr double least_chance = 1e-100;
 
-/// How much what started in `hour` tells of what starts at `time`, also in hours: from 0 to 1.
+/// How much what started at one hour of the day tells of what starts at another: from 0 to 1.
 /// It is a Gaussian around the clock. `stemdb_episodes_bench validate` judges a change of its
 /// width.
-double closeness(std::size_t hour, double time, double width = 1);
+double closeness(double hour, double other, double width = 1);
 
 /// Merges observations of one hour that lie within 6% of each other.
 std::vector<Sample> digest(std::vector<Sample> observations);

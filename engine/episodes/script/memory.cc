@@ -11,6 +11,12 @@
 namespace stemdb::engine::episodes {
 namespace {
 
+bool leaves_any_to_infer(const storage::Episode& episode, std::size_t variables) {
+  std::size_t cells = 0;
+  for (const Mem& mem : episode.mems) cells += mem.last - mem.first + 1;
+  return cells < episode.steps * variables;
+}
+
 void fill_goals(const Script& script, const std::vector<std::uint32_t>& routines, Trace& trace) {
   for (std::size_t step = 0; step < trace.steps(); ++step) {
     const auto& goals = script.routines[routines[step]].goals;
@@ -86,7 +92,10 @@ storage::Episode Memory::encode(Trace trace, const Recipe& recipe, bool continuo
   }
   Model& keeper = model(episode.by_clock);
   keeper.encode(trace, episode);
-  episode.boldness = fit_boldness(keeper.reconstruct(episode, {}, false), trace, episode.by_clock);
+  if (leaves_any_to_infer(episode, trace.variables)) {
+    episode.boldness =
+        fit_boldness(keeper.reconstruct(episode, {}, false), trace, episode.by_clock);
+  }
   return episode;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/episodes/habits/wording.h"
+#include "engine/episodes/segment/periods.h"
 #include "engine/episodes/steps/stream.h"
 #include "engine/episodes/steps/times.h"
 
@@ -76,7 +77,7 @@ Outlook Follower::take(const Step& step) {
   if (goal_ended) recent_ = {};
   if (symbol_) {
     const Time start = script.layout.merge ? stay_start_ : step.time;
-    recent_.add(value_, hour_of(lookout_->clock, start));
+    recent_.add(value_, local_period(lookout_->clock, start));
     foresee();
   }
   add_times(outlook);

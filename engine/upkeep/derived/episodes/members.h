@@ -50,7 +50,7 @@ void members(storage::Sample& x, auto& member) {
   member("amount", x.amount)("count", x.count).if_set("hour", x.hour);
 }
 void members(storage::Succession& x, auto& member) {
-  member("symbol", x.symbol)("hour", x.hour)("count", x.count);
+  member("symbol", x.symbol)("period", x.period)("count", x.count);
 }
 void members(storage::Habit& x, auto& member) {
   member("variable", x.variable)("code", x.code)("stays", x.stays)("first_stays", x.first_stays)
