@@ -21,8 +21,9 @@ inline constexpr std::size_t script_symbols = 4096;  ///< In one script.
 inline constexpr std::size_t hidden_states = 32;     ///< In one goal path's automaton.
 inline constexpr std::size_t episode_steps = 50'000;
 inline constexpr std::size_t episode_cells = std::size_t{1} << 25;  ///< Steps times states.
-/// The most days in a row without a new event that are episodes.
+/// The most days in a row without an event that are episodes,
 inline constexpr int silent_days = 31;
+inline constexpr int carried_days = 366;  ///< and the most that only earlier events reach.
 }  // namespace limits
 
 /// How events become episodes. Every name is that of a symbol channel or a field. An event takes
@@ -130,6 +131,7 @@ struct Reason {
     too_much,    ///< All of a label's time.
     too_little,  ///< Likewise.
     too_often,
+    too_seldom,
     untimely,  ///< At an unusual time of day.
     disorder,  ///< Steps in an unusual order. The label is that of the least expected.
   };

@@ -125,6 +125,10 @@ struct Habit {
   std::vector<Succession> successors{};
   /// What its chance of coming next is multiplied by, for each class of how lately it came.
   std::vector<float> lateness{};
+  std::uint32_t episodes =
+      0;  ///< That had it. Samples leave out those that were far from the rest.
+  std::uint32_t endings =
+      0;  ///< How often nothing followed it: in its episode, or by the next day.
 
   bool operator==(const Habit&) const = default;
 };
@@ -142,6 +146,7 @@ struct Habits {
   std::vector<std::vector<Sample>> untimeliness{};
   float routine_share = 1;      ///< Of the routines, beside the habits, in what comes next.
   bool goals_by_clock = false;  ///< The timetable follows live goals better than the routines do.
+  std::vector<Sample> absences{};  ///< Of each episode: the cost of the labels that it lacks.
 
   bool operator==(const Habits&) const = default;
 };
@@ -200,7 +205,7 @@ struct Anchor {
   bool operator==(const Anchor&) const = default;
 };
 
-/// See Reason. Amounts are seconds, or for too_often a count.
+/// See Reason. Amounts are seconds, or for too_often and too_seldom a count.
 struct Finding {
   Reason::Kind kind = Reason::Kind::silent;
   std::uint8_t variable = 0;

@@ -136,7 +136,7 @@ auto store(Builder& builder, const Habit& habit) {
   });
   return stored::CreateHabitDirect(builder, habit.variable, habit.code, &stays, &first_stays,
                                    &totals, &counts, &habit.presence, habit.pause, &successors,
-                                   &habit.lateness);
+                                   &habit.lateness, habit.episodes, habit.endings);
 }
 
 Habit load(const stored::Habit& habit) {
@@ -152,7 +152,9 @@ Habit load(const stored::Habit& habit) {
                        [](const auto& next) {
                          return Succession{next.symbol(), next.period(), next.count()};
                        }),
-          copy_of(habit.lateness())};
+          copy_of(habit.lateness()),
+          habit.episodes(),
+          habit.endings()};
 }
 
 auto store(Builder& builder, const Habits& all) {
@@ -163,9 +165,10 @@ auto store(Builder& builder, const Habits& all) {
     return stored::CreateSamplesDirect(builder, &samples);
   });
   const auto disorder = store(all.disorder);
+  const auto absences = store(all.absences);
   return stored::CreateHabitsDirect(builder, all.actor, all.episodes, all.silent_days, &habits,
                                     all.step_cost, &disorder, &untimeliness, all.routine_share,
-                                    all.goals_by_clock);
+                                    all.goals_by_clock, &absences);
 }
 
 Habits load(const stored::Habits& all) {
@@ -177,7 +180,8 @@ Habits load(const stored::Habits& all) {
           load(all.disorder()),
           convert_each(*all.untimeliness(), [](const auto* each) { return load(each->samples()); }),
           all.routine_share(),
-          all.goals_by_clock()};
+          all.goals_by_clock(),
+          load(all.absences())};
 }
 
 bool lead_below(const std::vector<Successor>& successors, std::size_t limit) {
@@ -232,7 +236,7 @@ bool fits(const Habits& all, const Script& script) {
              return next.symbol < script.alphabets.back().size() && next.period < periods_per_day;
            });
   };
-  return std::ranges::all_of(all.habits, habit_fits) && fits(all.disorder) &&
+  return std::ranges::all_of(all.habits, habit_fits) && fits(all.disorder) && fits(all.absences) &&
          (!all.goals_by_clock || (script.levels() > 0 && !script.timetables.empty())) &&
          (all.untimeliness.empty() || all.untimeliness.size() == script.alphabets.size()) &&
          std::ranges::all_of(all.untimeliness, [](const auto& each) { return fits(each); });

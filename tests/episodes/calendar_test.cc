@@ -63,6 +63,44 @@ TEST_CASE_FIXTURE(Nights, "a change to an event reaches the day that it lasts in
   CHECK(told(3) == "0:sleep 8:awake 23:sleep");
 }
 
+TEST_CASE_FIXTURE(Nights, "deleting a dropped event reaches every day that it lasted through") {
+  store.append(event(2, 23h + 30min, 54h).set("act", "clinic").set("who", "eve"));
+  episodes.consolidate({.recipe = faithful, .drop_events = true});
+  REQUIRE(told(3).starts_with("0:clinic"));
+  delete_events(store, {.selection = Selection{.where = Cue{}.is("who", "eve")}});
+  for (const Event& mem : all_of(episodes.mems())) CHECK(mem.label("act") != "clinic");
+  for (const EpisodeInfo& info : episodes.list()) {
+    for (const Reason& reason : info.reasons) CHECK(reason.label != "clinic");
+  }
+}
+
+TEST_CASE_FIXTURE(Nights, "a late event that lasts into a dropped day is kept") {
+  episodes.consolidate({0, days(3, 3), faithful, false, true});
+  const EventId id = store.append(event(2, 23h + 30min, 30h).set("act", "late")).id;
+  episodes.consolidate({.drop_events = true});
+  CHECK(store.size() == 1);
+  CHECK(store.get(id));
+}
+
+TEST_CASE_FIXTURE(Diary, "the days away of an occasional visitor are no episodes") {
+  for (int week = 0; week < 5; ++week) add(7 * week + 1, 9h, 11h, "clean");
+  episodes.learn({.observed = "act"});
+  CHECK(episodes.consolidate().added == 5);
+  Watcher watcher = episodes.watch();
+  watcher.observe(event(36, 9h, 11h).set("act", "clean"));
+  CHECK_FALSE(watcher.advance(midnight(40)).at(0).alarm);
+}
+
+TEST_CASE_FIXTURE(Diary, "silent days go once no history is around them") {
+  add_usual_days(1, 3);
+  const EventId last = store.append(event(7, 9h, 10h).set("act", "tv")).id;
+  episodes.learn({.observed = "act"}, {days(1, 3)});
+  CHECK(episodes.consolidate().added == 7);
+  delete_events(store, {.ids = {last}});
+  episodes.consolidate();
+  CHECK(episodes.list().size() == 3);
+}
+
 TEST_CASE_FIXTURE(Diary, "a day without events is an episode only inside a history") {
   add_usual_days(1, 10);
   add_usual_days(13, 13);
@@ -87,7 +125,7 @@ TEST_CASE_FIXTURE(Diary, "a day without events is an episode only inside a histo
 TEST_CASE_FIXTURE(Diary, "an event without a foreseeable end makes a bounded number of days") {
   store.append(Event{midnight(1), latest_time}.set("act", "employed"));
   episodes.learn({.observed = "act"});
-  CHECK(episodes.consolidate({.drop_events = true}).added == limits::silent_days + 2);
+  CHECK(episodes.consolidate({.drop_events = true}).added == limits::carried_days + 1);
   CHECK(store.size() == 1);
 }
 

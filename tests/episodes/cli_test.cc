@@ -76,10 +76,13 @@ TEST_CASE_FIXTURE(Household, "commands: a small loss is not rounded away") {
 
 TEST_CASE_FIXTURE(Household, "commands: watch follows events as they arrive") {
   write("more.csv", "time,who,doing\n2017-06-21T00:00:00Z,ann,dance\n");
+  write("late.csv",
+        "time,who,doing\n2017-06-20T22:00:00Z,ann,hum\n2017-06-20T23:00:00Z,bob,sing\n");
   succeed(R"(stemdb episodes watch h.stem --time 2017-06-20.. --follow > seen & watcher=$!
     await() { for i in $(seq 200); do grep -q "$1" seen && return; sleep 0.1; done; }
-    await rest; stemdb import h.stem more.csv; await dance; kill $watcher)");
-  CHECK(lines("cat seen") == 6);
+    await rest; stemdb import h.stem more.csv; await dance
+    stemdb import h.stem late.csv; await sing; kill $watcher)");
+  CHECK(lines("cat seen") == 7);
 }
 
 TEST_CASE_FIXTURE(Household, "commands: an odd day says why, and labels stay text") {
@@ -93,6 +96,7 @@ TEST_CASE_FIXTURE(Household, "commands: an odd day says why, and labels stay tex
 TEST_CASE_FIXTURE(Household, "commands: watch goes by the clock") {
   CHECK(lines("stemdb episodes watch h.stem --time 2017-06-19 --every 5h --format jsonl") == 3 + 4);
   CHECK(says("watch h.stem --time 2017-06-20..2017-06-22 --every 1h", "rest has lasted"));
+  CHECK(says("watch h.stem --time 2017-06-22 --every 1h", "rest has lasted"));
   // Nothing arrives while it follows.
   write("more.csv", "time,who,doing\n" + Zone{}.format(now() - 72h) + ",ann,work\n");
   succeed(R"(stemdb import h.stem more.csv

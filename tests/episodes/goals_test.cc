@@ -1,4 +1,5 @@
 // Goals that are events of their own, and episodes that end with their top goal.
+#include "stemdb/upkeep.h"
 #include "tests/episodes/diary.h"
 
 namespace stemdb::testing {
@@ -100,6 +101,31 @@ TEST_CASE("a script cuts a bare stream where the top goal ends, however it arriv
   std::erase(found, midnight(26));
   CHECK(found == starts);
   CHECK(episodes.consolidate().added == 0);
+  check_intact(store);
+}
+
+TEST_CASE_FIXTURE(Diary, "a top goal that is interrupted has not finished") {
+  store.append(event(1, 8h, 12h).set("goal", "cook"));
+  store.append(event(1, 9h, 10h).set("goal", "phone"));
+  store.append(event(2, 8h, 9h).set("goal", "phone"));
+  for (const Duration time : {8h, 9h, 11h, 32h})
+    add(1, time, time + 1h, time == 9h ? "bell" : "pan");
+  episodes.learn({.observed = "act", .goals = {"goal"}, .bound = EpisodeLayout::Bound::goal});
+  CHECK(episodes.consolidate({.recipe = faithful}).added == 2);
+  CHECK(told(1) == "8:cook/pan 9:phone/bell 10:cook/- 11:cook/pan");
+}
+
+TEST_CASE_FIXTURE(Diary, "a goal that has been erased is never kept as a guess") {
+  for (const Duration time : {8h, 9h})
+    store.append(event(1, time, {})
+                     .set("goal", time == 8h ? "secret" : "walk")
+                     .set("act", time == 8h ? "a" : "b"));
+  add(2, 8h, {}, "a");
+  add(2, 20h, {}, "b");
+  episodes.learn({.observed = "act", .goals = {"goal"}}, {.clock = false});
+  delete_events(store, {.selection = Selection{.where = Cue{}.is("goal", "secret")}});
+  episodes.consolidate({.recipe = Recipe{.budget = 10}});
+  CHECK(on(2).guessed_goals);
   check_intact(store);
 }
 

@@ -42,13 +42,34 @@ TEST_CASE_FIXTURE(OddDays,
   }
   CHECK(on(24).reasons.at(0).text == "toilet lasted 17 h; usually 11 to 29 min");
   CHECK(on(24).reasons.at(0).span == Interval{midnight(24) + 7h, midnight(25)});
-  CHECK(on(23).reasons.at(0).text == "sleep lasted 24 h; usually 7.2 h");
+  CHECK(on(23).reasons.at(0).text == "sleep lasted 24 h from midnight; usually 7.2 h");
   CHECK(texts_of(on(23)).contains("no breakfast"));
   CHECK(texts_of(on(27)).contains("no lunch"));
 }
 
+TEST_CASE_FIXTURE(OddDays, "odd days that were learned from stay odd, and still raise alarms") {
+  episodes.learn({.observed = "act"});
+  episodes.consolidate();
+  for (const int day : {23, 24, 25}) CHECK(on(day).surprise > 2 * on(26).surprise);
+  CHECK(on(23).reasons.at(0).text.starts_with("sleep lasted 24 h"));
+  Watcher watcher = episodes.watch();
+  watcher.observe(event(31, 7h, {}).set("act", "toilet"));
+  CHECK(watcher.advance(midnight(31) + 8h + 30min).at(0).alarm);
+}
+
+TEST_CASE_FIXTURE(Diary, "without merging, a single sensor that falls quiet is noticed") {
+  for (int day = 1; day <= 22; ++day) {
+    for (int hour = 8; hour <= (day == 21 ? 10 : 17); ++hour) add(day, hour * 1h, {}, "motion");
+  }
+  episodes.learn({.observed = "act", .merge = false}, {days(1, 20)});
+  episodes.consolidate();
+  CHECK(episodes.list({.order = EpisodeQuery::Order::surprise}).at(0).id == on(21).id);
+  CHECK(on(21).reasons.at(0).text == "motion came only 3 times; usually 10");
+}
+
 TEST_CASE_FIXTURE(Diary, "the ends of a log are no surprise until it goes on") {
-  add(1, 23h, 24h, "sleep");
+  add(1, 20h, 22h + 30min, "tv");
+  add(1, 22h + 30min, 24h, "sleep");
   add_usual_days(2, 20);
   add(21, 0h, {}, "sleep");
   episodes.learn({.observed = "act"}, {days(2, 20)});
@@ -122,6 +143,10 @@ TEST_CASE_FIXTURE(OddDays, "reasons go with what they tell of") {
     episodes.consolidate({0, days(24, 24), Recipe{.budget = 0}, false, true});
     REQUIRE(tells_of_toilet());
     delete_events(store, toilet);
+  }
+  SUBCASE("forgotten, without a mem") {
+    episodes.consolidate({0, days(24, 24), Recipe{.budget = 0}, false, true});
+    episodes.forget({latest_time});
   }
   SUBCASE("forgotten") {
     episodes.forget({latest_time});

@@ -55,6 +55,25 @@ TEST_CASE_FIXTURE(Diary, "a stay that goes on too long raises an alarm while it 
   CHECK(at(23h + 30min).reason == "nothing has happened for 11 h");
 }
 
+TEST_CASE_FIXTURE(Diary,
+                  "the usual end of an episode raises no alarm, and a stall within it does") {
+  bool has_ends = true;
+  SUBCASE("with ends") {}
+  SUBCASE("without") { has_ends = false; }
+  const auto step = [&](int run, int index) {
+    const Duration from = run * 1min + index * 300ms;
+    return event(1, from, has_ends ? std::optional{from + 300ms} : std::nullopt)
+        .set("act", std::array{"go", "lift", "home"}.at(index));
+  };
+  for (int i = 0; i < 150; ++i) store.append(step(i / 3, i % 3));
+  episodes.learn({.observed = "act", .bound = EpisodeLayout::Bound::gap, .gap = 20s});
+  Watcher watcher = episodes.watch();
+  for (const int index : {0, 1, 2}) {
+    watcher.observe(step(60, index));
+    CHECK(watcher.advance(midnight(1) + 1h + 15s).at(0).alarm == (index < 2));
+  }
+}
+
 TEST_CASE_FIXTURE(Diary, "rarer false alarms make for later ones") {
   add_usual_days(1, 20);
   episodes.learn({.observed = "act"});

@@ -9,7 +9,7 @@ namespace stemdb::engine::episodes {
 namespace {
 
 // `stemdb_episodes_bench validate` judges a change to these.
-constexpr double margin = 4;             // New weeks hold more rare stays than the learned ones.
+constexpr double rarity_margin = 4;      // New weeks hold more rare stays than the learned ones.
 constexpr double least_threshold = 0.5;  // Of the time between alarms.
 
 constexpr std::array stray_shares{0.0, 0.01, 0.1};
@@ -30,6 +30,13 @@ std::vector<Spread> stays_by_hour(const Habits& habits, std::uint8_t variable) {
 
 }  // namespace
 
+double chance_of_ending(const Habit& habit) {
+  if (habit.endings <= 1) return 0;
+  double all = habit.endings;
+  for (const storage::Succession& each : habit.successors) all += each.count;
+  return (habit.endings - 1) / all;
+}
+
 Patience::Patience(Spread own, const Spread& any, double stray_share)
     : own_(std::move(own)),
       any_(&any),
@@ -37,9 +44,9 @@ Patience::Patience(Spread own, const Spread& any, double stray_share)
       mean_(usual().mean()),
       long_(usual().quantile(0.95)) {}
 
-double Patience::chance(double length) const {
+double Patience::chance(double length, double over) const {
   const double astray = stray_share_ > 0 ? stray_share_ * any_->chance_above(length) : 0;
-  return std::max({least_chance, usual().chance_above(length), astray});
+  return std::max({least_chance, usual().chance_above(length), astray, over});
 }
 
 // An activity's length is its own, but a long quiet may follow any sensor. So it takes the stray
@@ -90,7 +97,8 @@ double Alarm::find_threshold(double between_alarms) const {
   const auto allowed =
       static_cast<std::size_t>(std::clamp<double>(learned / between_alarms, 1, 1e9));
   if (allowed >= rarities.size() || learned == 0) return between_alarms;
-  return between_alarms * std::max(least_threshold, margin * rarities[allowed] * allowed / learned);
+  return between_alarms *
+         std::max(least_threshold, rarity_margin * rarities[allowed] * allowed / learned);
 }
 
 // The logarithm of the seconds until an alarm, summed over the time of the stays that were learned.

@@ -5,6 +5,9 @@
 
 namespace stemdb::engine::episodes {
 
+/// That nothing follows the symbol. One such time is put down to a gap in the log.
+double chance_of_ending(const Habit& habit);
+
 /// How long one stay may be expected to last.
 class Patience {
  public:
@@ -16,12 +19,12 @@ class Patience {
   /// Empty for a symbol that was never seen.
   [[nodiscard]] const Spread& own() const { return own_; }
   [[nodiscard]] const Spread& usual() const { return own_.empty() ? *any_ : own_; }
-  /// Of lasting so many seconds or more.
-  [[nodiscard]] double chance(double length) const;
+  /// Of lasting so many seconds or more, or of seeming to because all is `over`.
+  [[nodiscard]] double chance(double length, double over = 0) const;
   /// If all time were spent in such stays, the seconds in which one would last so long. It is 0 for
   /// a length that is not among the longest twentieth.
-  [[nodiscard]] double rarity(double length) const {
-    return length > long_ ? mean_ / chance(length) : 0;
+  [[nodiscard]] double rarity(double length, double over = 0) const {
+    return length > long_ ? mean_ / chance(length, over) : 0;
   }
 
  private:
@@ -39,8 +42,8 @@ class Alarm {
 
   /// The code is empty for a label that the script never saw. The result must not outlive this.
   [[nodiscard]] Patience patience(std::optional<LabelCode> code, double hour) const;
-  [[nodiscard]] bool goes_off(const Patience& patience, double length) const {
-    return patience.rarity(length) > threshold_;
+  [[nodiscard]] bool goes_off(const Patience& patience, double length, double over = 0) const {
+    return patience.rarity(length, over) > threshold_;
   }
 
  private:

@@ -177,7 +177,12 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
   for (const Lesson& lesson : lessons) {
     const Trace& trace = *lesson.trace;
     Latest& latest = by_actor[trace.actor];
-    if (!trace.day || latest.midnight != trace.day->span.from) latest = {};
+    if (!trace.day || latest.midnight != trace.day->span.from) {
+      Habit* last =
+          latest.symbol == unseen_value ? nullptr : habit_of(script, habits, latest.symbol);
+      if (last != nullptr) ++last->endings;
+      latest = {};
+    }
     for (std::size_t step = 0; step < trace.steps(); ++step) {
       if (trace.code(step, trace.levels()) == no_label) continue;
       const Time time = trace.times[step];

@@ -13,6 +13,9 @@ constexpr double others_stays = 1;  // What everybody's count for beside an acto
 // Days in which anything is there at any time. `stemdb_episodes_bench validate` judges a change.
 constexpr double prior_presence = 0.01;
 
+constexpr std::size_t episodes_per_outlier = 8;
+constexpr std::size_t most_outliers = 32;
+
 Subject subject_of(const Habit& habit) { return {habit.variable, habit.code}; }
 
 Sample observation(double amount, double hour = 0) {
@@ -32,16 +35,18 @@ class HabitLearner {
 
   Habits learn() && {
     for (const Lesson& lesson : lessons_) add(*lesson.trace);
-    for (auto& [actor, open] : open_) close(open);
+
     for (auto& [subject, tally] : tallies_) {
       Habit& habit = result_.habits.emplace_back(std::move(tally.habit));
       std::tie(habit.variable, habit.code) = subject;
-      for (auto* samples : {&habit.stays, &habit.first_stays, &habit.totals, &habit.counts}) {
-        *samples = digest(std::move(*samples));
-      }
+      for (auto* samples : {&habit.stays, &habit.first_stays, &habit.totals})
+        settle(*samples, stay_unit);
+      settle(habit.counts, count_unit);
+      habit.episodes = tally.episodes;
       if (clock_ != nullptr) habit.presence.assign(tally.presence.begin(), tally.presence.end());
     }
     learn_disorder();
+    learn_absences();
     if (clock_ != nullptr) learn_untimeliness();
     return std::move(result_);
   }
@@ -50,12 +55,20 @@ class HabitLearner {
   struct Tally {
     Habit habit{};
     Presence presence{};
+    std::uint32_t episodes = 0;
   };
   using OpenStays = std::map<Subject, Interval>;  // Those that an actor's latest day ended with.
 
   // Parts of days say little of what a day holds, unless there is nothing else.
   [[nodiscard]] bool counts(const Trace& trace) const {
     return !trace.is_silent() && (is_whole(trace) || !has_whole_);
+  }
+
+  void settle(std::vector<Sample>& samples, double unit) const {
+    samples = digest(std::move(samples));
+    drop_outliers(
+        samples, unit,
+        std::min<std::size_t>(most_outliers, 1 + result_.episodes / episodes_per_outlier));
   }
 
   void add_stay(Subject subject, Interval stay) {
@@ -70,6 +83,7 @@ class HabitLearner {
 
   void add(const Trace& trace) {
     if (trace.is_silent()) return void(++result_.silent_days);
+    const bool is_first = !open_.contains(trace.actor);
     OpenStays& open = open_[trace.actor];
     const bool was_open = std::exchange(was_open_[trace.actor], trace.is_open);
     const Interval logged = logged_span(trace);
@@ -88,9 +102,14 @@ class HabitLearner {
         if (earlier != open.end() && abs(stay.from - earlier->second.to) <= max_ignored_gap) {
           stay.from = open.extract(earlier).mapped().from;
         }
+        // The length of a stay is not known where the log cuts it.
+        const bool is_cut =
+            trace.day ? (is_first && stay.from == trace.day->span.from) ||
+                            (stay.to == logged.to && (trace.is_open || subject.second == no_label))
+                      : trace.is_open && stay.from == logged.to;
         if (trace.day && trace.day->span.to - stay.to <= max_ignored_gap) {
           next[subject] = stay;
-        } else if (stay.from < stay.to || stay.to < logged.to || !trace.is_open) {
+        } else if (!is_cut) {
           add_stay(subject, stay);
         }
       }
@@ -102,6 +121,7 @@ class HabitLearner {
   }
 
   void add_day(const std::vector<Interval>& stays, Tally& tally) {
+    ++tally.episodes;
     tally.habit.totals.push_back(observation(total_seconds(stays)));
     tally.habit.counts.push_back(observation(stays.size()));
     if (clock_ == nullptr) return;
@@ -121,10 +141,28 @@ class HabitLearner {
       if (lesson.costs.empty()) continue;
       result_.disorder.push_back(observation(disorder_of(lesson.costs, result_.step_cost)));
     }
-    result_.disorder = digest(std::move(result_.disorder));
+    settle(result_.disorder, cost_unit);
   }
 
-  // Each day is judged by the others, as a new one will be.
+  // Each episode is judged by the others, as a new one will be.
+  void learn_absences() {
+    const auto cost_of = [&](Subject subject) {
+      return subject.second == no_label
+                 ? 0
+                 : absence_cost(tallies_[subject].episodes, result_.episodes - 1.0);
+    };
+    double all = 0;
+    for (const auto& [subject, tally] : tallies_) all += cost_of(subject);
+    for (const Lesson& lesson : lessons_) {
+      if (!counts(*lesson.trace)) continue;
+      double cost = all;
+      for (const auto& [subject, stays] : stays_of(*lesson.trace)) cost -= cost_of(subject);
+      result_.absences.push_back(observation(std::max(0.0, cost)));
+    }
+    settle(result_.absences, cost_unit);
+  }
+
+  // Likewise.
   void learn_untimeliness() {
     for (const Lesson& lesson : lessons_) {
       const Trace& trace = *lesson.trace;
@@ -141,7 +179,7 @@ class HabitLearner {
         result_.untimeliness[variable].push_back(observation(costs[variable]));
       }
     }
-    for (auto& samples : result_.untimeliness) samples = digest(std::move(samples));
+    for (auto& samples : result_.untimeliness) settle(samples, cost_unit);
   }
 
   std::span<const Lesson> lessons_;
@@ -183,6 +221,12 @@ double presence_cost(const Presence& today, const Presence& usual, double days) 
     cost -= today[period] * std::log((std::max(0.0, about) + prior_presence) / (days + 1));
   }
   return cost * storage::hours_per_day / storage::periods_per_day;
+}
+
+double absence_cost(double with_it, double episodes) {
+  const double chance =
+      (std::max(0.0, episodes - with_it) + prior_episodes) / (episodes + prior_episodes);
+  return chance < 0.5 ? -std::log(chance) : 0;
 }
 
 double disorder_of(std::span<const double> costs, double step_cost) {

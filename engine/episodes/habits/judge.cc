@@ -23,15 +23,13 @@ constexpr double prior_starts = 0.05;  // At any hour.
 constexpr double counted_weight = 4;
 constexpr double missing_weight = 3;
 constexpr double clock_weight = 6;
-// Findings overlap, so each counts for this share of the one before. Those of what is missing do
-// not.
+// Findings overlap, so each counts for this share of the one before. Those of what is missing are
+// parts of one test.
 constexpr double overlap_discount = 0.7;
 
-constexpr double prior_episodes = 0.5;  // In which anything has happened.
-constexpr double count_unit = 0.3;
-constexpr double cost_unit = 0.15;   // Nats.
-constexpr double worth_telling = 3;  // The least surprise of an episode's first finding.
-constexpr double least_told = 1.5;   // Of any other, unless it is of something missing.
+constexpr double worth_telling = 3;  // The least surprise of an episode that gives reasons.
+constexpr double least_told = 1.5;   // Of a reason after the first, unless something is missing.
+constexpr double alike = 1.1;        // Amounts this near the usual range count as within it.
 constexpr std::size_t most_findings = 5;
 
 double surprise_at(double chance) {
@@ -58,7 +56,7 @@ class Judge {
         logged_periods_(has_clock_ ? presence_of({logged_}, clock) : Presence{}),
         stays_(stays_of(trace)) {
     double novelties = 0;
-    for (const Habit& habit : own.habits) novelties += count_of(habit.counts) <= 1 ? 1 : 0;
+    for (const Habit& habit : own.habits) novelties += habit.episodes <= 1 ? 1 : 0;
     novelty_chance_ = chance_of(novelties);
   }
 
@@ -67,7 +65,7 @@ class Judge {
       add({Kind::silent, symbol(), no_label, logged_}, chance_of(own_.silent_days));
     } else {
       for (const auto& [subject, stays] : stays_) test_subject(subject, stays);
-      test_order(costs);
+      test_order({costs.begin(), costs.end()});
     }
     test_missing();
     for (auto variable = first_variable_; has_clock_ && variable <= symbol(); ++variable) {
@@ -79,6 +77,11 @@ class Judge {
 
  private:
   [[nodiscard]] std::uint8_t symbol() const { return trace_.levels(); }
+
+  // Whether the log begins in the course of the day, and so perhaps in the middle of a stay.
+  [[nodiscard]] bool starts_late() const {
+    return trace_.day && logged_.from > trace_.day->span.from;
+  }
 
   // Of what happened in so many of the episodes.
   [[nodiscard]] double chance_of(double episodes) const {
@@ -107,9 +110,13 @@ class Judge {
     double most = is_new ? counted_weight * surprise_at(novelty_chance_) : 0;
     const auto offer = [&](Kind kind, Interval span, double chance, double amount = 0,
                            const Spread& usual = Spread{0}) {
-      const bool is_counted = kind == Kind::too_often || kind == Kind::untimely;
+      const bool is_counted =
+          kind == Kind::too_often || kind == Kind::too_seldom || kind == Kind::untimely;
       const double surprise = (is_counted ? counted_weight : 1) * surprise_at(chance);
-      if (surprise <= most) return;
+      const bool is_usual = kind == Kind::too_little || kind == Kind::too_seldom
+                                ? amount * alike >= usual.quantile(0.05)
+                                : kind != Kind::untimely && amount <= usual.quantile(0.95) * alike;
+      if (surprise <= most || is_usual) return;
       most = surprise;
       // One stay is easier to tell of than a total, which it often explains.
       if (best.kind == Kind::overlong && kind == Kind::too_much &&
@@ -132,7 +139,8 @@ class Judge {
       const Spread usual = usual_stays(own_, everybody_, subject, hour, from_midnight);
       const double length = seconds(stay.to - stay.from);
       offer(Kind::overlong, stay, times * usual.chance_above(length), length, usual);
-      if (habit != nullptr && hour && !from_midnight) {
+      const bool has_start = !from_midnight && (stay.from > logged_.from || !starts_late());
+      if (habit != nullptr && hour && has_start && subject.second != no_label) {
         offer(Kind::untimely, stay, start_chance(*habit, *hour));
       }
     }
@@ -146,6 +154,8 @@ class Judge {
       const bool is_cut_off = !trace_.day && trace_.is_open && all.to == logged_.to;
       if (subject.second != no_label && had_its_chance(*habit) && !is_cut_off) {
         offer(Kind::too_little, all, totals.chance_below(total) + absence(*habit), total, totals);
+        if (trace_.day)
+          offer(Kind::too_seldom, all, counts.chance_below(times) + absence(*habit), times, counts);
       }
     }
     best.surprise = static_cast<float>(most);
@@ -180,7 +190,7 @@ class Judge {
   }
 
   [[nodiscard]] double absence(const Habit& habit) const {
-    return 1 - count_of(habit.counts) / std::max<double>(1, own_.episodes);
+    return 1 - habit.episodes / std::max<double>(1, own_.episodes);
   }
 
   void test_missing() {
@@ -192,17 +202,29 @@ class Judge {
       }
       weight *= std::pow(std::min(1.0, stays_.size() / std::max(1.0, usual_subjects)), 2);
     }
+    std::vector<std::pair<const Habit*, double>> missing;  // With what each costs.
+    double cost = 0;
     for (const Habit& habit : own_.habits) {
       if (habit.variable < first_variable_ || habit.code == no_label ||
           stays_.contains({habit.variable, habit.code}) || !had_its_chance(habit)) {
         continue;
       }
-      const double chance = chance_of(own_.episodes - count_of(habit.counts));
-      if (chance < 0.5) add({Kind::missing, habit.variable, habit.code, logged_}, chance, weight);
+      const double own = absence_cost(habit.episodes, own_.episodes);
+      if (own > 0) missing.emplace_back(&habit, own);
+      cost += own;
+    }
+    const double together =
+        weight * surprise_at(Spread{cost_unit}.add(own_.absences).chance_above(cost));
+    if (together == 0) return;
+    for (const auto& [habit, own] : missing) {
+      const double surprise = together * own / cost;
+      findings_.push_back(
+          {Kind::missing, habit->variable, habit->code, logged_, static_cast<float>(surprise)});
     }
   }
 
-  void test_order(std::span<const double> costs) {
+  void test_order(std::vector<double> costs) {
+    if (starts_late()) costs.front() = 0;
     const std::size_t step = std::ranges::max_element(costs) - costs.begin();
     const Spread usual = Spread{cost_unit}.add(own_.disorder);
     // A single step has no order.
@@ -283,13 +305,13 @@ void judge(const Trace& trace, std::span<const double> costs, const Habits& own,
     };
     const bool is_missing = finding.kind == Kind::missing;
     const bool is_told =
-        finding.kind == Kind::silent ||
-        (all.front().surprise >= worth_telling && (is_missing || finding.surprise >= least_told) &&
-         std::ranges::none_of(episode.findings, is_of_subject));
+        (is_missing || finding.surprise >= least_told || episode.findings.empty()) &&
+        std::ranges::none_of(episode.findings, is_of_subject);
     if (!is_missing) finding.surprise *= std::exchange(discount, discount * overlap_discount);
     episode.surprise += finding.surprise;
     if (is_told && episode.findings.size() < most_findings) episode.findings.push_back(finding);
   }
+  if (episode.surprise < worth_telling && !trace.is_silent()) episode.findings.clear();
 }
 
 }  // namespace stemdb::engine::episodes

@@ -11,6 +11,8 @@ namespace {
 constexpr double tail_samples = 4;
 constexpr double other_hours = 3;  // What all samples count for together, whatever their hour.
 
+constexpr double outlier_chance = 0.01;  // Of any among so many.
+constexpr double least_usual_samples = 5;
 constexpr double least_relative_scale = 0.05;
 
 }  // namespace
@@ -41,6 +43,27 @@ std::vector<Sample> digest(std::vector<Sample> observations) {
   }
   std::ranges::stable_sort(merged, {}, &Sample::amount);
   return merged;
+}
+
+void drop_outliers(std::vector<Sample>& samples, double unit, std::size_t most) {
+  double all = 0;
+  for (const Sample& sample : samples) all += sample.count;
+  for (const bool high : {true, false}) {
+    std::size_t outliers = 0;
+    double taken = 0;
+    for (std::size_t count = 1; count < samples.size(); ++count) {
+      const std::size_t last = high ? samples.size() - count : count - 1;
+      taken += samples[last].count;
+      if (taken > most || all - taken < least_usual_samples) break;
+      const std::span<const Sample> sorted{samples};
+      const Spread rest = Spread{unit}.add(high ? sorted.first(last) : sorted.subspan(count));
+      const double amount = samples[last].amount;
+      const double chance = high ? rest.chance_above(amount) : rest.chance_below(amount);
+      if (chance * all < outlier_chance) outliers = count;
+    }
+    const auto first = high ? samples.end() - outliers : samples.begin();
+    samples.erase(first, first + outliers);
+  }
 }
 
 Spread& Spread::add(std::span<const Sample> samples, std::optional<double> hour, double most) {

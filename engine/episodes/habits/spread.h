@@ -21,6 +21,10 @@ double closeness(double hour, double other, double width = 1);
 /// Merges observations of one hour that lie within 6% of each other.
 std::vector<Sample> digest(std::vector<Sample> observations);
 
+/// Takes from digested samples up to `most` at either end that the rest make wildly improbable, so
+/// that one fall does not teach that falls are usual. The unit is as in a Spread.
+void drop_outliers(std::vector<Sample>& samples, double unit, std::size_t most);
+
 class Spread {
  public:
   /// Amounts that differ by less than `unit`, or by a twentieth, are taken to be much alike.

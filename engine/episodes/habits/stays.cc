@@ -24,7 +24,8 @@ Stays stays_of(const Trace& trace) {
       const LabelCode code = trace.code(step, variable);
       const bool goes_on =
           step > 0 ? code == trace.code(step - 1, variable) : pauses_first && code == no_label;
-      add(variable, code, trace.times[step], trace.times[step + 1], goes_on);
+      const bool is_new = variable == symbol && !trace.merges && trace.origins[step] != 0;
+      add(variable, code, trace.times[step], trace.times[step + 1], goes_on && !is_new);
     }
   }
   if (logged.to - trace.times.back() > max_ignored_gap) {

@@ -66,16 +66,26 @@ std::string put_in_words(const storage::Finding& finding, const std::optional<st
     case Reason::Kind::missing:
       return "no " + what;
     case Reason::Kind::overlong:
-      return label ? fmt::format("{} {}lasted {}{}", what, has, length, usual)
-                   : fmt::format("nothing {}happened for {}{}", has, length, usual);
+      return fmt::format("{} {}{} {}{}{}", label.value_or("nothing"), has,
+                         label ? "lasted" : "happened for", length,
+                         !goes_on && clock.time_of_day(storage::micros(finding.span.from)) == 0
+                             ? " from midnight"
+                             : "",
+                         usual);
     case Reason::Kind::too_much:
       return fmt::format("{} took {} in all{}", label.value_or("pauses"), length, usual);
     case Reason::Kind::too_little:
       return fmt::format("{} took only {}{}", what, length, usual);
     case Reason::Kind::too_often:
-      return fmt::format("{} came {} times{}", what, times_of(finding.amount).number,
+    case Reason::Kind::too_seldom:
+      return fmt::format("{} came {}{}{}", what,
+                         finding.kind == Reason::Kind::too_seldom ? "only " : "",
+                         finding.amount == 1 ? "once" : times_of(finding.amount).number + " times",
                          usually(finding, times_of));
     case Reason::Kind::untimely:
+      if (label && finding.span.to - finding.span.from < std::chrono::minutes{2}) {
+        return fmt::format("{} at {}, an unusual time", what, clock_face(clock, finding.span.from));
+      }
       return fmt::format("{} from {} to {}{}", label.value_or("nothing happened"),
                          clock_face(clock, finding.span.from),
                          clock_face(clock, finding.span.to, true),

@@ -20,10 +20,12 @@ class TraceBuilder {
  public:
   TraceBuilder(const Cut& cut, const EpisodeLayout& layout)
       : cut_(cut),
-        merge_(layout.merge),
         rows_(all_rows(cut)),
         goals_(rows_, open_end()),
-        trace_{.variables = layout.goals.size() + 1, .actor = cut.actor, .day = cut.day},
+        trace_{.variables = layout.goals.size() + 1,
+               .actor = cut.actor,
+               .day = cut.day,
+               .merges = layout.merge},
         codes_(trace_.variables) {}
 
   Trace build() && {
@@ -118,7 +120,7 @@ class TraceBuilder {
     const bool repeat = starts && marked != nullptr && instance_ && instance_ != marked->instance;
     if (marked != nullptr) instance_ = marked->instance;
 
-    const bool may_merge = merge_ || (time != from && !starts);
+    const bool may_merge = trace_.merges || (time != from && !starts);
     if (may_merge && !repeat && trace_.steps() > 0 &&
         std::equal(codes_.begin(), codes_.end(), trace_.codes.end() - codes_.size())) {
       return;
@@ -134,7 +136,6 @@ class TraceBuilder {
   }
 
   const Cut& cut_;
-  bool merge_;
   std::vector<const Row*> rows_;
   GoalSpans goals_;
   std::vector<Stretch> stretches_;

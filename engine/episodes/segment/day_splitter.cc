@@ -14,8 +14,7 @@ class DaySplitter final : public Splitter {
     const Time time = row.position.time;
     if (!day_ || time >= day_->to) move_on(day_of(time));
     const bool is_dropped = dropped_.cover(row.position);
-    // A late event of a dropped day stays whole in an episode of its own.
-    if (row.lasts_beyond(day_->to) && (is_dropped || !is_dropped_day_)) open_.push_back(row);
+    if (row.lasts_beyond(day_->to)) open_.push_back(row);
     if (!is_dropped && splitting_.wanted.from < day_->to && day_->from <= splitting_.wanted.to) {
       cut_.rows.push_back(row);
     }
@@ -36,7 +35,7 @@ class DaySplitter final : public Splitter {
       if (day_) {
         cut_.is_last = !target;
         pass_on(goes_on);
-        fill_until(next ? next->from : latest_time, goes_on);
+        fill_until(next ? next->from : latest_time, day_->from, goes_on);
       }
       if (!next) return;
       enter(*next, goes_on);
@@ -51,9 +50,9 @@ class DaySplitter final : public Splitter {
   }
 
   // The days in which no event starts.
-  void fill_until(Time end, bool goes_on) {
+  void fill_until(Time end, Time active, bool goes_on) {
     end = std::min({end, splitting_.present, splitting_.wanted.to + Duration{1}});
-    while (day_->to < end && is_near(day_->to)) {
+    while (day_->to < end && day_->to - active <= std::chrono::days{limits::carried_days}) {
       enter(day_of(day_->to), true);
       if (cut_.is_silent() && !goes_on) return;
       pass_on(goes_on);

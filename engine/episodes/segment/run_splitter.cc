@@ -48,6 +48,26 @@ std::size_t first_row(const std::vector<Row>& rows, const Trace& trace, std::siz
   return row - rows.begin();
 }
 
+// A stated goal that resumes after another has not finished, so no episode starts within it.
+void skip_interruptions(const std::vector<Row>& rows, const Trace& trace,
+                        std::vector<std::size_t>& starts) {
+  std::vector<std::size_t> kept;
+  const Row* open = nullptr;  // Of those that have started, the one whose top goal lasts longest.
+  auto row = rows.begin();
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const Time time = trace.times[starts[i]];
+    for (; row != rows.end() && row->position.time < time; ++row) {
+      if (row->codes[0] != no_label && (open == nullptr || row->end > open->end)) open = &*row;
+    }
+    const Time until = i + 1 < starts.size() ? trace.times[starts[i + 1]] : trace.times.back();
+    const bool is_within =
+        open != nullptr && open->lasts_beyond(time) &&
+        (open->codes[0] == trace.code(starts[i], 0) || open->lasts_beyond(until));
+    if (!is_within) kept.push_back(starts[i]);
+  }
+  starts = std::move(kept);
+}
+
 class RunSplitter final : public Splitter {
  public:
   RunSplitter(const Splitting& splitting, LabelCode actor, DroppedEpisodes dropped)
@@ -86,6 +106,7 @@ class RunSplitter final : public Splitter {
   void split_off_goals(std::size_t unsettled) {
     const Trace trace = run_.trace(splitting_.layout);
     std::vector<std::size_t> starts = find_goal_starts(trace, splitting_.goal_starts);
+    skip_interruptions(run_.rows, trace, starts);
     if (starts.size() > unsettled + 1)
       starts.resize(starts.size() - unsettled);
     else if (unsettled > 0 && trace.steps() < limits::episode_steps / 4)

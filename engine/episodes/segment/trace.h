@@ -42,6 +42,7 @@ struct Trace {
   std::vector<bool> repeats{};     ///< Whether the step starts a new instance of its goal.
   std::vector<EventId> origins{};  ///< The event that starts the step, or 0.
   std::optional<Day> day{};
+  bool merges = true;    ///< As the layout says.
   bool is_open = false;  ///< No event says when its last step ends.
 
   [[nodiscard]] std::size_t steps() const { return codes.size() / variables; }

@@ -41,6 +41,7 @@ class Consolidator {
         .looks_ahead = !over_by_};
     result_.sealed =
         cut_episodes(reader_, script_.columns, cutting, [&](const Cut& cut) { handle(cut); });
+    if (cutting.looks_ahead) erase_stale_silence();
     if (dropper_) result_.drop = dropper_->finish();
     return result_;
   }
@@ -83,7 +84,25 @@ class Consolidator {
            now_ - cut.rows.back().position.time < silence_before_dropping;
   }
 
+  // Of an actor who is away on most days, the days away are no episodes.
+  [[nodiscard]] bool is_mostly_away(LabelCode actor) const {
+    const storage::Habits& habits = model_of(script_.memory.script().habits, actor);
+    return habits.silent_days > habits.episodes;
+  }
+
+  // Those that no cut has claimed no longer lie within a history.
+  void erase_stale_silence() {
+    for (const auto& [actor, open] : open_) {
+      for (const auto& [last, known] : open) {
+        const bool is_wanted =
+            options_.interval.from <= last.time && last.time <= options_.interval.to;
+        if (known.events.newest == 0 && is_wanted) writer_.erase(reader_.episode(known.id));
+      }
+    }
+  }
+
   void handle(const Cut& cut) {
+    if (cut.is_silent() && is_mostly_away(cut.actor)) return;
     if (must_wait(cut)) {
       ++result_.unfinished;
       const Time from = cut.carried.empty() ? cut.start() : cut.carried.front().position.time;
@@ -98,10 +117,16 @@ class Consolidator {
         dropper_ && options_.recipe && !earlier.empty() && earlier[0].forgotten > 0;
     const bool unchanged = !options_.redo && !has_forgotten && earlier.size() == 1 &&
                            earlier[0].events == cut.provenance() && earlier[0].recipe == recipe &&
-                           earlier[0].span == trace.span() && earlier[0].steps == trace.steps();
+                           (earlier[0].forgotten > 0 ||
+                            (earlier[0].span == trace.span() && earlier[0].steps == trace.steps()));
     ++(unchanged ? result_.unchanged : earlier.empty() ? result_.added : result_.replaced);
 
     Episode episode = unchanged ? earlier[0] : script_.memory.encode(trace, recipe, cut.continuous);
+    if (!unchanged && episode.guessed_goals) {  // The script may guess a goal that has been erased.
+      writer_.remove(episode, [&](const Mem& mem) {
+        return mem.code != no_label && !script_.columns.variable(mem.variable).label(mem.code);
+      });
+    }
     episode.events = cut.provenance();
     episode.events_dropped = dropper_ && !cut.is_silent();
     // Later events may tell that the rest of a day was logged. What was forgotten stays untold.

@@ -60,7 +60,14 @@ BoundScript& with_habits(EpisodeReader& reader, ScriptVersion version) {
   if (const Script& script = bound.memory.script(); script.habits.empty()) {
     const Interval starts{script.span.from,
                           std::max(script.span.from, script.span.to - Duration{1})};
-    bound.memory.learn_habits(read_traces(reader, bound.columns, starts));
+    std::vector<Trace> traces = read_traces(reader, bound.columns, starts);
+    const storage::Extent events = reader.source().table.extent();
+    if (2 * traces.size() < script.episodes && events.rows > 0) {
+      const Time from = std::max(starts.from, storage::time_at(events.min_time));
+      const Duration length = std::max(longest_silence, starts.to - starts.from);
+      traces = read_traces(reader, bound.columns, {from, from + length});
+    }
+    bound.memory.learn_habits(std::move(traces));
   }
   return bound;
 }

@@ -62,16 +62,23 @@ Dropper::Dropper(EpisodeReader& reader, EpisodeWriter& writer, const Columns& co
   if (columns.layout().bound != EpisodeLayout::Bound::day) return;
   reader.episodes().for_each({}, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
     if (episode.events_dropped && reader.script_of(episode).columns.layout() == columns.layout()) {
-      dropped_days_.emplace(episode.actor, local_day(reader.source().zone, episode.span.from).from);
+      note_day(episode);
     }
   });
 }
 
-// Whether a day that it reaches still has its events.
+void Dropper::note_day(const storage::Episode& episode) {
+  const Time midnight = local_day(reader_.source().zone, episode.span.from).from;
+  EventId& newest = dropped_days_.try_emplace({episode.actor, midnight}, ~EventId{}).first->second;
+  newest = std::min(newest, episode.events.newest);  // Not that of its late events.
+}
+
+// Whether a day that it reaches still has its events, or lost them before this one came.
 bool Dropper::is_needed(const Row& row) const {
   const query::ZoneRules& zone = reader_.source().zone;
   for (Interval day = local_day(zone, row.position.time);; day = local_day(zone, day.to)) {
-    if (!dropped_days_.contains({row.actor, day.from})) return true;
+    const auto dropped = dropped_days_.find({row.actor, day.from});
+    if (dropped == dropped_days_.end() || dropped->second < row.position.id) return true;
     if (!row.lasts_beyond(day.to)) return false;
   }
 }
@@ -79,7 +86,7 @@ bool Dropper::is_needed(const Row& row) const {
 void Dropper::add(const Cut& cut, const Trace& trace, const storage::Episode& episode) {
   // A preview gives no ids, but its tally must be as large.
   const EpisodeId id = episode.id != 0 ? episode.id : no_label - 1 - drop_.episodes;
-  if (cut.day) dropped_days_.emplace(cut.actor, local_day(reader_.source().zone, cut.start()).from);
+  if (cut.day) note_day(episode);
   for (const auto* rows : {&cut.carried, &cut.rows}) {
     for (const Row& row : *rows) {
       const Time start = row.position.time;

@@ -1,6 +1,7 @@
 // Deletes the events of consolidated episodes, and accounts for what that loses and gains.
 #pragma once
 
+#include <map>
 #include <set>
 #include <unordered_map>
 
@@ -22,6 +23,7 @@ class Dropper {
 
  private:
   [[nodiscard]] bool is_needed(const Row& row) const;
+  void note_day(const storage::Episode& episode);
   void flush();
   void note_events();
   void mark_other_layouts();
@@ -31,8 +33,9 @@ class Dropper {
   const Columns& columns_;
   TalliedColumns tallied_;
   DroppedTally tally_;
-  std::size_t tally_bytes_;                            // Before this drop.
-  std::set<std::pair<LabelCode, Time>> dropped_days_;  // By actor and midnight.
+  std::size_t tally_bytes_;  // Before this drop.
+  // By actor and midnight, the newest event that the day knew of.
+  std::map<std::pair<LabelCode, Time>, EventId> dropped_days_;
   storage::RowSet events_;
   std::unordered_map<EventId, EpisodeId> episode_of_;  // For each of events_.
   std::set<std::size_t> filled_;  // The columns in which some dropped event had a value.

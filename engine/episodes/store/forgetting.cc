@@ -9,9 +9,9 @@ namespace {
 
 constexpr double least_gain = 0.1;  // A mem may even raise the loss, on the way to exact recall.
 
-double retention(const Mem& mem, const ForgetOptions& options) {
-  const double age = std::max(0.0, seconds(options.at - mem.to));
-  return std::exp(-age / (seconds(options.scale) * std::max<double>(mem.gain, least_gain)));
+double retention(Time end, double gain, const ForgetOptions& options) {
+  const double age = std::max(0.0, seconds(options.at - end));
+  return std::exp(-age / (seconds(options.scale) * std::max(gain, least_gain)));
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOpti
     const Columns& columns = reader.script_of(episode).columns;
     const std::size_t anchors = episode.anchors.size();
     const std::size_t lost = writer.remove(episode, [&](const Mem& mem) {
-      const double retained = retention(mem, options);
+      const double retained = retention(mem.to, mem.gain, options);
       if (episode.pinned || retained >= options.threshold) return false;
       result.forgotten.push_back({episode.id,
                                   columns.name(mem.variable),
@@ -37,8 +37,12 @@ Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOpti
       return true;
     });
     result.kept += episode.mems.size();
-    if (lost == 0) return;
-    result.anchors += anchors;
+    const std::size_t faded = std::erase_if(episode.findings, [&](const storage::Finding& finding) {
+      return !episode.pinned && !episode.is_silent() &&
+             retention(finding.span.to, finding.surprise, options) < options.threshold;
+    });
+    if (lost + faded == 0) return;
+    if (lost != 0) result.anchors += anchors;
     episode.forgotten += lost;
     writer.update(episode);
   });

@@ -25,7 +25,7 @@ std::vector<Trace> read_traces(EpisodeReader& reader, const Columns& columns, In
                                std::uint64_t* dropped = nullptr);
 
 /// The script, with its habits. One that was stored without them learns them for this reader, from
-/// the events that it learned the rest from.
+/// the events that it learned the rest from, or if most of those are gone, from the oldest left.
 BoundScript& with_habits(EpisodeReader& reader, ScriptVersion version);
 
 /// Makes the episodes that are new or changed. Episodes belong together if their scripts have the

@@ -76,8 +76,7 @@ Outlook Follower::take(const Step& step) {
   if (!step.lasts_on) start_stay(step.time);
   if (goal_ended) recent_ = {};
   if (symbol_) {
-    const Time start = script.layout.merge ? stay_start_ : step.time;
-    recent_.add(value_, local_period(lookout_->clock, start));
+    recent_.add(value_, local_period(lookout_->clock, stay_start_));
     foresee();
   }
   add_times(outlook);
@@ -144,7 +143,7 @@ void Follower::foresee() {
 
 void Follower::add_times(Outlook& outlook) const {
   const Time time = outlook.time;
-  const double lasted = seconds(time - stay_start_);
+  const double lasted = seconds(std::min(time, end_.value_or(time)) - stay_start_);
   const Habit* latest = habit(recent_.latest());
   const Duration pause = as_duration(latest == nullptr ? 0 : latest->pause);
   Time next = stay_start_ + as_duration(patience_.usual().quantile(0.5, lasted));
@@ -158,8 +157,10 @@ void Follower::add_times(Outlook& outlook) const {
   outlook.since = stay_start_;
   if (lasted <= 0) return;
 
-  outlook.overdue = std::max(0.0, -std::log(patience_.chance(lasted)));
-  outlook.alarm = expectations_->alarm.goes_off(patience_, lasted);
+  // Unless an event says that it goes on, the episode may simply be over.
+  const double over = end_ || latest == nullptr ? 0 : chance_of_ending(*latest);
+  outlook.overdue = std::max(0.0, -std::log(patience_.chance(lasted, over)));
+  outlook.alarm = expectations_->alarm.goes_off(patience_, lasted, over);
   if (!outlook.alarm) return;
   const storage::Finding finding{.kind = Reason::Kind::overlong,
                                  .amount = static_cast<float>(lasted),

@@ -71,8 +71,8 @@ class [[gnu::visibility("hidden")]] Watcher::Impl {
     if (!goes_on) stream.open = {};
     // What ended before the day's first event belongs to the day before.
     catch_up(stream, event.time, first ? nullptr : &outlooks);
-    const bool lasts_on = goes_on && symbol == stream.follower.symbol();
-    if (lasts_on && !first && layout().merge) {
+    const bool lasts_on = goes_on && layout().merge && symbol == stream.follower.symbol();
+    if (lasts_on && !first) {
       stream.follower.ends_at(event.end);
     } else {
       outlooks.push_back(stream.follower.take({event.time, symbol, event.end, first, lasts_on}));
@@ -139,9 +139,9 @@ class [[gnu::visibility("hidden")]] Watcher::Impl {
   // Takes the steps that the ends of events start before `time`.
   void catch_up(Stream & stream, Time time, std::vector<Outlook> * outlooks) const {
     const auto take = [&](Time from, const Shown& shown) {
-      const bool lasts_on = shown.symbol == stream.follower.symbol();
-      if (lasts_on && layout().merge) return stream.follower.ends_at(shown.end);
-      Outlook outlook = stream.follower.take({from, shown.symbol, shown.end, false, lasts_on});
+      if (layout().merge && shown.symbol == stream.follower.symbol())
+        return stream.follower.ends_at(shown.end);
+      Outlook outlook = stream.follower.take({from, shown.symbol, shown.end, false, false});
       if (outlooks != nullptr) outlooks->push_back(std::move(outlook));
     };
     stream.open.advance(time, take, [&](Time from) { take(from, {}); });

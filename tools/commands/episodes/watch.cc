@@ -1,4 +1,5 @@
 // stemdb episodes watch: what a script makes of a stream, step by step.
+#include <limits>
 #include <set>
 #include <thread>
 
@@ -10,6 +11,7 @@ namespace stemdb::tools::episodes {
 namespace {
 
 constexpr std::chrono::milliseconds poll_interval{200};
+constexpr std::size_t events_to_catch_up = 10'000;
 constexpr Duration follow_interval = std::chrono::minutes{1};
 
 std::vector<std::string> columns_of(const EpisodeLayout& layout) {
@@ -56,8 +58,26 @@ class Watch {
         every_(every),
         printer_(format, columns_of(watcher_.layout())) {}
 
+  /// Takes the last events before `start`, newest first, to know what is going on by then.
+  void catch_up(Cursor earlier, Time start) {
+    std::vector<Event> events;
+    for (const Event& event : earlier) {
+      events.push_back(event);
+      if (events.size() == events_to_catch_up) break;
+    }
+    for (auto event = events.rbegin(); event != events.rend(); ++event) watcher_.observe(*event);
+    start_ = start;
+    if (!events.empty()) due_ = start + every_.value_or(Duration{});
+  }
+
   void observe(const Event& event) {
-    for (const Outlook& outlook : watcher_.observe(event)) add(outlook);
+    try {
+      for (const Outlook& outlook : watcher_.observe(event)) {
+        if (outlook.time >= start_) add(outlook);
+      }
+    } catch (const Error& error) {  // It is earlier than its actor's last.
+      if (error.code() != ErrorCode::invalid_argument) throw;
+    }
     if (!due_) due_ = event.time + every_.value_or(Duration{});
   }
 
@@ -95,6 +115,7 @@ class Watch {
   Zone zone_;
   std::optional<Duration> every_;
   Printer printer_;
+  Time start_ = earliest_time;
   std::optional<Time> due_;
   Time last_look_ = earliest_time;
   std::set<std::optional<std::string>> alarmed_;
@@ -121,12 +142,23 @@ void run_watch(const Arguments& arguments) {
   const bool has_clock = store.schema().zone != simulated_zone;
   const Selection selection{period_from(arguments, "--time", zone), where_from(arguments, store)};
   Watch watch{Episodes{store}.watch(script_from(arguments), false_alarms), format, zone, every};
-  std::pair<Time, EventId> seen{selection.interval.from, 0};
+  const auto select = [&](const Selection& which) {
+    return as_usage("--where", [&] { return store.select(which); });
+  };
+  const Time from = selection.interval.from;
+  if ((follow || every) && from > earliest_time) {
+    const Interval before{std::max(earliest_time, from - std::chrono::days{limits::silent_days}),
+                          from - Duration{1}};
+    watch.catch_up(select({.interval = before, .where = selection.where, .reverse = true}), from);
+  }
+  // Events arrive in order of id, which need not be that of time where there are several actors.
+  EventId newest = 0;
   for (bool is_replay = true;; is_replay = !has_clock) {
-    const Selection rest{{seen.first, selection.interval.to}, selection.where};
-    for (const Event& event : as_usage("--where", [&] { return store.select(rest); })) {
-      if (std::pair{event.time, event.id} <= seen) continue;
-      seen = {event.time, event.id};
+    Selection rest = selection;
+    if (newest != 0) rest.where.id(newest + 1, std::numeric_limits<EventId>::max());
+    for (const Event& event : select(rest)) {
+      newest = std::max(newest, event.id);
+      if (event.time < from) continue;
       if (is_replay) watch.replay_until(event.time);
       watch.observe(event);
     }
@@ -162,7 +194,7 @@ Command watch_command() {
       .notes =
           "Goals are inferred from symbols and times alone. --follow goes by the clock too, and "
           "shows an alarm at once. It passes over events "
-          "that are earlier than the last one shown."};
+          "that are earlier than their actor's last."};
 }
 
 }  // namespace stemdb::tools::episodes

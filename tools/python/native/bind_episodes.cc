@@ -5,7 +5,7 @@ namespace stemdb::python {
 
 STEMDB_ENUM(EpisodeLayout::Bound, "bound", "day", "gap", "channel", "goal");
 STEMDB_ENUM(Reason::Kind, "kind", "silent", "unknown", "missing", "overlong", "too_much",
-            "too_little", "too_often", "untimely", "disorder");
+            "too_little", "too_often", "too_seldom", "untimely", "disorder");
 STEMDB_ENUM(Recipe::Rule, "rule", "describe", "surprise");
 STEMDB_ENUM(EpisodeQuery::Order, "by", "time", "surprise");
 STEMDB_ENUM(Recalled::Source, "source", "inferred", "remembered", "guessed", "assumed");

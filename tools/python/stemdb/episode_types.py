@@ -86,7 +86,7 @@ class Reason:
     """One way in which an episode is unusual, and its part of the surprise."""
 
     kind: Literal[
-        "silent", "unknown", "missing", "overlong", "too_much", "too_little", "too_often", "untimely", "disorder",
+        "silent", "unknown", "missing", "overlong", "too_much", "too_little", "too_often", "too_seldom", "untimely", "disorder",
     ]
     channel: str
     label: str | None

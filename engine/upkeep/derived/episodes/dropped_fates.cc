@@ -9,6 +9,25 @@ namespace stemdb::engine::upkeep {
 using storage::DroppedGroup;
 using storage::Episode;
 
+namespace {
+
+// The other days of the actor into which the events of a day's group last.
+void add_days_reached(episodes::EpisodeReader& reader, const DroppedGroup& group,
+                      std::set<EpisodeId>& reached) {
+  const auto own = reader.episodes().find(group.subject.code);
+  if (!own || (own->span.from <= group.starts.from && group.ends.to <= own->span.to)) return;
+  const EpisodeLayout& layout = reader.script_of(*own).columns.layout();
+  reader.episodes().for_each(
+      {group.starts.from, group.ends.to}, [&](const Episode& other, std::size_t /*bytes*/) {
+        if (other.id != own->id && other.actor == own->actor && group.starts.from < other.span.to &&
+            other.span.from < group.ends.to && reader.script_of(other).columns.layout() == layout) {
+          reached.insert(other.id);
+        }
+      });
+}
+
+}  // namespace
+
 DroppedFates::DroppedFates(episodes::EpisodeReader& reader, DeletionPlan& plan)
     : reader_(reader), plan_(plan), tally_(reader) {
   if (plan.of_dropped) filter_.emplace(reader.source(), *plan.of_dropped);
@@ -63,21 +82,25 @@ std::vector<Episode> DroppedFates::take_selected_episodes(Erasure& erasure) {
   std::vector<Episode> in_doubt;
   if (!filter_) return in_doubt;
   std::map<EpisodeId, Taken> tallied;
+  // An event that spans days is tallied under only one of them.
+  std::set<EpisodeId> reached;
   tally_.for_each([&](const DroppedGroup& group) {
-    if (group.subject.column == storage::episode_column)
-      tallied[group.subject.code] = selected(group);
+    if (group.subject.column != storage::episode_column) return;
+    if ((tallied[group.subject.code] = selected(group)) != Taken::none)
+      add_days_reached(reader_, group, reached);
   });
   reader_.episodes().for_each({}, [&](Episode episode, std::size_t /*bytes*/) {
     if (!episode.events_dropped && !episode.is_silent()) return;
     const auto own = tallied.find(episode.id);
-    const Taken taken =
-        own != tallied.end()
-            ? own->second
-            : selected(episodes::outline_of(episode, reader_.script_of(episode).columns));
+    const bool is_tallied = own != tallied.end() || reached.contains(episode.id);
+    Taken taken = own != tallied.end()
+                      ? own->second
+                      : selected(episodes::outline_of(episode, reader_.script_of(episode).columns));
+    if (reached.contains(episode.id)) taken = std::max(taken, Taken::perhaps_some);
     if (taken == Taken::all) erasure.add_whole(episode);
     if (taken != Taken::perhaps_some || episode.is_silent()) return;
     erasure.add_touched(episode);
-    if (own == tallied.end()) return plan_.report.kept_episodes.push_back(episode.id);
+    if (!is_tallied) return plan_.report.kept_episodes.push_back(episode.id);
     in_doubt.push_back(std::move(episode));
   });
   return in_doubt;
@@ -95,8 +118,7 @@ void DroppedFates::take_unsupported(const Episode& episode, Erasure& erasure) {
   };
   const auto any_other_than = [&](Taken taken) {
     const auto accepts = [&](const Verdict& group) {
-      return group.taken != taken &&
-             overlaps(group, episode.events.first.time, episode.events.last.time);
+      return group.taken != taken && overlaps(group, episode.span.from, episode.events.last.time);
     };
     for (std::size_t i = 0; i < reader_.script_of(episode).columns.variables(); ++i) {
       if (has_verdict(episode, i, accepts)) return true;

@@ -18,8 +18,8 @@ constexpr auto names_of(Enum<EpisodeLayout::Bound> /*type*/) {
   return std::array{"day", "gap", "channel", "goal"};
 }
 constexpr auto names_of(Enum<Reason::Kind> /*type*/) {
-  return std::array{"silent",     "unknown",   "missing",  "overlong", "too_much",
-                    "too_little", "too_often", "untimely", "disorder"};
+  return std::array{"silent",     "unknown",   "missing",    "overlong", "too_much",
+                    "too_little", "too_often", "too_seldom", "untimely", "disorder"};
 }
 constexpr auto names_of(Enum<Recipe::Rule> /*type*/) { return std::array{"describe", "surprise"}; }
 
@@ -55,13 +55,14 @@ void members(storage::Succession& x, auto& member) {
 void members(storage::Habit& x, auto& member) {
   member("variable", x.variable)("code", x.code)("stays", x.stays)("first_stays", x.first_stays)
         ("totals", x.totals)("counts", x.counts)("presence", x.presence)("pause", x.pause)
-        ("successors", x.successors)("lateness", x.lateness);
+        ("successors", x.successors)("lateness", x.lateness)("episodes", x.episodes)
+        ("endings", x.endings);
 }
 void members(storage::Habits& x, auto& member) {
   member("actor", x.actor)("episodes", x.episodes)("silent_days", x.silent_days)
         ("habits", x.habits)("step_cost", x.step_cost)("disorder", x.disorder)
         ("untimeliness", x.untimeliness)("routine_share", x.routine_share)
-        ("goals_by_clock", x.goals_by_clock);
+        ("goals_by_clock", x.goals_by_clock)("absences", x.absences);
 }
 void members(storage::Script& x, auto& member) {
   member("version", x.version)("layout", x.layout)("span", x.span)("episodes", x.episodes)
