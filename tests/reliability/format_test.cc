@@ -128,6 +128,12 @@ TEST_CASE("a store of format 1 opens whole, answers, and takes further writes") 
 
   store.append(household_events(11, 2));
   CHECK(episodes.consolidate().added == 6 + 4);  // With two silent days of each person.
+  // The script has no habits of its own.
+  const EpisodeInfo oddest = episodes.list({.order = EpisodeQuery::Order::surprise}).at(0);
+  CHECK(oddest.reasons.at(0).kind == Reason::Kind::silent);
+  Watcher watcher = episodes.watch();
+  CHECK(watcher.observe(household_events(20, 1).at(0)).at(0).next.label == "towel");
+  CHECK(watcher.advance(household_day(22)).at(0).alarm);
   CHECK(delete_events(store, {.ids = {events[0].id}}).events == 1);
   require_sound(path);
   CHECK(store.info().format_version == 2);

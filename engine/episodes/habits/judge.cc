@@ -21,7 +21,6 @@ constexpr double prior_starts = 0.05;  // At any hour.
 // A few weeks make a chance that is counted no smaller than one in tens, while one that is read off
 // a tail has no such floor. The weights make up for that.
 constexpr double counted_weight = 4;
-constexpr double missing_weight = 3;
 constexpr double clock_weight = 6;
 // Findings overlap, so each counts for this share of the one before. Those of what is missing are
 // parts of one test.
@@ -194,7 +193,7 @@ class Judge {
   }
 
   void test_missing() {
-    double weight = missing_weight;
+    double weight = counted_weight;
     if (!trace_.day) {  // An episode that stops short lacks many things for one reason.
       double usual_subjects = 0;
       for (const Habit& habit : own_.habits) {
