@@ -236,6 +236,7 @@ struct Forgetting {
   std::vector<Loss> forgotten{};
   std::uint64_t kept = 0;
   std::uint64_t anchors = 0;  ///< Deleted with the first mem that their episode loses.
+  std::uint64_t reasons = 0;  ///< They age as mems do, with their surprise as the gain.
 };
 
 /// What a script makes of a stream at one moment, from its symbols and their times alone.

@@ -74,6 +74,20 @@ TEST_CASE_FIXTURE(Nights, "deleting a dropped event reaches every day that it la
   }
 }
 
+TEST_CASE_FIXTURE(Diary,
+                  "the days within a dropped event go with it, and a late one lacks nothing") {
+  add_usual_days(1, 10);
+  add(11, 8h, 80h, "clinic");
+  add(14, 9h, 10h, "tv");
+  episodes.learn({.observed = "act"}, {days(1, 10)});
+  episodes.consolidate({.drop_events = true});
+  delete_events(store, {.selection = Selection{.where = Cue{}.is("act", "clinic")}});
+  CHECK(episodes.list({days(12, 13)}).empty());
+  add(5, 20h, 21h, "tv");
+  CHECK(episodes.consolidate({.interval = days(5, 5)}).added == 1);
+  for (const EpisodeInfo& info : episodes.list({days(5, 5)})) CHECK(info.reasons.empty());
+}
+
 TEST_CASE_FIXTURE(Nights, "a late event that lasts into a dropped day is kept") {
   episodes.consolidate({0, days(3, 3), faithful, false, true});
   const EventId id = store.append(event(2, 23h + 30min, 30h).set("act", "late")).id;
@@ -96,9 +110,10 @@ TEST_CASE_FIXTURE(Diary, "silent days go once no history is around them") {
   const EventId last = store.append(event(7, 9h, 10h).set("act", "tv")).id;
   episodes.learn({.observed = "act"}, {days(1, 3)});
   CHECK(episodes.consolidate().added == 7);
+  episodes.pin(on(5).id);
   delete_events(store, {.ids = {last}});
   episodes.consolidate();
-  CHECK(episodes.list().size() == 3);
+  CHECK(episodes.list().size() == 3 + 1);
 }
 
 TEST_CASE_FIXTURE(Diary, "a day without events is an episode only inside a history") {

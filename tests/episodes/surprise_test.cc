@@ -145,8 +145,9 @@ TEST_CASE_FIXTURE(OddDays, "reasons go with what they tell of") {
     delete_events(store, toilet);
   }
   SUBCASE("forgotten, without a mem") {
-    episodes.consolidate({0, days(24, 24), Recipe{.budget = 0}, false, true});
-    episodes.forget({latest_time});
+    episodes.consolidate({0, days(24, 24), Recipe{.budget = 0}});
+    CHECK(episodes.forget({latest_time}).reasons == 5);
+    episodes.consolidate();
   }
   SUBCASE("forgotten") {
     episodes.forget({latest_time});

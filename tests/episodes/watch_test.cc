@@ -74,6 +74,32 @@ TEST_CASE_FIXTURE(Diary,
   }
 }
 
+TEST_CASE_FIXTURE(Diary, "days away and the ends of jobs do not mute an alarm") {
+  for (int day = 1; day <= 60; ++day) {
+    if (day % 15 != 0) add_usual_days(day, day);
+  }
+  EpisodeLayout layout{.observed = "act"};
+  SUBCASE("days") {}
+  SUBCASE("jobs") {
+    layout = {.observed = "act", .bound = EpisodeLayout::Bound::channel, .bound_channel = "act"};
+  }
+  episodes.learn(layout);
+  Watcher watcher = episodes.watch();
+  watcher.observe(event(70, 22h + 30min, {}).set("act", "sleep"));
+  CHECK(watcher.advance(midnight(72)).at(0).alarm);
+}
+
+TEST_CASE_FIXTURE(Diary, "what happens every week is no outlier") {
+  for (int day = 1; day <= 28; ++day) {
+    add(day, 9h, day % 7 == 0 ? 14h : 10h, "walk");
+    add(day, 15h, 16h, "tea");
+  }
+  episodes.learn({.observed = "act"});
+  Watcher watcher = episodes.watch();
+  watcher.observe(event(35, 9h, {}).set("act", "walk"));
+  CHECK_FALSE(watcher.advance(midnight(35) + 14h).at(0).alarm);
+}
+
 TEST_CASE_FIXTURE(Diary, "rarer false alarms make for later ones") {
   add_usual_days(1, 20);
   episodes.learn({.observed = "act"});

@@ -75,7 +75,9 @@ def test_watching(home):
 def test_reasons_and_the_clock(home):
     home.episodes.consolidate()
     (odd,) = home.episodes.list("2025-06-18")
-    assert ("unknown", "activity", "plumber is new") in [(each.kind, each.channel, each.text) for each in odd.reasons]
+    assert ("unknown", "activity", "plumber is new") in [
+        (each.kind, each.channel, each.text) for each in odd.reasons
+    ]
 
     watcher = home.episodes.watch(false_alarms="1w")
     (start,) = watcher.observe(time=at(25, 7), sensor="shower")

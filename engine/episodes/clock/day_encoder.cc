@@ -23,6 +23,9 @@ constexpr double loss_weight = 0.1;
 // to it, so a change is judged by the recall in the bench's table of many symbols.
 constexpr double likeliest_lumped_share = 0.1;
 
+// Trials stop where their news fades, so they cannot tell smaller differences.
+constexpr double tied_benefit = 1e-3;
+
 // Both are summed over variables and weighted by time.
 struct Cost {
   double loss = 0;
@@ -56,7 +59,7 @@ class DayEncoder {
       std::optional<std::size_t> best;
       for (const std::size_t run : candidates()) {
         if (!trials_.contains(run)) trials_[run] = try_out(runs_[run]);
-        if (!best || trials_[run].benefit > trials_[*best].benefit + tie) best = run;
+        if (!best || trials_[run].benefit > trials_[*best].benefit + tied_benefit) best = run;
       }
       if (!best) break;
       add(*best);

@@ -13,6 +13,7 @@ constexpr double rarity_margin = 4;      // New weeks hold more rare stays than 
 constexpr double least_threshold = 0.5;  // Of the time between alarms.
 
 constexpr std::array stray_shares{0.0, 0.01, 0.1};
+constexpr double usual_endings = 0.1;
 constexpr int longest_of_hour = 3;
 
 std::vector<Spread> stays_by_hour(const Habits& habits, std::uint8_t variable) {
@@ -31,10 +32,9 @@ std::vector<Spread> stays_by_hour(const Habits& habits, std::uint8_t variable) {
 }  // namespace
 
 double chance_of_ending(const Habit& habit) {
-  if (habit.endings <= 1) return 0;
   double all = habit.endings;
   for (const storage::Succession& each : habit.successors) all += each.count;
-  return (habit.endings - 1) / all;
+  return habit.endings > 1 && habit.endings >= usual_endings * all ? habit.endings / all : 0;
 }
 
 Patience::Patience(Spread own, const Spread& any, double stray_share)

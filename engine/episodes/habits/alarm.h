@@ -5,7 +5,7 @@
 
 namespace stemdb::engine::episodes {
 
-/// That nothing follows the symbol. One such time is put down to a gap in the log.
+/// That nothing follows the symbol, or 0 if that is rare enough to be worth an alarm.
 double chance_of_ending(const Habit& habit);
 
 /// How long one stay may be expected to last.

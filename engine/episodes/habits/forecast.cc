@@ -169,6 +169,7 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
   struct Latest {
     ValueId symbol = unseen_value;
     Interval span{};
+    Interval episode{};
     std::optional<Time> midnight{};  // After which the actor's next day goes on from it.
   };
   std::map<LabelCode, Latest> by_actor;
@@ -180,7 +181,11 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
     if (!trace.day || latest.midnight != trace.day->span.from) {
       Habit* last =
           latest.symbol == unseen_value ? nullptr : habit_of(script, habits, latest.symbol);
-      if (last != nullptr) ++last->endings;
+      // Where a label parts episodes, the next may start at once.
+      const bool has_stopped =
+          trace.day || script.layout.bound == EpisodeLayout::Bound::gap ||
+          trace.times.front() - latest.episode.to > latest.episode.to - latest.episode.from;
+      if (last != nullptr && has_stopped) ++last->endings;
       latest = {};
     }
     for (std::size_t step = 0; step < trace.steps(); ++step) {
@@ -199,6 +204,7 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
       }
       latest.span.to = trace.times[step + 1];
     }
+    latest.episode = trace.span();
     if (trace.is_open) latest.span.to = latest_time;
     if (trace.day) latest.midnight = trace.day->span.to;
   }

@@ -13,8 +13,7 @@ constexpr double others_stays = 1;  // What everybody's count for beside an acto
 // Days in which anything is there at any time. `stemdb_episodes_bench validate` judges a change.
 constexpr double prior_presence = 0.01;
 
-constexpr std::size_t episodes_per_outlier = 8;
-constexpr std::size_t most_outliers = 32;
+constexpr std::size_t most_odd_episodes = 32;
 
 Subject subject_of(const Habit& habit) { return {habit.variable, habit.code}; }
 
@@ -36,12 +35,14 @@ class HabitLearner {
   Habits learn() && {
     for (const Lesson& lesson : lessons_) add(*lesson.trace);
 
+    // Too few to take what happens every week.
+    const auto outliers = std::min<std::size_t>(most_odd_episodes, 2 + result_.episodes / 30);
     for (auto& [subject, tally] : tallies_) {
       Habit& habit = result_.habits.emplace_back(std::move(tally.habit));
       std::tie(habit.variable, habit.code) = subject;
       for (auto* samples : {&habit.stays, &habit.first_stays, &habit.totals})
-        settle(*samples, stay_unit);
-      settle(habit.counts, count_unit);
+        settle(*samples, stay_unit, outliers);
+      settle(habit.counts, count_unit, outliers);
       habit.episodes = tally.episodes;
       if (clock_ != nullptr) habit.presence.assign(tally.presence.begin(), tally.presence.end());
     }
@@ -64,11 +65,9 @@ class HabitLearner {
     return !trace.is_silent() && (is_whole(trace) || !has_whole_);
   }
 
-  void settle(std::vector<Sample>& samples, double unit) const {
+  void settle(std::vector<Sample>& samples, double unit, std::size_t most_outliers) const {
     samples = digest(std::move(samples));
-    drop_outliers(
-        samples, unit,
-        std::min<std::size_t>(most_outliers, 1 + result_.episodes / episodes_per_outlier));
+    drop_outliers(samples, unit, std::min<std::size_t>(most_outliers, 1 + result_.episodes / 8));
   }
 
   void add_stay(Subject subject, Interval stay) {
@@ -141,7 +140,7 @@ class HabitLearner {
       if (lesson.costs.empty()) continue;
       result_.disorder.push_back(observation(disorder_of(lesson.costs, result_.step_cost)));
     }
-    settle(result_.disorder, cost_unit);
+    settle(result_.disorder, cost_unit, most_odd_episodes);
   }
 
   // Each episode is judged by the others, as a new one will be.
@@ -159,7 +158,7 @@ class HabitLearner {
       for (const auto& [subject, stays] : stays_of(*lesson.trace)) cost -= cost_of(subject);
       result_.absences.push_back(observation(std::max(0.0, cost)));
     }
-    settle(result_.absences, cost_unit);
+    settle(result_.absences, cost_unit, most_odd_episodes);
   }
 
   // Likewise.
@@ -179,7 +178,7 @@ class HabitLearner {
         result_.untimeliness[variable].push_back(observation(costs[variable]));
       }
     }
-    for (auto& samples : result_.untimeliness) settle(samples, cost_unit);
+    for (auto& samples : result_.untimeliness) settle(samples, cost_unit, most_odd_episodes);
   }
 
   std::span<const Lesson> lessons_;

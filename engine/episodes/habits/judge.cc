@@ -64,7 +64,7 @@ class Judge {
       add({Kind::silent, symbol(), no_label, logged_}, chance_of(own_.silent_days));
     } else {
       for (const auto& [subject, stays] : stays_) test_subject(subject, stays);
-      test_order({costs.begin(), costs.end()});
+      if (trace_.is_whole) test_order({costs.begin(), costs.end()});
     }
     test_missing();
     for (auto variable = first_variable_; has_clock_ && variable <= symbol(); ++variable) {
@@ -94,7 +94,7 @@ class Judge {
 
   // Whether the subject's usual time lies in the part of the day that was logged.
   [[nodiscard]] bool had_its_chance(const Habit& habit) const {
-    if (!trace_.day || logged_ == trace_.day->span) return true;
+    if (!trace_.day || logged_ == trace_.day->span) return trace_.is_whole;
     const auto& usual = habit.presence;
     const double all = std::accumulate(usual.begin(), usual.end(), 0.0);
     return all > 0 &&

@@ -25,7 +25,8 @@ class TraceBuilder {
         trace_{.variables = layout.goals.size() + 1,
                .actor = cut.actor,
                .day = cut.day,
-               .merges = layout.merge},
+               .merges = layout.merge,
+               .is_whole = cut.continuous},
         codes_(trace_.variables) {}
 
   Trace build() && {

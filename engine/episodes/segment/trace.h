@@ -43,6 +43,7 @@ struct Trace {
   std::vector<EventId> origins{};  ///< The event that starts the step, or 0.
   std::optional<Day> day{};
   bool merges = true;    ///< As the layout says.
+  bool is_whole = true;  ///< False for late events of an episode whose other events are gone.
   bool is_open = false;  ///< No event says when its last step ends.
 
   [[nodiscard]] std::size_t steps() const { return codes.size() / variables; }

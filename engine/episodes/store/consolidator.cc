@@ -96,13 +96,25 @@ class Consolidator {
       for (const auto& [last, known] : open) {
         const bool is_wanted =
             options_.interval.from <= last.time && last.time <= options_.interval.to;
-        if (known.events.newest == 0 && is_wanted) writer_.erase(reader_.episode(known.id));
+        if (known.events.newest != 0 || !is_wanted) continue;
+        if (Episode episode = reader_.episode(known.id); !episode.pinned)
+          writer_.erase(std::move(episode));
       }
     }
   }
 
+  // An unchanged one is judged again, since later events may tell that the rest of its day was
+  // logged. What it has forgotten stays untold.
+  void judge(const Trace& trace, Episode& episode, bool unchanged) {
+    BoundScript& script = with_habits(reader_, episode.script);
+    // Habits that are not stored shift as events go, so the first verdict stands.
+    if (episode.forgotten > 0 || (!script.stores_habits && !episode.findings.empty())) return;
+    Episode judged = episode;
+    script.memory.judge(trace, judged);
+    if (!unchanged || judged.surprise != episode.surprise) episode = std::move(judged);
+  }
+
   void handle(const Cut& cut) {
-    if (cut.is_silent() && is_mostly_away(cut.actor)) return;
     if (must_wait(cut)) {
       ++result_.unfinished;
       const Time from = cut.carried.empty() ? cut.start() : cut.carried.front().position.time;
@@ -110,6 +122,7 @@ class Consolidator {
       return;
     }
     std::vector<Episode> earlier = take_earlier(cut);
+    if (cut.is_silent() && earlier.empty() && is_mostly_away(cut.actor)) return;
     const Recipe recipe = options_.recipe.value_or(earlier.empty() ? Recipe{} : earlier[0].recipe);
     const Trace trace = cut.trace(layout());
     // Whoever names a recipe for the last copy of an episode must get all of its mems.
@@ -129,8 +142,7 @@ class Consolidator {
     }
     episode.events = cut.provenance();
     episode.events_dropped = dropper_ && !cut.is_silent();
-    // Later events may tell that the rest of a day was logged. What was forgotten stays untold.
-    if (episode.forgotten == 0) with_habits(reader_, episode.script).memory.judge(trace, episode);
+    judge(trace, episode, unchanged);
     if (unchanged) {
       if (episode != earlier[0]) writer_.update(episode);
     } else {

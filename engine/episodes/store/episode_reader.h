@@ -14,10 +14,12 @@ namespace stemdb::engine::episodes {
 /// A script, ready for use.
 struct BoundScript {
   BoundScript(const query::Source& source, Script script, std::size_t record_bytes)
-      : columns(source, script.layout),
+      : stores_habits(!script.habits.empty()),
+        columns(source, script.layout),
         memory(std::move(script), source.zone),
         bytes(record_bytes) {}
 
+  bool stores_habits;
   Columns columns;
   Memory memory;
   std::size_t bytes;

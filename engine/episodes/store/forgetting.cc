@@ -25,6 +25,7 @@ Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOpti
   reader.episodes().for_each({}, [&](storage::Episode episode, std::size_t /*bytes*/) {
     const Columns& columns = reader.script_of(episode).columns;
     const std::size_t anchors = episode.anchors.size();
+    const std::size_t findings = episode.findings.size();
     const std::size_t lost = writer.remove(episode, [&](const Mem& mem) {
       const double retained = retention(mem.to, mem.gain, options);
       if (episode.pinned || retained >= options.threshold) return false;
@@ -42,6 +43,7 @@ Forgetting forget(EpisodeReader& reader, EpisodeWriter& writer, const ForgetOpti
              retention(finding.span.to, finding.surprise, options) < options.threshold;
     });
     if (lost + faded == 0) return;
+    result.reasons += findings - episode.findings.size();
     if (lost != 0) result.anchors += anchors;
     episode.forgotten += lost;
     writer.update(episode);

@@ -36,6 +36,9 @@ void forget(const Arguments& arguments) {
       fmt::format("{} {} and {}, leaving {}.", options.preview ? "Would forget" : "Forgot",
                   io::counted(result.forgotten.size(), "mem"),
                   io::counted(result.anchors, "time anchor"), io::counted(result.kept, "mem"));
+  if (result.reasons > 0) {
+    summary += fmt::format(" With them: {} for surprise.", io::counted(result.reasons, "reason"));
+  }
   if (const auto last =
           std::ranges::count(result.forgotten, true, &Forgetting::Loss::last_record)) {
     summary += fmt::format(" Their events were dropped, so {} cannot be made again.", last);

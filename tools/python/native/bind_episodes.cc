@@ -26,7 +26,7 @@ STEMDB_RECORD(EpisodeInfo, "Episode", id, script, actor, span, events, steps, me
 STEMDB_RECORD(Recalled, "Recalled", label, probability, source);
 STEMDB_RECORD(Reconstruction, "Reconstruction", episode, layout, steps);
 STEMDB_RECORD(Forgetting::Loss, "Loss", episode, channel, label, span, retention, last_record);
-STEMDB_RECORD(Forgetting, "Forgetting", forgotten, kept, anchors);
+STEMDB_RECORD(Forgetting, "Forgetting", forgotten, kept, anchors, reasons);
 STEMDB_RECORD(Outlook::Goal, "GoalBelief", goal, began);
 STEMDB_RECORD(Outlook, "Outlook", time, actor, symbol, new_episode, goals, next, surprise,
               belief_shift, uncertainty, boundary, next_time, since, overdue, alarm, reason);

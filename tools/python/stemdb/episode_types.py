@@ -86,7 +86,16 @@ class Reason:
     """One way in which an episode is unusual, and its part of the surprise."""
 
     kind: Literal[
-        "silent", "unknown", "missing", "overlong", "too_much", "too_little", "too_often", "too_seldom", "untimely", "disorder",
+        "silent",
+        "unknown",
+        "missing",
+        "overlong",
+        "too_much",
+        "too_little",
+        "too_often",
+        "too_seldom",
+        "untimely",
+        "disorder",
     ]
     channel: str
     label: str | None
@@ -162,6 +171,7 @@ class Forgetting:
     forgotten: list[Loss]
     kept: int
     anchors: int
+    reasons: int
 
 
 @dataclass(slots=True)
@@ -176,7 +186,7 @@ class GoalBelief:
 class Outlook:
     """What a script makes of a stream at one moment.
 
-    The symbol has lasted `since` then. `overdue` is -ln P(so long), and `reason` explains an `alarm`.
+    `overdue` is -ln P of the symbol's lasting `since` it began. `reason` explains an `alarm`.
     """
 
     time: datetime

@@ -36,7 +36,7 @@ class Watcher:
             return self._native.observe(with_keywords("an event", event, channels))
 
     def advance(self, time: Instant) -> list[Outlook]:
-        """Each actor's outlook at that time, if no event comes first. It changes no later answer."""
+        """Each actor's outlook at that time, if no event comes first. No later answer changes."""
         with self._lock:
             return self._native.advance(time)
 
@@ -115,6 +115,8 @@ class Episodes:
         """Deletes for good the mems whose retention at that time is below the threshold."""
         return _native.forget(self._store.get(), at, scale, threshold, preview)
 
-    def watch(self, script: int = 0, *, false_alarms: timedelta | str = timedelta(weeks=1)) -> Watcher:
+    def watch(
+        self, script: int = 0, *, false_alarms: timedelta | str = timedelta(weeks=1)
+    ) -> Watcher:
         """An actor who goes on as usual raises an alarm about once in `false_alarms`."""
         return Watcher(_native.watch(self._store.get(), script, false_alarms))

@@ -127,7 +127,7 @@ void DroppedFates::take_unsupported(const Episode& episode, Erasure& erasure) {
   };
   if (!any_other_than(Taken::none)) return;
   if (!any_other_than(Taken::all)) return erasure.add_whole(episode);
-  plan_.report.kept_episodes.push_back(episode.id);
+  std::size_t unsupported = 0;
   for (std::size_t i = 0; i < episode.mems.size(); ++i) {
     const storage::Mem& mem = episode.mems[i];
     const auto has_support = [&](bool that_goes) {
@@ -136,8 +136,15 @@ void DroppedFates::take_unsupported(const Episode& episode, Erasure& erasure) {
                overlaps(group, mem.from, mem.to);
       });
     };
-    if (has_support(true) && !has_support(false)) erasure.add_mem(episode, i);
+    if (!has_support(true) || has_support(false)) continue;
+    erasure.add_mem(episode, i);
+    ++unsupported;
   }
+  // A day that only earlier events reached has nothing else to tell of.
+  const bool is_emptied =
+      episode.events.count == 0 && unsupported > 0 && unsupported == episode.mems.size();
+  if (is_emptied) return erasure.add_whole(episode);
+  plan_.report.kept_episodes.push_back(episode.id);
 }
 
 // Members that were dropped without a tally, or lost to damage. Only the node tells of them.
