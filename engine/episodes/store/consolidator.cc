@@ -1,4 +1,4 @@
-// One pass over the events, which cuts every episode judges it, and encodes only those that differ.
+// One pass over the events, which cuts and judges every episode and encodes those that differ.
 #include <cmath>
 
 #include "engine/episodes/store/dropper.h"
