@@ -103,7 +103,7 @@ std::vector<Trace> traces_to_learn(EpisodeReader& reader, const EpisodeLayout& l
   require(has_events(), "no episode in the interval has a goal: learn without goals");
   const auto observes = [](const Trace& trace) {
     for (std::size_t step = 0; step < trace.steps(); ++step) {
-      if (trace.starts_symbol(step, false)) return true;
+      if (trace.starts_symbol(step)) return true;
     }
     return false;
   };

@@ -20,14 +20,7 @@ constexpr double share_power = 0.6;
 
 constexpr Duration tick = std::chrono::minutes{1};
 constexpr double most_leaving = 0.9;
-constexpr double least_rate = 1e-5;
 constexpr double least_likelihood = 1e-6;
-
-storage::Emission emission(const Script& script, const storage::Timetable& table,
-                           std::size_t routine, ValueId symbol) {
-  const auto index = find_symbol(script.routines[routine], symbol);
-  return index ? table.emissions[routine][*index] : storage::Emission{};
-}
 
 }  // namespace live
 
@@ -36,10 +29,7 @@ ClockFilter::ClockFilter(const Script& script, LabelCode actor, query::LocalCloc
     : script_(&script), table_(&timetable_of(script, actor)), clock_(&clock), time_(time) {
   const float* occupancy = &table_->occupancy[local_period(clock, time) * script.activities()];
   belief_.assign(occupancy, occupancy + script.activities());
-  for (const auto& emissions : table_->emissions) {
-    total_rates_.push_back(0);
-    for (const auto& emission : emissions) total_rates_.back() += emission.rate;
-  }
+  total_rates_ = total_rates(*table_);
   take_symbol(symbol);
   update(time, false, symbol);
 }
@@ -57,9 +47,7 @@ void ClockFilter::observe(Time time, ValueId symbol) {
 void ClockFilter::take_symbol(ValueId symbol) {
   log_shares_.resize(belief_.size());
   for (std::size_t routine = 0; routine < belief_.size(); ++routine) {
-    const double share = live::emission(*script_, *table_, routine, symbol).share;
-    log_shares_[routine] =
-        std::log((1 - script_->noise) * share + script_->noise / script_->alphabets.back().size());
+    log_shares_[routine] = std::log(symbol_chance(*script_, *table_, routine, symbol));
   }
 }
 
@@ -99,8 +87,7 @@ void ClockFilter::update(Time time, bool starts_symbol, ValueId symbol) {
                    std::log(double{table_->occupancy[row + to]}) / live::seconds_per_occupancy -
                    live::rate_weight * total_rates_[to]);
     if (!starts_symbol) continue;
-    const double rate = live::emission(*script_, *table_, to, symbol).rate;
-    logs[to] += live::rate_weight * std::log(rate + live::least_rate);
+    logs[to] += live::rate_weight * std::log(symbol_rate(*script_, *table_, to, symbol));
   }
   const double top = *std::max_element(logs.begin() + 1, logs.end());
   belief_[0] = 0;  // The unseen path has no goals to offer.

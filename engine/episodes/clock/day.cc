@@ -11,7 +11,6 @@ namespace {
 
 constexpr Duration usual_tick = std::chrono::minutes{3};
 constexpr std::int64_t max_ticks = 2000;  // An event may last far beyond its day.
-constexpr double least_rate = 1e-5;
 // Rates alone would let an activity go on at hours when it was never seen. So each stretch of this
 // length counts as one observation of what is usual then.
 constexpr double seconds_per_occupancy = 21'600;
@@ -71,9 +70,7 @@ double Day::likelihood(std::size_t activity, std::size_t variable, ValueId value
   if (script_->levels() == 0) return activity == value ? 1 : 0;
   const auto& routine = script_->routines[activity];
   if (!is_emitted(variable)) return routine.goals[variable] == value ? 1 : 0;
-  const auto index = find_symbol(routine, value);
-  return script_->noise / script_->alphabets.back().size() +
-         (index ? (1 - script_->noise) * table_->emissions[activity][*index].share : 0);
+  return symbol_chance(*script_, *table_, activity, value);
 }
 
 void Day::distribution(const double* belief, std::size_t variable,
@@ -99,11 +96,6 @@ ValueId Day::likeliest_value(std::size_t activity, std::size_t variable) const {
   std::vector<double> values;
   distribution(certain.data(), variable, values);
   return likeliest(values).value;
-}
-
-double Day::rate(std::size_t activity, ValueId symbol) const {
-  const auto index = find_symbol(script_->routines[activity], symbol);
-  return least_rate + (index ? table_->emissions[activity][*index].rate : 0);
 }
 
 }  // namespace stemdb::engine::episodes

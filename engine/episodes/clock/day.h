@@ -41,8 +41,6 @@ class Day {
   [[nodiscard]] Factors find_factors(const std::vector<float>& occupancy) const;
   // How probable the value is while the activity lasts.
   [[nodiscard]] double likelihood(std::size_t activity, std::size_t variable, ValueId value) const;
-  // How often per second the symbol starts during the activity.
-  [[nodiscard]] double rate(std::size_t activity, ValueId symbol) const;
   // Whether it is a symbol beneath goals, which no activity rules out.
   [[nodiscard]] bool is_emitted(std::size_t variable) const {
     return variable > 0 && variable == script_->levels();

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/episodes/clock/timetable.h"
+
 namespace stemdb::engine::episodes {
 namespace {
 
@@ -53,11 +55,9 @@ DaySlices::DaySlices(const Day& day, Interval window, std::span<const Mem> mems)
 }
 
 void DaySlices::observe(const Trace& symbols) {
-  std::vector<double> total_rate;  // Of all symbols together.
-  for (const auto& emissions : day_->table_->emissions) {
-    total_rate.push_back(0);
-    for (const auto& emission : emissions) total_rate.back() += emission.rate;
-  }
+  const Script& script = *day_->script_;
+  const storage::Timetable& table = *day_->table_;
+  const std::vector<double> total_rate = total_rates(table);
   std::vector<double> logs(activities_);
   std::vector<double> log_likelihoods(activities_);
   std::size_t logged_step = symbols.steps();
@@ -73,9 +73,10 @@ void DaySlices::observe(const Trace& symbols) {
         if (step != logged_step) {
           log_likelihoods[activity] = std::log(day_->likelihood(activity, variables_ - 1, symbol));
         }
-        logs[activity] += lasts / seconds_per_observation * log_likelihoods[activity] +
-                          start_weight * ((starts ? std::log(day_->rate(activity, symbol)) : 0) -
-                                          total_rate[activity] * lasts);
+        logs[activity] +=
+            lasts / seconds_per_observation * log_likelihoods[activity] +
+            start_weight * ((starts ? std::log(symbol_rate(script, table, activity, symbol)) : 0) -
+                            total_rate[activity] * lasts);
       }
       logged_step = step;
     }

@@ -172,6 +172,29 @@ std::vector<Timetable> learn_timetables(const Script& script, const Vocabulary& 
   return tables;
 }
 
+double symbol_chance(const Script& script, const Timetable& table, std::size_t routine,
+                     ValueId symbol) {
+  const auto index = find_symbol(script.routines[routine], symbol);
+  return script.noise / script.alphabets.back().size() +
+         (index ? (1 - script.noise) * table.emissions[routine][*index].share : 0);
+}
+
+double symbol_rate(const Script& script, const Timetable& table, std::size_t routine,
+                   ValueId symbol) {
+  constexpr double least_rate = 1e-5;
+  const auto index = find_symbol(script.routines[routine], symbol);
+  return least_rate + (index ? table.emissions[routine][*index].rate : 0);
+}
+
+std::vector<double> total_rates(const Timetable& table) {
+  std::vector<double> rates;
+  for (const auto& emissions : table.emissions) {
+    rates.push_back(0);
+    for (const auto& emission : emissions) rates.back() += emission.rate;
+  }
+  return rates;
+}
+
 const Timetable& timetable_of(const Script& script, LabelCode actor) {
   return model_of(script.timetables, actor);
 }

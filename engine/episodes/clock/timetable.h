@@ -16,6 +16,15 @@ std::vector<storage::Timetable> learn_timetables(const Script& script, const Voc
                                                  const std::vector<Trace>& traces,
                                                  query::LocalClock& clock);
 
+/// For a script with goals: how probable the symbol is while the routine lasts,
+double symbol_chance(const Script& script, const storage::Timetable& table, std::size_t routine,
+                     ValueId symbol);
+/// how often per second it starts then,
+double symbol_rate(const Script& script, const storage::Timetable& table, std::size_t routine,
+                   ValueId symbol);
+/// and for each routine, how often any symbol does.
+std::vector<double> total_rates(const storage::Timetable& table);
+
 /// The script must have timetables.
 const storage::Timetable& timetable_of(const Script& script, LabelCode actor);
 

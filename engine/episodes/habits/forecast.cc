@@ -42,7 +42,7 @@ void learn_lateness(const Script& script, std::span<const Lesson> lessons, query
   std::vector<std::array<double, storage::lateness_classes>> came(symbols);
   auto expected = came;
   for (const Lesson& lesson : some_lessons(lessons, cells_for_lateness / symbols)) {
-    for_each_change(*lesson.trace, script.layout.merge, clock, [&](const Change& change) {
+    for_each_change(*lesson.trace, clock, [&](const Change& change) {
       const auto chances = forecast.next(change.recent);
       const auto lateness = change.recent.lateness(symbols);
       ++came[change.next][lateness[change.next]];
@@ -152,12 +152,12 @@ std::vector<double> Forecast::next(const Recent& recent, std::optional<ValueId> 
   return chances;
 }
 
-void for_each_change(const Trace& trace, bool merge, query::LocalClock* clock,
+void for_each_change(const Trace& trace, query::LocalClock* clock,
                      const std::function<void(const Change&)>& visit) {
   Recent recent;
   std::size_t latest = 0;
   for (std::size_t step = 0; step < trace.steps(); ++step) {
-    if (!trace.starts_symbol(step, merge)) continue;
+    if (!trace.starts_symbol(step)) continue;
     if (!recent.empty()) visit({recent, latest, trace.symbol(step)});
     recent.add(trace.symbol(step), clock == nullptr ? 0 : local_period(*clock, trace.times[step]));
     latest = step;
@@ -193,7 +193,7 @@ void learn_successors(const Script& script, std::span<const Lesson> lessons,
       const Time time = trace.times[step];
       const bool lasts_on = step == 0 && script.layout.merge && trace.symbol(0) == latest.symbol &&
                             time - latest.span.to <= max_ignored_gap;
-      if (trace.starts_symbol(step, script.layout.merge) && !lasts_on) {
+      if (trace.starts_symbol(step) && !lasts_on) {
         if (latest.symbol != unseen_value) {
           const std::size_t period = clock == nullptr ? 0 : local_period(*clock, latest.span.from);
           ++counts[{latest.symbol, trace.symbol(step), static_cast<std::uint8_t>(period)}];

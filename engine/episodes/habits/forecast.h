@@ -69,7 +69,7 @@ struct Change {
 };
 
 /// Visits those of a translated trace.
-void for_each_change(const Trace& trace, bool merge, query::LocalClock* clock,
+void for_each_change(const Trace& trace, query::LocalClock* clock,
                      const std::function<void(const Change&)>& visit);
 
 /// Adds to each symbol's habit what follows it, and after what pause.

@@ -21,7 +21,9 @@ Sample observation(double amount, double hour = 0) {
   return {static_cast<float>(amount), 1, static_cast<std::uint8_t>(hour)};
 }
 
-bool is_whole(const Trace& trace) { return !trace.day || trace.day->logged == trace.day->span; }
+bool is_fully_logged(const Trace& trace) {
+  return !trace.day || trace.day->logged == trace.day->span;
+}
 
 class HabitLearner {
  public:
@@ -29,7 +31,7 @@ class HabitLearner {
       : lessons_(lessons),
         clock_(clock),
         has_whole_(std::ranges::any_of(lessons, [](const Lesson& each) {
-          return is_whole(*each.trace) && !each.trace->is_silent();
+          return is_fully_logged(*each.trace) && !each.trace->is_silent();
         })) {}
 
   Habits learn() && {
@@ -62,7 +64,7 @@ class HabitLearner {
 
   // Parts of days say little of what a day holds, unless there is nothing else.
   [[nodiscard]] bool counts(const Trace& trace) const {
-    return !trace.is_silent() && (is_whole(trace) || !has_whole_);
+    return !trace.is_silent() && (is_fully_logged(trace) || !has_whole_);
   }
 
   void settle(std::vector<Sample>& samples, double unit, std::size_t most_outliers) const {
@@ -91,7 +93,8 @@ class HabitLearner {
       if (was_open && logged.from == stay.to) stay.to = trace.times.front();
     }
     OpenStays next;
-    for (const auto& [subject, stays] : stays_of(trace)) {
+    Stays all = stays_of(trace);
+    for (const auto& [subject, stays] : all) {
       Tally& tally = tallies_[subject];
       for (Interval stay : stays) {
         if (trace.day && stay.from == trace.day->span.from) {
@@ -116,7 +119,9 @@ class HabitLearner {
     }
     close(open);
     open = std::move(next);
-    if (counts(trace)) ++result_.episodes;
+    if (!counts(trace)) return;
+    ++result_.episodes;
+    counted_.push_back(std::move(all));
   }
 
   void add_day(const std::vector<Interval>& stays, Tally& tally) {
@@ -152,10 +157,9 @@ class HabitLearner {
     };
     double all = 0;
     for (const auto& [subject, tally] : tallies_) all += cost_of(subject);
-    for (const Lesson& lesson : lessons_) {
-      if (!counts(*lesson.trace)) continue;
+    for (const Stays& episode : counted_) {
       double cost = all;
-      for (const auto& [subject, stays] : stays_of(*lesson.trace)) cost -= cost_of(subject);
+      for (const auto& [subject, stays] : episode) cost -= cost_of(subject);
       result_.absences.push_back(observation(std::max(0.0, cost)));
     }
     settle(result_.absences, cost_unit, most_odd_episodes);
@@ -163,12 +167,11 @@ class HabitLearner {
 
   // Likewise.
   void learn_untimeliness() {
-    for (const Lesson& lesson : lessons_) {
-      const Trace& trace = *lesson.trace;
-      result_.untimeliness.resize(trace.variables);
-      if (!counts(trace)) continue;
-      std::vector<double> costs(trace.variables);
-      for (const auto& [subject, stays] : stays_of(trace)) {
+    if (lessons_.empty()) return;
+    result_.untimeliness.resize(lessons_.front().trace->variables);
+    for (const Stays& episode : counted_) {
+      std::vector<double> costs(result_.untimeliness.size());
+      for (const auto& [subject, stays] : episode) {
         const Presence today = presence_of(stays, *clock_);
         Presence others;
         std::ranges::transform(tallies_[subject].presence, today, others.begin(), std::minus{});
@@ -185,6 +188,7 @@ class HabitLearner {
   query::LocalClock* clock_;
   bool has_whole_;
   std::map<Subject, Tally> tallies_;
+  std::vector<Stays> counted_;  // Of each episode that counts().
   std::map<LabelCode, OpenStays> open_;
   std::map<LabelCode, bool> was_open_;
   Habits result_;

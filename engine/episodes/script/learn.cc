@@ -199,9 +199,10 @@ Script learn_script(const EpisodeLayout& layout, std::vector<Trace> traces,
     if (clock != nullptr) routine.hours = smooth_hours(tally.hours);
   }
   if (clock != nullptr) script.timetables = learn_timetables(script, vocabulary, traces, *clock);
-  for (std::size_t index = 0; index < tallies.size(); ++index) {
-    if (layout.bound != EpisodeLayout::Bound::goal) break;
-    script.routines[index].sequels = as_sequels(tallies[index], script);
+  if (layout.bound == EpisodeLayout::Bound::goal) {
+    for (std::size_t index = 0; index < tallies.size(); ++index) {
+      script.routines[index].sequels = as_sequels(tallies[index], script);
+    }
   }
   std::ranges::move(silent, std::back_inserter(traces));
   learn_habits(script, traces, clock);

@@ -14,11 +14,10 @@ constexpr std::size_t steps_for_trials = 3000;
 constexpr int weighing_rounds = 50;
 
 // Calls `visit(step)` once the filter has seen each symbol, as a watcher would.
-void replay(const Trace& trace, bool merge, query::LocalClock* clock, Filter& filter,
-            const auto& visit) {
+void replay(const Trace& trace, query::LocalClock* clock, Filter& filter, const auto& visit) {
   Time since = trace.times.front();
   for (std::size_t step = 0; step < trace.steps(); ++step) {
-    const bool starts = step == 0 || !merge || trace.symbol(step) != trace.symbol(step - 1);
+    const bool starts = step == 0 || !trace.merges || trace.symbol(step) != trace.symbol(step - 1);
     if (starts) {
       const Time time = trace.times[step];
       filter.lasted(seconds(time - std::exchange(since, time)));
@@ -37,12 +36,12 @@ float weigh_routines(const Chain& chain, const Habits& habits, std::span<const L
   std::vector<std::pair<double, double>> cases;  // What routines and habits gave the truth.
   for (const Lesson& lesson : lessons) {
     std::map<std::size_t, std::pair<ValueId, double>> by_habit;
-    for_each_change(*lesson.trace, script.layout.merge, clock, [&](const Change& change) {
+    for_each_change(*lesson.trace, clock, [&](const Change& change) {
       if (change.step >= steps_for_trials || change.next == unseen_value) return;
       by_habit[change.step] = {change.next, forecast.next(change.recent, change.next)[change.next]};
     });
     Filter filter{chain};
-    replay(*lesson.trace, script.layout.merge, clock, filter, [&](std::size_t step, bool) {
+    replay(*lesson.trace, clock, filter, [&](std::size_t step, bool) {
       const auto found = by_habit.find(step);
       if (found == by_habit.end()) return;
       cases.emplace_back(filter.next_symbols()[found->second.first], found->second.second);
@@ -70,7 +69,7 @@ bool clock_knows_goals(const Chain& chain, const Vocabulary& vocabulary,
     Filter filter{chain};
     Time since{};
     ClockFilter by_clock{chain.script(), trace.actor, clock, trace.times.front(), trace.symbol(0)};
-    replay(trace, chain.script().layout.merge, &clock, filter, [&](std::size_t step, bool starts) {
+    replay(trace, &clock, filter, [&](std::size_t step, bool starts) {
       if (starts && step > 0) by_clock.observe(trace.times[step], trace.symbol(step));
       const Time middle = trace.times[step] + (trace.times[step + 1] - trace.times[step]) / 2;
       by_clock.wait(middle);

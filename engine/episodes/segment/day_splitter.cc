@@ -35,22 +35,22 @@ class DaySplitter final : public Splitter {
       if (day_) {
         cut_.is_last = !target;
         pass_on(goes_on);
-        fill_until(next ? next->from : latest_time, day_->from, goes_on);
+        fill_until(next ? next->from : latest_time, goes_on);
       }
       if (!next) return;
       enter(*next, goes_on);
-      active_ = next->from;
       if (next == target) return;
     }
   }
 
   // Half a day of slack allows for clock changes.
   [[nodiscard]] bool is_near(Time midnight) const {
-    return active_ && midnight - *active_ < longest_silence + std::chrono::hours{12};
+    return day_ && midnight - day_->from < longest_silence + std::chrono::hours{12};
   }
 
   // The days in which no event starts.
-  void fill_until(Time end, Time active, bool goes_on) {
+  void fill_until(Time end, bool goes_on) {
+    const Time active = day_->from;
     end = std::min({end, splitting_.present, splitting_.wanted.to + Duration{1}});
     while (day_->to < end && day_->to - active <= std::chrono::days{limits::carried_days}) {
       enter(day_of(day_->to), true);
@@ -95,9 +95,8 @@ class DaySplitter final : public Splitter {
   Cut cut_;
   std::optional<Interval> day_;
   bool is_dropped_day_ = false;
-  bool follows_ = false;        // The actor's history began before the day.
-  std::optional<Time> active_;  // The start of the latest day that has or had events.
-  std::vector<Row> open_;       // Those that last beyond the day in which they start.
+  bool follows_ = false;   // The actor's history began before the day.
+  std::vector<Row> open_;  // Those that last beyond the day in which they start.
 };
 
 }  // namespace

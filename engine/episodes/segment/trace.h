@@ -64,9 +64,9 @@ struct Trace {
   }
   [[nodiscard]] bool has_goals() const;
   /// Whether a symbol starts with the step, which is then no pause and not just a change of goal.
-  [[nodiscard]] bool starts_symbol(std::size_t step, bool merge) const {
+  [[nodiscard]] bool starts_symbol(std::size_t step) const {
     const LabelCode own = code(step, levels());
-    return own != no_label && (step == 0 || !merge || own != code(step - 1, levels()));
+    return own != no_label && (step == 0 || !merges || own != code(step - 1, levels()));
   }
   /// Whether it is a day that no event reaches.
   [[nodiscard]] bool is_silent() const {
