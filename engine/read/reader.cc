@@ -71,7 +71,7 @@ std::vector<SequenceHit> Reader::recall_sequence(const Sequence& sequence, const
 }
 
 std::vector<Group> Reader::count(const Counting& counting) const {
-  return query::count(view()->source(), counting);
+  return query::count({&view()->source(), 1}, counting);
 }
 
 Cursor Reader::select(const Selection& selection) const {

@@ -6,7 +6,6 @@
 #include "query/source/zone.h"
 
 namespace stemdb::engine {
-namespace {
 
 std::string describe(const Channel& channel) {
   const std::string_view kind = name_of(channel.kind);
@@ -20,8 +19,6 @@ std::string describe(const Channel& channel) {
                      kind, channel.dimensions,
                      channel.precision == Precision::float32 ? "float32" : "float64");
 }
-
-}  // namespace
 
 void set_period(Schema& schema, std::string_view name, std::vector<double> period) {
   Channel& channel = schema.channels[&schema.channel(name) - schema.channels.data()];

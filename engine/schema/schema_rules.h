@@ -19,6 +19,9 @@ void require_scales(const Schema& schema, const Field& field);
 /// Throws invalid_argument if that would change what a field has learned from.
 void set_period(Schema& schema, std::string_view name, std::vector<double> period);
 
+/// How its values are stored, such as "a cosine vector of 384 float32".
+std::string describe(const Channel& channel);
+
 struct Extension {
   storage::Catalog catalog;  ///< With the new channels, but not the new fields.
   std::vector<Field> fields;

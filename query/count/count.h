@@ -8,7 +8,7 @@
 
 namespace stemdb::query {
 
-/// Throws invalid_argument or not_found.
-std::vector<Group> count(const Source& source, const Counting& counting);
+/// In one source, or in those of a fleet as if they were one. Throws invalid_argument or not_found.
+std::vector<Group> count(std::span<const Source> sources, const Counting& counting);
 
 }  // namespace stemdb::query

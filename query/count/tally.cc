@@ -46,36 +46,42 @@ std::size_t end_of_alike(const storage::Column& cells, storage::RowRange range, 
 
 }  // namespace
 
-Tally::Tally(const Source& source, const Counting& counting)
+Tally::Tally(std::span<const Source> sources, const Counting& counting)
     : has_periods_(counting.per.has_value()),
-      calendar_(zone_of(source, counting), counting.per),
+      calendar_(zone_of(sources[0], counting), counting.per),
       window_(window_of(Cue{}.where(counting.where))),
       key_(counting.by.size() + 1),
       keys_(key_.size()) {
   for (const std::string& name : counting.by) {
     if (std::ranges::count(counting.by, name) > 1) refuse("the count is by '{}' twice", name);
-    by_.emplace_back(source, name, "events are counted by");
+    by_.emplace_back(sources, name, "events are counted by");
   }
   for (const std::string& name : counting.of) {
     if (std::ranges::count(counting.of, name) > 1) refuse("the count is of '{}' twice", name);
     Number& number = of_.emplace_back();
     if (name == "_duration") continue;
-    const Channel& channel = source.catalog.schema.channel(name);
+    const Channel& channel = sources[0].catalog.schema.channel(name);
     if (channel.value_type() != ValueType::number)
       refuse("'{}' is a {}, but only a number has a least, a mean and a greatest", name,
              name_of(channel.kind));
-    number = {source.catalog.column_of(channel), channel.period_of(0)};
+    number.period = channel.period_of(0);
+    for (const Source& source : sources)
+      number.columns.push_back(source.catalog.column_of(source.catalog.schema.channel(name)));
   }
 }
 
-void Tally::add(const storage::Rows& rows, storage::RowRange range) {
-  const bool one_each = std::ranges::all_of(by_, [&](const LabelSource& by) {
-    return rows.columns[by.column()].all_of_size(range, sizeof(storage::LabelCode));
+void Tally::add(std::size_t source, const storage::Rows& rows, storage::RowRange range) {
+  source_ = source;
+  const bool one_each = std::ranges::all_of(by_, [&](const SharedLabels& by) {
+    const storage::Column* cells = by.cells(source, rows);
+    return cells == nullptr || cells->all_of_size(range, sizeof(storage::LabelCode));
   });
   while (range.size() != 0) {
     storage::RowRange alike = range;
-    for (const LabelSource& by : by_)
-      alike.end = end_of_alike(rows.columns[by.column()], alike, one_each);
+    for (const SharedLabels& by : by_) {
+      if (const storage::Column* cells = by.cells(source, rows))
+        alike.end = end_of_alike(*cells, alike, one_each);
+    }
     add_alike(rows, alike);
     range.begin = alike.end;
   }
@@ -116,10 +122,9 @@ void Tally::add_split(const storage::Rows& rows, std::size_t row) {
 
 void Tally::add_share(const Share& share, std::size_t depth) {
   if (depth == by_.size()) return add_to(keys_.number(key_), share);
-  const auto codes =
-      share.rows.columns[by_[depth].column()].values<storage::LabelCode>(share.starting.begin);
+  const auto codes = by_[depth].codes(source_, share.rows, share.starting.begin);
   for (std::size_t i = 0; i < std::max<std::size_t>(codes.size(), 1); ++i) {
-    key_[depth] = codes.empty() ? unlabelled : codes[i];
+    key_[depth] = codes.empty() ? unlabelled : by_[depth].number(source_, codes[i]);
     add_share(share, depth + 1);
   }
 }
@@ -139,8 +144,9 @@ void Tally::add_to(std::size_t group, const Share& share) {
   const storage::Rows& rows = share.rows;
   for (std::size_t i = 0; i < of_.size(); ++i) {
     NumberSum& sum = sums_[group * of_.size() + i];
-    if (const auto column = of_[i].column) {
-      for (const double value : rows.columns[*column].values<double>(share.starting))
+    if (!of_[i].columns.empty()) {
+      for (const double value :
+           rows.columns[of_[i].columns[source_]].values<double>(share.starting))
         sum.add(value, of_[i].period);
     } else if (const std::size_t row = share.starting.begin;
                share.lasting && share.starting.size() != 0) {

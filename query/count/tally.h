@@ -3,24 +3,24 @@
 
 #include "query/count/groups.h"
 #include "query/source/calendar.h"
-#include "query/source/label_source.h"
+#include "query/source/shared_labels.h"
 
 namespace stemdb::query {
 
 class Tally {
  public:
   /// Throws invalid_argument or not_found.
-  Tally(const Source& source, const Counting& counting);
+  Tally(std::span<const Source> sources, const Counting& counting);
 
   /// Those rows pass the filters, and have the columns of `by` and `of`. They may come in any
   /// order.
-  void add(const storage::Rows& rows, storage::RowRange range);
+  void add(std::size_t source, const storage::Rows& rows, storage::RowRange range);
   /// All in order, or else the `k` largest.
   std::vector<Group> finish(std::optional<std::size_t> k);
 
  private:
   struct Number {
-    std::optional<std::size_t> column;  // Empty for `_duration`.
+    std::vector<std::size_t> columns;  // By source. Empty for `_duration`.
     double period = 0;
   };
   struct Total {
@@ -42,12 +42,13 @@ class Tally {
   void add_to(std::size_t group, const Share& share);
   Group group_at(std::size_t group);
 
-  std::vector<LabelSource> by_;
+  std::size_t source_ = 0;  // Of the rows that are being added.
+  std::vector<SharedLabels> by_;
   std::vector<Number> of_;
   bool has_periods_;
   Calendar calendar_;
   Span window_;                    // Time outside it is not counted.
-  std::vector<std::int64_t> key_;  // A code for each of `by_`, then the period's start.
+  std::vector<std::int64_t> key_;  // A number for each of `by_`, then the period's start.
   GroupKeys keys_;
   std::vector<Total> totals_;
   std::vector<Coverage> coverages_;  // By group, as far as any has one.

@@ -20,9 +20,10 @@ class LatestRows {
     return true;
   }
 
-  void add_to(storage::IdSet& ids) const {
+  void add_to(storage::IdSet& ids, const Membership* member) const {
     for (const storage::Position& latest : latest_) {
-      if (latest.id != 0) ids.insert(latest.id);
+      if (latest.id != 0 && (member == nullptr || !member->superseded.contains(latest.id)))
+        ids.insert(latest.id);
     }
   }
 
@@ -65,7 +66,7 @@ storage::IdSet current_ids(const Source& source, std::span<const std::size_t> co
       }
     });
   }
-  latest.add_to(ids);
+  latest.add_to(ids, source.member);
   return ids;
 }
 

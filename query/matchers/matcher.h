@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "query/source/membership.h"
 #include "query/source/refusal.h"
 #include "query/source/source.h"
 #include "query/source/span.h"
@@ -69,6 +70,9 @@ class Matcher {
                                                          std::size_t /*row*/) const {
     return {};
   }
+
+  /// For a scored term of words: what this source adds to their weights.
+  [[nodiscard]] virtual std::optional<WordCounts> word_counts() const { return std::nullopt; }
 
   /// Keeps of the workspace's rows those whose similarity is `least` or more.
   virtual void keep_reaching(const storage::Block& block, double least, Workspace& space) const {

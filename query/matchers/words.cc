@@ -38,7 +38,8 @@ class WordsMatcher final : public Matcher {
     for (std::size_t steps = 0; steps <= context_; ++steps)
       fades_.push_back(std::pow(fade_per_step, steps));
     for (const Population::Family& family : population_->families) find_holders(family);
-    weigh_words();
+    for (Trace& trace : traces_) sort_places(trace.holders, population_->size);
+    weigh_words(term.channel);
     bound_parts();
   }
 
@@ -67,6 +68,8 @@ class WordsMatcher final : public Matcher {
       met.push_back({words_.all()[i].spelling, traces_[i].weight / total_weight_, steps[i]});
     return met;
   }
+
+  [[nodiscard]] std::optional<WordCounts> word_counts() const override { return own_counts(); }
 
   double bound(const storage::Extent& extent, Workspace& /*space*/) const override {
     double most = 0;
@@ -143,13 +146,22 @@ class WordsMatcher final : public Matcher {
     }
   }
 
-  void weigh_words() {
-    const auto all = static_cast<double>(population_->size);
-    for (Trace& trace : traces_) {
-      sort_places(trace.holders, population_->size);
-      const auto holders = static_cast<double>(trace.holders.size());
-      trace.weight = std::log(1 + (all - holders + 0.5) / (holders + 0.5));
-      total_weight_ += trace.weight;
+  [[nodiscard]] WordCounts own_counts() const {
+    WordCounts counts{population_->size};
+    for (const Trace& trace : traces_) counts.holders.push_back(trace.holders.size());
+    return counts;
+  }
+
+  void weigh_words(const std::string& channel) {
+    const bool is_agreed =
+        source_.member != nullptr && source_.member->agreed->words.contains(channel);
+    const WordCounts counts = is_agreed ? source_.member->agreed->words.at(channel) : own_counts();
+    if (counts.holders.size() != traces_.size()) refuse_term(channel, "is not the one surveyed");
+    const auto all = static_cast<double>(counts.rows);
+    for (std::size_t i = 0; i < traces_.size(); ++i) {
+      const auto holders = static_cast<double>(counts.holders[i]);
+      traces_[i].weight = std::log(1 + (all - holders + 0.5) / (holders + 0.5));
+      total_weight_ += traces_[i].weight;
     }
   }
 

@@ -95,9 +95,10 @@ std::vector<Criterion> filters_of(const Source& source, const Cue& cue) {
   for (const Term& term : cue.filters) {
     if (!is_latest(term)) continue;
     if (term.negated) refuse("the filter 'latest' cannot be negated");
+    if (is_store_channel(source, term.channel)) continue;  // All these rows share it.
     columns.push_back(LabelSource{source, term.channel, "the latest events are those of"}.column());
   }
-  if (columns.empty()) return criteria;
+  if (!has_latest(cue)) return criteria;
   criteria.push_back(
       {"_latest", match_latest(source, columns, population_of(source, {source, criteria}))});
   return criteria;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "query/kinds/kind.h"
+#include "query/source/membership.h"
 #include "storage/derived/scale_sample.h"
 
 namespace stemdb::query {
@@ -15,6 +16,10 @@ Scale scale_of(const Source& source, std::string_view name) {
   if (!channel->has_auto_scale()) {
     return {channel->scale.empty() ? std::vector{rules_of(*channel).default_scale}
                                    : channel->scale};
+  }
+  if (source.member != nullptr) {
+    const auto& agreed = source.member->agreed->scales;
+    if (const auto scale = agreed.find(name); scale != agreed.end()) return {{scale->second}, true};
   }
   const storage::Shelf samples = source.shelf({storage::ShelfKind::scale_samples});
   return {{storage::sampled_scale(samples, source.catalog.column_of(*channel)).value_or(1)}, true};

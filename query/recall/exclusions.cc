@@ -6,7 +6,6 @@
 #include "storage/columns/labels.h"
 
 namespace stemdb::query {
-namespace {
 
 using storage::LabelColumn;
 
@@ -17,8 +16,6 @@ std::span<const storage::LabelCode> labels_at(const storage::BlockColumn& values
   return space.cell.values<storage::LabelCode>(0);
 }
 
-}  // namespace
-
 Exclusions::Exclusions(const Source& source, const Cue& cue) {
   if (cue.distinct_channel)
     column_ = LabelSource{source, *cue.distinct_channel, "hits can be distinct in"}.column();
@@ -26,10 +23,13 @@ Exclusions::Exclusions(const Source& source, const Cue& cue) {
 }
 
 void Exclusions::keep(const storage::Block& block, std::size_t row, Workspace& space) {
-  if (gap_) times_.insert(block.times()[row]);
-  if (!column_) return;
-  const auto own = labels_at(block.column(*column_), row, space);
-  labels_.insert(own.begin(), own.end());
+  keep(block.times()[row], column_ ? labels_at(block.column(*column_), row, space)
+                                   : std::span<const storage::LabelCode>{});
+}
+
+void Exclusions::keep(std::int64_t time, std::span<const storage::LabelCode> labels) {
+  if (gap_) times_.insert(time);
+  labels_.insert(labels.begin(), labels.end());
 }
 
 // Whether one kept hit is near all times from `first` to `last`.

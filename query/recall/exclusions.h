@@ -11,6 +11,10 @@
 
 namespace stemdb::query {
 
+/// The codes of a row's labels. They last until the workspace's cell is used again.
+std::span<const storage::LabelCode> labels_at(const storage::BlockColumn& values, std::size_t row,
+                                              Workspace& space);
+
 class Exclusions {
  public:
   /// Throws invalid_argument or not_found.
@@ -19,6 +23,8 @@ class Exclusions {
   [[nodiscard]] bool any() const { return column_ || gap_; }
 
   void keep(const storage::Block& block, std::size_t row, Workspace& space);
+  /// A hit that starts then, and has those labels in the channel of `distinct`.
+  void keep(std::int64_t time, std::span<const storage::LabelCode> labels);
 
   /// Exact.
   bool excludes(const storage::Block& block, std::size_t row, Workspace& space) const;

@@ -5,6 +5,7 @@
 
 #include "query/kernels/prefetch.h"
 #include "query/recall/parallel.h"
+#include "query/recall/turn_search.h"
 
 namespace stemdb::query {
 namespace {
@@ -107,8 +108,7 @@ std::vector<Found> search_best(const Source& source, const Plan& plan, std::size
   return search.take();
 }
 
-// Whether a row is a hit depends on all better hits, so they are found one at a time. A block waits
-// in the frontier with the rank of its best row, and is searched again once that has been decided.
+// Whether a row is a hit depends on all better hits.
 std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::size_t count,
                                   Exclusions& exclusions, Workspace& space) {
   // Often the best rows are nearly all hits, and finding those takes far less work.
@@ -124,23 +124,12 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
   }
   if (best_rows.size() < guess) return kept;
 
-  Frontier frontier{source, plan, space};
-  while (auto entry = frontier.next_block(std::nullopt, space)) {
-    if (exclusions.excludes(entry->tree.extent)) continue;
-    const storage::Block block{source.records.get(entry->tree.ref)};
-    if (entry->row && !exclusions.excludes(block, *entry->row, space)) {
-      kept.push_back({entry->upper_bound, {entry->tree.ref, *entry->row}});
-      if (kept.size() == count) break;
-      exclusions.keep(block, *entry->row, space);
-    }
-    BestRows best{1};
-    BestRows::Handle handle{best};
-    search_block(plan, block, *entry, exclusions, handle, space);
-    for (const Found& found : best.take()) {
-      entry->upper_bound = found.rank;
-      entry->row = found.address.row;
-      frontier.push(*entry);
-    }
+  TurnSearch in_turn{source, plan, exclusions, space};
+  while (const auto found = in_turn.best(space)) {
+    kept.push_back(*found);
+    if (kept.size() == count) break;
+    exclusions.keep(storage::Block{source.records.get(found->address.block)}, found->address.row,
+                    space);
   }
   return kept;
 }
@@ -149,7 +138,7 @@ std::vector<Found> search_in_turn(const Source& source, const Plan& plan, std::s
 
 std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue,
                           Workspace& space) {
-  if (cue.terms.empty() && cue.filters.empty()) refuse("the cue has no term and no filter");
+  expect_question(cue);
   Exclusions exclusions{source, cue};
   if (cue.k == 0) return {};
   const std::size_t count = hits_needed(cue);

@@ -22,6 +22,10 @@ inline std::size_t hits_needed(const Cue& cue) {
   return cue.k + std::min(cue.offset, SIZE_MAX - cue.k);
 }
 
+inline void expect_question(const Cue& cue) {
+  if (cue.terms.empty() && cue.filters.empty()) refuse("the cue has no term and no filter");
+}
+
 /// The cue's hits, best first, including those that its offset skips. `plan` is the cue's.
 std::vector<Found> search(const Source& source, const Plan& plan, const Cue& cue, Workspace& space);
 

@@ -11,6 +11,8 @@
 
 namespace stemdb::query {
 
+struct Membership;
+
 struct Settings {
   const Kernels* kernels = nullptr;
   unsigned threads = 1;
@@ -25,7 +27,8 @@ struct Source {
   const storage::Catalog& catalog;
   const ZoneRules& zone;
   Settings settings;
-  std::span<const Term> scope{};  ///< Filters that every plan has.
+  std::span<const Term> scope{};       ///< Filters that every plan has.
+  const Membership* member = nullptr;  ///< If it answers as one of a fleet.
 
   [[nodiscard]] storage::Shelf shelf(storage::ShelfId id) const {
     return {records, root.shelf(id)};

@@ -103,6 +103,11 @@ bool ScaleSample::offer(std::int64_t time, std::span<const double> value) {
   return insert(hash_of_sampled(time, value), time, value);
 }
 
+void ScaleSample::merge(std::span<const std::uint64_t> hashes, std::span<const double> values) {
+  for (std::size_t i = 0; i < hashes.size(); ++i)
+    insert(hashes[i], 0, values.subspan(i * parts_, parts_));
+}
+
 bool ScaleSample::insert(std::uint64_t hash, std::int64_t time, std::span<const double> value) {
   if (hashes_.size() == capacity_ && hash > hashes_.back()) return false;
   const auto place = std::ranges::lower_bound(hashes_, hash);

@@ -21,7 +21,14 @@ class ScaleSample {
   /// Returns whether the sample has changed.
   bool offer(std::int64_t time, std::span<const double> value);
 
+  /// Takes in another sample of such values. The result has no times, so it is not for put().
+  void merge(std::span<const std::uint64_t> hashes, std::span<const double> values);
+
   [[nodiscard]] bool empty() const { return hashes_.empty(); }
+  [[nodiscard]] const std::vector<std::uint64_t>& hashes() const { return hashes_; }
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  /// 0 if the values do not vary. It must not be empty.
+  [[nodiscard]] double scale() const;
   /// With its scale. It must not be empty.
   void put(ShelfWriter& samples, std::size_t column) const;
 
@@ -30,7 +37,6 @@ class ScaleSample {
   [[nodiscard]] std::vector<double> sorted_part(std::size_t part,
                                                 const std::vector<bool>& left_out) const;
   [[nodiscard]] std::vector<bool> strays() const;
-  [[nodiscard]] double scale() const;
 
   std::size_t parts_;
   std::size_t capacity_;

@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "stemdb/upkeep.h"
-#include "tests/memories/talk.h"
 #include "tests/support/reference.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_blocks.h"
+#include "tests/support/talk.h"
 
 namespace stemdb::testing {
 namespace {

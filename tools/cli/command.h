@@ -45,6 +45,7 @@ class Arguments {
 
   explicit Arguments(Values values) : values_(std::move(values)) {}
 
+  [[nodiscard]] const Values& values() const { return values_; }
   [[nodiscard]] bool has(std::string_view name) const { return !all(name).empty(); }
   [[nodiscard]] const std::vector<std::string>& all(std::string_view name) const;
   [[nodiscard]] std::optional<std::string> given(std::string_view name) const;

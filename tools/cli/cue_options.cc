@@ -51,9 +51,9 @@ Cue terms_from(const Arguments& arguments, const Reader& reader) {
 }
 
 /// Adds all but terms.
-Cue shaped(Cue cue, const Arguments& arguments, const Reader& reader) {
-  const Schema schema = reader.schema();
-  cue.where(where_from(arguments, reader));
+Cue shaped(Cue cue, const Arguments& arguments, const Vocabulary& known) {
+  const Schema& schema = known.schema;
+  cue.where(where_from(arguments, known));
   for (const auto& pair : arguments.pairs("--weight")) {
     cue.weight(channel_meant(pair.first, schema), number_in("--weight", pair.second));
   }
@@ -71,7 +71,7 @@ Cue shaped(Cue cue, const Arguments& arguments, const Reader& reader) {
   }
   cue.top(arguments.count("-k", cue.k)).skip(arguments.count("--skip"));
   cue.at_least(arguments.number("--min-score")).context(arguments.count("--context"));
-  cue.hit_channels = chosen_channels(arguments, reader);
+  cue.hit_channels = chosen_channels(arguments, known);
   if (arguments.has("--distinct"))
     cue.distinct(channel_meant(arguments.text("--distinct"), schema));
   if (const auto gap = arguments.duration("--apart")) cue.apart(*gap);
@@ -138,6 +138,13 @@ std::vector<Parameter> cue_parameters() {
 Cue cue_from(const Arguments& arguments, const Reader& reader) {
   expect_example(arguments);
   Cue cue = shaped(terms_from(arguments, reader), arguments, reader);
+  expect_terms(cue);
+  return cue;
+}
+
+Cue cue_from(const Arguments& arguments, const Fleet& fleet) {
+  expect_example(arguments);
+  Cue cue = shaped(parse_terms(arguments.all("TERM"), fleet), arguments, fleet);
   expect_terms(cue);
   return cue;
 }

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "stemdb/reader.h"
+#include "stemdb/fleet.h"
 #include "tools/cli/command.h"
 
 namespace stemdb::tools {
@@ -12,6 +12,8 @@ namespace stemdb::tools {
 /// TERM..., --where, -k, --by and all else that shapes a cue or a sequence.
 std::vector<Parameter> cue_parameters();
 Cue cue_from(const Arguments& arguments, const Reader& reader);
+/// Without --like.
+Cue cue_from(const Arguments& arguments, const Fleet& fleet);
 
 bool asks_sequence(const Arguments& arguments);
 /// The arguments of Reader::recall_sequence.

@@ -36,18 +36,24 @@ std::string with_file_read(const std::string& term, const Schema& schema) {
   return fmt::format("{}={}", channel->name, fmt::join(array.numbers, ","));
 }
 
-void mention_unknown_labels(const Term& term, const Reader& reader) {
+void mention_unknown_labels(const Term& term, const Vocabulary& known) {
   const auto* pattern = std::get_if<LabelTerm>(&term.pattern);
   if (pattern == nullptr) return;
   for (const Labels* labels : {&pattern->wanted, &pattern->unwanted}) {
     for (const std::string& label : *labels) {
-      if (!reader.has_label(term.channel, label)) {
+      if (!known.has_label(term.channel, label)) {
         const bool list = label.find_first_of("|,") != std::string::npos;
         notice(fmt::format("no event has the label {} in {}{}", io::quote(label), term.channel,
                            list ? "; for several labels, repeat the term" : ""));
       }
     }
   }
+}
+
+bool is_always_read(std::string_view name) {
+  return std::ranges::count(
+             std::array{"_id", "_store", "time", "end", "time_of_day", "_weekday", "_duration"},
+             name) != 0;
 }
 
 }  // namespace
@@ -146,23 +152,23 @@ bool has_filters(const Arguments& arguments) {
   return arguments.has("--where") || arguments.has("--unless") || arguments.has("--latest");
 }
 
-Cue where_from(const Arguments& arguments, const Reader& reader) {
-  Cue filter = parse_terms(arguments.all("--where"), reader);
+Cue where_from(const Arguments& arguments, const Vocabulary& known) {
+  Cue filter = parse_terms(arguments.all("--where"), known);
   for (const std::string& term : arguments.all("--unless"))
-    filter.unless(parse_terms({term}, reader));
-  for (const std::string& channel : channels_from(arguments, "--latest", reader.schema()))
+    filter.unless(parse_terms({term}, known));
+  for (const std::string& channel : channels_from(arguments, "--latest", known.schema))
     filter.latest(channel);
   return filter;
 }
 
-Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader) {
-  const Schema schema = reader.schema();
+Cue parse_terms(const std::vector<std::string>& terms, const Vocabulary& known) {
+  const Schema& schema = known.schema;
   const Time present = now();
   Cue cue;
   for (const std::string& text : terms) {
     const std::string whole = with_file_read(with_channel_meant(text, schema), schema);
     Term term = as_usage(io::shorten(text, 80), [&] { return parse_term(whole, schema, present); });
-    if (schema.find_channel(term.channel) != nullptr) mention_unknown_labels(term, reader);
+    if (schema.find_channel(term.channel) != nullptr) mention_unknown_labels(term, known);
     cue.add(std::move(term));
   }
   return cue;
@@ -173,15 +179,18 @@ Parameter channels_option() {
 }
 
 std::optional<std::vector<std::string>> chosen_channels(const Arguments& arguments,
-                                                        const Reader& reader) {
+                                                        const Vocabulary& known) {
   if (!arguments.has("--channels")) return std::nullopt;
-  std::vector<std::string> names = channels_from(arguments, "--channels", reader.schema());
-  as_usage("--channels", [&] { return reader.select({.channels = names}); });
+  std::vector<std::string> names = channels_from(arguments, "--channels", known.schema);
+  for (const std::string& name : names) {
+    if (!is_always_read(name) && known.schema.find_field(name) == nullptr)
+      as_usage("--channels", [&] { return known.schema.channel(name); });
+  }
   return names;
 }
 
-Schema schema_shown(const Arguments& arguments, const Reader& reader) {
-  return Selection{.channels = chosen_channels(arguments, reader)}.part_of(reader.schema());
+Schema schema_shown(const Arguments& arguments, const Vocabulary& known) {
+  return Selection{.channels = chosen_channels(arguments, known)}.part_of(known.schema);
 }
 
 Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "stemdb/fleet.h"
 #include "stemdb/nodes.h"
 #include "stemdb/store.h"
 #include "stemdb/syntax.h"
@@ -11,6 +12,16 @@
 #include "tools/output/printer.h"
 
 namespace stemdb::tools {
+
+/// The channels and labels that terms are read by: those of a store or a fleet, which outlives it.
+struct Vocabulary {
+  template <class Asked>
+  Vocabulary(const Asked& asked)
+      : schema(asked.schema()), has_label(std::bind_front(&Asked::has_label, &asked)) {}
+
+  Schema schema;
+  std::function<bool(std::string_view channel, std::string_view label)> has_label;
+};
 
 /// Import tidies a header's names, and a user may still type them as the file had them.
 std::string channel_meant(const std::string& name, const Schema& schema);
@@ -51,20 +62,20 @@ Parameter unless_option();
 Parameter latest_option();
 bool has_filters(const Arguments& arguments);
 /// The terms of all three, for Cue::where.
-Cue where_from(const Arguments& arguments, const Reader& reader);
+Cue where_from(const Arguments& arguments, const Vocabulary& known);
 
 /// --channels
 Parameter channels_option();
 /// Empty if it is not given.
 std::optional<std::vector<std::string>> chosen_channels(const Arguments& arguments,
-                                                        const Reader& reader);
+                                                        const Vocabulary& known);
 /// The part of the schema that is printed.
-Schema schema_shown(const Arguments& arguments, const Reader& reader);
+Schema schema_shown(const Arguments& arguments, const Vocabulary& known);
 /// Gives the selection the channels, and begins it.
 Cursor select_from(const Arguments& arguments, const Reader& reader, Selection& selection);
 
 /// Reads `@FILE` values, and gives a notice for each label that the store has never seen.
-Cue parse_terms(const std::vector<std::string>& terms, const Reader& reader);
+Cue parse_terms(const std::vector<std::string>& terms, const Vocabulary& known);
 
 /// For Command::notes.
 std::string term_help();

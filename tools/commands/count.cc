@@ -1,6 +1,7 @@
 // stemdb count: how many events, and for how long, by their labels and the calendar.
 #include <algorithm>
 
+#include "tools/cli/fleet_options.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/console.h"
 #include "tools/output/results.h"
@@ -8,13 +9,10 @@
 namespace stemdb::tools {
 namespace {
 
-void run_count(const Arguments& arguments) {
-  const Format format = format_from(arguments);
-  if (arguments.has("--gap") && !arguments.has("--until-next"))
-    throw UsageError("--gap needs --until-next");
-  const Snapshot store = table_from(arguments);
+/// `store` is a Reader or a Fleet.
+void count_in(const auto& store, const Cue& scope, const Arguments& arguments, Format format) {
   const Schema schema = store.schema();
-  Counting counting{.where = where_from(arguments, store),
+  Counting counting{.where = where_from(arguments, store).where(scope),
                     .by = channels_from(arguments, "--by", schema),
                     .per = per_from(arguments),
                     .zone = arguments.given("--zone"),
@@ -33,6 +31,17 @@ void run_count(const Arguments& arguments) {
         "they are, lets each last until the next");
 }
 
+void run_count(const Arguments& arguments) {
+  const Format format = format_from(arguments);
+  if (arguments.has("--gap") && !arguments.has("--until-next"))
+    throw UsageError("--gap needs --until-next");
+  if (!asks_fleet(arguments)) return count_in(table_from(arguments), {}, arguments, format);
+  // A scope hides the other events from --until-next, which a filter does not.
+  if (arguments.has("--until-next")) expect_none_of(arguments, {"--scope"});
+  const Fleet fleet = fleet_from(arguments, ZoneOption::settles);
+  count_in(fleet, scope_filter(arguments, fleet), arguments, format);
+}
+
 }  // namespace
 
 Command count_command() {
@@ -40,7 +49,8 @@ Command count_command() {
       .name = "count",
       .summary = "Count events and the time that they cover, by label and by period",
       .parameters =
-          {store_parameter(), where_option(), unless_option(), latest_option(), scope_option(),
+          {stores_parameter(Parameter::Count::at_least_one), where_option(), unless_option(),
+           latest_option(), scope_option(),
            repeated_option("--by", "CH", "A group for each label or node; repeatable"),
            option("--per", "PERIOD", "And for each hour, day, week, month, year, 15m and so on"),
            option("--zone", "NAME", "Whose calendar that is (the store's)"),
@@ -53,6 +63,7 @@ Command count_command() {
       .examples = {"stemdb count lobby.stem --by activity",
                    "stemdb count home.stem --where activity=Sleeping --by resident --per week "
                    "--until-next resident",
+                   "stemdb count robots/ --by _store --per day",
                    "stemdb count herd.stem --where time_of_day=22:00..05:00 --by place -k 3"},
       .run = run_count,
       .notes =

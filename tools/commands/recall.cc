@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "tools/cli/cue_options.h"
+#include "tools/cli/fleet_options.h"
 #include "tools/cli/query_options.h"
 #include "tools/output/console.h"
 #include "tools/output/results.h"
@@ -70,8 +71,20 @@ void recall_sequence(const Arguments& arguments, Format format) {
              arguments.has("--explain"));
 }
 
-void run_recall(const Arguments& arguments) {
+void recall_in_fleet(const Arguments& arguments, Format format) {
+  if (asks_sequence(arguments)) throw UsageError("sequences are recalled from one store at a time");
+  expect_none_of(arguments, {"--like", "--explain-id", "--through", "--ids"});
+  const Fleet fleet = fleet_from(arguments, ZoneOption::replaces);
+  const Cue cue = cue_from(arguments, fleet).where(scope_filter(arguments, fleet));
+  const std::vector<FleetHit> hits = as_usage("cue", [&] { return fleet.recall(cue); });
+  print_hits(format, schema_shown(arguments, fleet), hits, arguments.has("--explain"));
+}
+
+void run_recall(const Arguments& given) {
+  const Arguments arguments = with_further_stores(given);
   const Format format = format_from(arguments);
+  if (asks_fleet(arguments)) return recall_in_fleet(arguments, format);
+  if (arguments.has("--zone")) throw UsageError("--zone is for several stores");
   if (asks_sequence(arguments)) return recall_sequence(arguments, format);
   if (asks_field(arguments)) return recall_nodes(arguments, format);
   const Snapshot store = table_from(arguments);
@@ -85,7 +98,7 @@ void run_recall(const Arguments& arguments) {
     return print_hits(format, schema_shown(arguments, store), hits, arguments.has("--explain"));
   }
   const Explanation explanation = store.explain(cue, arguments.count("--explain-id"));
-  print_hits(format, schema_shown(arguments, store), {explanation.hit}, true);
+  print_hits(format, schema_shown(arguments, store), std::vector{explanation.hit}, true);
   notice(fmt::format("event {} {}", explanation.hit.event.id, verdict_of(explanation, cue)));
 }
 
@@ -93,13 +106,14 @@ void run_recall(const Arguments& arguments) {
 
 Command recall_command() {
   std::vector<Parameter> parameters = cue_parameters();
-  parameters.insert(parameters.begin(), store_parameter());
+  parameters.insert(parameters.begin(), stores_parameter(Parameter::Count::required));
   parameters.insert(
       parameters.end(),
       {scope_option(), channels_option(), flag("--ids", "Print only the ids of the hits"),
        flag("--explain", "Show how well each term matched"),
        option("--explain-id", "ID", "Show why this event is a hit, or is not"), in_field_option(),
        repeated_option("--through", "FIELD", "Match by the nodes that the terms activate there"),
+       option("--zone", "NAME", "For several stores: whose days and clock times are meant"),
        format_option()});
   return {
       .name = "recall",
@@ -109,6 +123,7 @@ Command recall_command() {
           {"stemdb recall lobby.stem activity=fighting position=150,150 --explain",
            "stemdb recall lobby.stem position=150,150 --where activity=fighting --apart 5m",
            "stemdb recall chat.stem text='adoption agency' --context 4 --scope user=u1",
+           "stemdb recall robots/*.stem event=stuck --distinct _store",
            "stemdb recall lobby.stem --like 1204 --without time",
            "stemdb recall lobby.stem activity=fighting then activity=running --by objects --gap 1m",
            "stemdb recall home.stem --like-span today --by resident --actor r1"},

@@ -46,6 +46,21 @@ struct NodeLayout {
   Zone zone{schema};
 };
 
+// Its last column names the store.
+struct FleetLayout : EventLayout {
+  [[nodiscard]] Names names() const {
+    Names names = EventLayout::names();
+    names.emplace_back("_store");
+    return names;
+  }
+
+  [[nodiscard]] Cells cells(const FleetHit& hit) const {
+    Cells row = EventLayout::cells(hit);
+    row.emplace_back(hit.store);
+    return row;
+  }
+};
+
 template <typename Layout, typename Hits>
 void print_ranked(const Layout& layout, const Hits& hits, bool explain) {
   Names names = layout.names();
@@ -73,6 +88,11 @@ void print_events(Format format, const Schema& schema, const std::function<bool(
 
 void print_hits(Format format, const Schema& schema, const std::vector<Hit>& hits, bool explain) {
   print_ranked(EventLayout{format, schema}, hits, explain);
+}
+
+void print_hits(Format format, const Schema& schema, const std::vector<FleetHit>& hits,
+                bool explain) {
+  print_ranked(FleetLayout{{format, schema}}, hits, explain);
 }
 
 void print_nodes(Format format, const Schema& schema, std::string_view field,

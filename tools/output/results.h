@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "stemdb/fleet.h"
 #include "stemdb/nodes.h"
 #include "stemdb/upkeep.h"
 #include "tools/output/printer.h"
@@ -16,6 +17,8 @@ namespace stemdb::tools {
 void print_events(Format format, const Schema& schema, const std::function<bool(Event&)>& next);
 /// `explain` adds how each term matched.
 void print_hits(Format format, const Schema& schema, const std::vector<Hit>& hits, bool explain);
+void print_hits(Format format, const Schema& schema, const std::vector<FleetHit>& hits,
+                bool explain);
 
 /// `explain` adds the events of each hit.
 void print_hits(Format format, const Schema& schema, const Sequence& sequence,

@@ -1,4 +1,4 @@
-#include "tests/memories/talk.h"
+#include "tests/support/talk.h"
 
 namespace stemdb::testing {
 

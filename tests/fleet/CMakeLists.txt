@@ -1,0 +1,2 @@
+stemdb_add_test(fleet)
+add_dependencies(fleet_test stemdb_cli)
