@@ -96,7 +96,7 @@ bool admit(const File& store, std::uint64_t lock_file_size) {
     locking = faccessat(AT_FDCWD, lock_path.c_str(), R_OK | W_OK, AT_EACCESS) == 0;
   } else {
     preflight(store);
-    locking = ready_lock_file(store, lock_file_size);
+    locking = store.has_locks() && ready_lock_file(store, lock_file_size);
   }
   std::int64_t byte = lockless_user_byte;
   if (locking)

@@ -41,6 +41,7 @@ void expect_in_place(const File& file) {
 File enter_alone(const std::filesystem::path& path) {
   File file = enter(path, {});
   expect_lmdb_file(file);
+  if (!file.has_locks()) throw_system_error(EROFS, "lock", path);
   if (has_other_users(file)) {
     throw Error(ErrorCode::busy,
                 fmt::format("'{}' is in use; close it in every process first", path.string()));

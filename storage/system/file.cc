@@ -140,15 +140,18 @@ void File::allocate(std::uint64_t size) const {
 
 bool File::try_lock() const {
   if (flock(descriptor(), LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno != EWOULDBLOCK) throw_system_error(errno, "lock", path_);
-  return false;
+  if (errno == EWOULDBLOCK) return false;
+  if (writable_ || (errno != EBADF && errno != ENOLCK && errno != ENOSYS && errno != EOPNOTSUPP))
+    throw_system_error(errno, "lock", path_);
+  has_locks_ = false;
+  return true;
 }
 
 void File::unlock() const { flock(descriptor(), LOCK_UN); }
 
 bool File::try_lock_byte(std::int64_t offset, bool exclusive) const {
   auto range = byte_range(exclusive ? F_WRLCK : F_RDLCK, offset, 1);
-  if (fcntl(descriptor(), F_OFD_SETLK, &range) == 0) return true;
+  if (!has_locks_ || fcntl(descriptor(), F_OFD_SETLK, &range) == 0) return true;
   if (errno != EAGAIN) throw_system_error(errno, "lock", path_);
   return false;
 }
@@ -159,6 +162,7 @@ void File::unlock_byte(std::int64_t offset) const {
 }
 
 bool File::is_locked(std::int64_t offset, std::int64_t length) const {
+  if (!has_locks_) return false;
   auto range = byte_range(F_WRLCK, offset, length);
   if (fcntl(descriptor(), F_OFD_GETLK, &range) != 0) throw_system_error(errno, "lock", path_);
   return range.l_type != F_UNLCK;

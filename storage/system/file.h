@@ -62,8 +62,12 @@ class File {
   void allocate(std::uint64_t size) const;
 
   /// An exclusive lock on the whole file, apart from those on bytes. False if another has it.
+  ///
+  /// A network file system may have no such lock for a file that is open only to read. From then on
+  /// every lock is granted, and none is held or seen.
   [[nodiscard]] bool try_lock() const;
   void unlock() const;
+  [[nodiscard]] bool has_locks() const { return has_locks_; }
 
   /// Advisory locks on single bytes, which need not exist. False if another stands in the way.
   [[nodiscard]] bool try_lock_byte(std::int64_t offset, bool exclusive) const;
@@ -77,6 +81,7 @@ class File {
   std::filesystem::path path_;
   Descriptor descriptor_;
   bool writable_;
+  mutable bool has_locks_ = true;
 };
 
 }  // namespace stemdb::storage

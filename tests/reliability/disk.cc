@@ -2,6 +2,7 @@
 #include "tests/reliability/disk.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -45,6 +46,8 @@ DiskWatch::DiskWatch(Handler handler) {
 
 DiskWatch::~DiskWatch() { watching = false; }
 
+int read_only_lock_error = 0;
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility push(default)
 extern "C" {
@@ -65,6 +68,14 @@ ssize_t writev(int file, const iovec* parts, int count) {
   }
   return intercept({Kind::write, file, static_cast<std::uint64_t>(lseek(file, 0, SEEK_CUR)), bytes},
                    SYS_writev, file, parts, count);
+}
+
+int flock(int file, int operation) noexcept {
+  if (read_only_lock_error == 0 || (operation & LOCK_EX) == 0 ||
+      (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY)
+    return static_cast<int>(syscall(SYS_flock, file, operation));
+  errno = read_only_lock_error;
+  return -1;
 }
 
 int fsync(int file) { return intercept({Kind::sync, file}, SYS_fsync, file); }

@@ -28,4 +28,8 @@ class DiskWatch {
   ~DiskWatch();
 };
 
+/// While it is not 0, an exclusive flock() of a file that is open only to read fails with this
+/// errno, as on network file systems.
+extern int read_only_lock_error;
+
 }  // namespace stemdb::testing

@@ -3,10 +3,12 @@
 
 #include <cstring>
 
+#include "stemdb/fleet.h"
 #include "storage/lmdb/handles.h"
 #include "storage/lmdb/seal.h"
 #include "storage/system/bytes.h"
 #include "tests/reliability/child.h"
+#include "tests/reliability/disk.h"
 #include "tests/reliability/soundness.h"
 #include "tests/support/cli.h"
 
@@ -80,6 +82,23 @@ TEST_CASE_FIXTURE(Household, "a store that its user may only read opens, and ref
           return false;
         }}.wait() == 0);
   CHECK_FALSE(fs::exists(path.string() + "-lock"));
+  fs::permissions(path.parent_path(), fs::perms{0700});
+}
+
+TEST_CASE_FIXTURE(Household, "stores and backups open from a read-only share that has no locks") {
+  backup(path, other);
+  for (const fs::directory_entry& file : fs::directory_iterator{path.parent_path()})
+    fs::permissions(file, fs::perms{0444});
+  fs::permissions(path.parent_path(), fs::perms{0555});
+  for (const int error : {0, EBADF, ENOLCK}) {
+    CHECK(Child{[&](const Child::Tell&) {
+            constexpr uid_t nobody = 65534;
+            if (geteuid() == 0 && setuid(nobody) != 0) return false;
+            read_only_lock_error = error;
+            const Fleet fleet = Fleet::open({path.parent_path()});
+            return fleet.count().at(0).events == 2 * 96 && check(other).contents.events == 96;
+          }}.wait() == 0);
+  }
   fs::permissions(path.parent_path(), fs::perms{0700});
 }
 
