@@ -5,6 +5,7 @@
 
 #include "engine/values/cells.h"
 #include "engine/values/refusal.h"
+#include "engine/values/row_refusal.h"
 #include "stemdb/limits.h"
 
 namespace stemdb::engine {
@@ -38,7 +39,7 @@ void check_rows(RowRange rows, Check check) {
   try {
     for (; row < rows.end; ++row) check(row);
   } catch (const Error& error) {
-    refuse("at index {} of the batch, {}", row, error.what());
+    throw RowRefusal{row, error.what()};
   }
 }
 

@@ -80,7 +80,9 @@ void bind_nodes(py::module_& module) {
       .def("complete", ask<&Nodes::complete>)
       .def("recall_events", [](const FieldView& field, py::handle given) {
         const Cue cue = cue_from(given, field.schema);
-        return answer(field.schema, [&] { return field.snapshot.recall(field.nodes.lift(cue)); });
+        return hits_object(
+            without_gil([&] { return field.snapshot.recall(field.nodes.lift(cue)); }), cue,
+            field.schema);
       });
 }
 

@@ -5,8 +5,6 @@
 
 namespace stemdb::python {
 
-STEMDB_RECORD(Summary, "Summary", least, mean, greatest);
-
 namespace {
 
 Likeness likeness_from(py::handle given) {
@@ -66,7 +64,7 @@ py::list recall_sequence(const Reader& reader, const py::list& steps, py::handle
   return hits;
 }
 
-py::list count_groups(const Reader& reader, const py::dict& options) {
+py::object count_groups(const Reader& reader, const py::dict& options) {
   const Schema schema = reader.schema();
   const Counting counting{
       .where = cue_from(options["filter"], schema),
@@ -88,7 +86,7 @@ py::list count_groups(const Reader& reader, const py::dict& options) {
     groups.append(package_class("Group")(labels, group.period, group.events, group.covered,
                                          group.first, group.last, of));
   }
-  return groups;
+  return headed("Groups", groups, {schema, counting});
 }
 
 }  // namespace

@@ -44,9 +44,9 @@ bool declares(const Reader& reader, const std::string& name) {
 }
 
 py::object recall(const Reader& reader, py::handle given) {
-  const Schema schema = reader.schema();
+  Schema schema = reader.schema();
   const Cue cue = cue_from(given, schema);
-  return answer(schema, [&] { return reader.recall(cue); });
+  return hits_object(without_gil([&] { return reader.recall(cue); }), cue, std::move(schema));
 }
 
 std::vector<EventId> recall_ids(const Reader& reader, py::handle given) {
@@ -54,11 +54,14 @@ std::vector<EventId> recall_ids(const Reader& reader, py::handle given) {
   return without_gil([&] { return reader.recall_ids(cue); });
 }
 
-py::object recall_each(const Reader& reader, const py::list& given) {
+py::list recall_each(const Reader& reader, const py::list& given) {
   const Schema schema = reader.schema();
   std::vector<Cue> cues;
   for (const py::handle cue : given) cues.push_back(cue_from(cue, schema));
-  return answer(schema, [&] { return reader.recall_each(cues); });
+  const auto hits = without_gil([&] { return reader.recall_each(cues); });
+  py::list lists;
+  for (std::size_t i = 0; i < cues.size(); ++i) lists.append(hits_object(hits[i], cues[i], schema));
+  return lists;
 }
 
 py::object explain(const Reader& reader, py::handle given, EventId id) {
@@ -67,11 +70,16 @@ py::object explain(const Reader& reader, py::handle given, EventId id) {
   return answer(schema, [&] { return reader.explain(cue, id); });
 }
 
-TypedCursor select(const Snapshot& snapshot, py::handle interval, py::handle filter, bool reverse) {
+Selection selection_from(const Snapshot& snapshot, py::handle interval, py::handle filter,
+                         bool reverse) {
   const Schema schema = snapshot.schema();
   const Cue where = cue_from(filter, schema);
-  const Selection selection{interval_from(interval, schema), where, reverse, where.hit_channels};
-  return {without_gil([&] { return snapshot.select(selection); }), selection.part_of(schema)};
+  return {interval_from(interval, schema), where, reverse, where.hit_channels};
+}
+
+TypedCursor select(const Snapshot& snapshot, const Selection& selection) {
+  return {without_gil([&] { return snapshot.select(selection); }),
+          selection.part_of(snapshot.schema())};
 }
 
 py::object around(const Reader& reader, EventId id, std::size_t before, std::size_t after,
@@ -84,7 +92,9 @@ py::object around(const Reader& reader, EventId id, std::size_t before, std::siz
 }  // namespace
 
 void bind_reader(py::module_& module) {
+  const py::class_<Selection> selection{module, "Selection"};
   py::class_<TypedCursor>(module, "Cursor")
+      .def("schema", [](const TypedCursor& typed) { return typed.schema; })
       .def("next_events", next_events)
       .def("next_columns", next_columns);
   py::class_<Reader> reader{module, "Reader"};
@@ -103,6 +113,7 @@ void bind_reader(py::module_& module) {
       .def("around", around);
   py::class_<Snapshot, Reader>(module, "Snapshot")
       .def("snapshot", [](const Snapshot& snapshot) { return snapshot; })
+      .def("selection", selection_from)
       .def("select", select);
 }
 

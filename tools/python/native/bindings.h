@@ -12,6 +12,7 @@ namespace stemdb::python {
 void bind_reader(py::module_& module);
 void bind_questions(py::class_<Reader>& reader);
 void bind_writer(py::module_& module);
+void bind_arrow(py::module_& module);
 void bind_recorder(py::module_& module);
 void bind_nodes(py::module_& module);
 void bind_episodes(py::module_& module);
@@ -67,6 +68,25 @@ struct TypedCursor {
   Cursor cursor;
   Schema schema;
 };
+
+/// What decides the columns of a list of hits or groups.
+struct Heading {
+  Schema schema;
+  Counting counting{};
+};
+
+/// The items in the package's list of that name.
+inline py::object headed(const char* name, py::handle items, Heading heading) {
+  py::object list = package_class(name)(items);
+  list.attr("_heading") = std::move(heading);
+  return list;
+}
+
+inline py::object hits_object(const std::vector<Hit>& hits, const Cue& cue, Schema schema) {
+  const TimeStyle style{schema};
+  return headed("Hits", py::cast(hits),
+                {Selection{.channels = cue.hit_channels}.part_of(std::move(schema))});
+}
 
 template <>
 struct Conversion<Kind> {

@@ -32,6 +32,7 @@ PYBIND11_MODULE(_native, module) {
   module.def("version", stemdb::version);
   bind_reader(module);
   bind_writer(module);
+  bind_arrow(module);
   bind_recorder(module);
   bind_nodes(module);
   bind_episodes(module);

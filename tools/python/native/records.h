@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "stemdb/count.h"
 #include "stemdb/cue.h"
 #include "tools/python/native/events.h"
 #include "tools/python/native/objects.h"
@@ -142,6 +143,7 @@ STEMDB_RECORD(WordMatch, "WordMatch", word, share, distance);
 STEMDB_RECORD(Match, "Match", channel, similarity, weight, vigilance, present, scale, auto_scale,
               negated, words);
 STEMDB_RECORD(Hit, "Hit", score, event, matches);
+STEMDB_RECORD(Summary, "Summary", least, mean, greatest);
 
 }  // namespace stemdb::python
 

@@ -1,6 +1,7 @@
 """An embedded database for episodic memory. Start with Store."""
 
 from stemdb import _native
+from stemdb.arrow import Groups, Hits, Selection
 from stemdb.cue import ANY, Around, Between, Cue, Not
 from stemdb.episode_types import (
     Consolidation,
@@ -18,7 +19,7 @@ from stemdb.episode_types import (
     Script,
     Step,
 )
-from stemdb.episodes import Episodes, Watcher
+from stemdb.episodes import EpisodeList, Episodes, Watcher
 from stemdb.errors import (
     Busy,
     Damaged,
@@ -62,7 +63,9 @@ from stemdb.upkeep import (
     check,
     compact,
     destroy,
+    restore,
     salvage,
+    write_archive,
 )
 from stemdb.writer import Writer
 
@@ -85,6 +88,7 @@ __all__ = [
     "Deleted",
     "Drop",
     "Episode",
+    "EpisodeList",
     "Episodes",
     "Error",
     "Event",
@@ -96,7 +100,9 @@ __all__ = [
     "Forgetting",
     "GoalBelief",
     "Group",
+    "Groups",
     "Hit",
+    "Hits",
     "IOFailure",
     "Imported",
     "Info",
@@ -123,6 +129,7 @@ __all__ = [
     "RecorderStatus",
     "Schema",
     "Script",
+    "Selection",
     "SequenceHit",
     "Step",
     "Store",
@@ -139,5 +146,7 @@ __all__ = [
     "import_files",
     "parse_schema",
     "read_schema",
+    "restore",
     "salvage",
+    "write_archive",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Literal
 
-from stemdb import _native
+from stemdb import _native, notebook
 from stemdb.cue import ALL_TIME, Instant, Period
 from stemdb.episode_types import (
     Consolidation,
@@ -21,6 +21,16 @@ from stemdb.episode_types import (
 from stemdb.handle import Handle
 from stemdb.keywords import with_keywords
 from stemdb.reader import Reader
+from stemdb.schema import Schema
+
+
+class EpisodeList(list[Episode]):
+    """A list that notebooks show as a table."""
+
+    _schema = Schema()
+
+    def _repr_html_(self) -> str:
+        return notebook.episodes_table(self, self._schema)
 
 
 class Watcher:
@@ -83,8 +93,15 @@ class Episodes:
         actor: str | None = None,
         by: Literal["time", "surprise"] = "time",
         limit: int | None = None,
-    ) -> builtins.list[Episode]:
-        return _native.list_episodes(self._store.get(), during, actor, by, limit)
+    ) -> EpisodeList:
+        store = self._store.get()
+        episodes = EpisodeList(_native.list_episodes(store, during, actor, by, limit))
+        episodes._schema = store.schema()
+        return episodes
+
+    def _repr_html_(self) -> str:
+        first = self.list(limit=notebook.ROWS + 1)
+        return notebook.episodes_table(first, first._schema, more=True)
 
     def reconstruct(
         self,

@@ -3,17 +3,19 @@
 import operator
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any, SupportsIndex, TypeVar
 from zoneinfo import ZoneInfo
 
-from stemdb import _native
-from stemdb.columns import Columns, gather_columns, stream_columns, stream_events
+from stemdb import _native, notebook
+from stemdb.arrow import Groups, Hits, Selection
+from stemdb.columns import Columns, gather_columns, stream_columns
 from stemdb.cue import ALL_TIME, Around, Between, Cue, Instant, Period, Terms, as_cue
 from stemdb.errors import InvalidArgument, NotFound
 from stemdb.handle import Handle
 from stemdb.keywords import Names, as_dict, as_names
 from stemdb.nodes import Nodes
-from stemdb.results import Event, Explanation, Group, Hit, Info, SequenceHit
+from stemdb.results import Event, Explanation, Info, SequenceHit
 from stemdb.schema import Schema
 from stemdb.zones import FileZone, load_zone
 
@@ -74,6 +76,15 @@ class Reader:
             raise NotFound(f"there is no event {event_id}")
         return event
 
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """All events as they now are, for DuckDB, Polars, pandas, pyarrow and the like."""
+        return self.events().__arrow_c_stream__()
+
+    def _repr_html_(self) -> str:
+        with self.snapshot() as present:
+            first = [*islice(present, notebook.ROWS)]
+            return notebook.events_table(first, present.schema, len(present))
+
     def get(self, event_id: SupportsIndex) -> Event | None:
         number = operator.index(event_id)
         return self._reader.get(number) if 0 <= number < 2**64 else None
@@ -105,7 +116,7 @@ class Reader:
         """The store as it is now, whatever is written later."""
         return Reader(Handle(self._reader.snapshot(), "snapshot"))
 
-    def recall(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> list[Hit]:
+    def recall(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> Hits:
         """The exact best matches, best first. It takes a Cue, or the arguments of one."""
         reader = self._reader
         return reader.recall(as_cue(cue, keywords, reader.declares))
@@ -115,7 +126,7 @@ class Reader:
         reader = self._reader
         return reader.recall_ids(as_cue(cue, keywords, reader.declares))
 
-    def recall_each(self, cues: Iterable[Cue | Terms]) -> list[list[Hit]]:
+    def recall_each(self, cues: Iterable[Cue | Terms]) -> list[Hits]:
         """Answers all from one snapshot, on as many threads as the store was opened with."""
         return self._reader.recall_each(_cues("each cue", cues))
 
@@ -195,7 +206,7 @@ class Reader:
         until_next: str | None = None,
         gap: timedelta | str | None = None,
         k: int | None = None,
-    ) -> list[Group]:
+    ) -> Groups:
         """A group for each combination of labels of `by`, and each period such as "week".
 
         An event without an end covers no time, or else lasts until the next with its label of
@@ -230,13 +241,13 @@ class Reader:
         latest: Names = None,
         reverse: bool = False,
         channels: Names = None,
-    ) -> Iterator[Event]:
+    ) -> Selection:
         """Those that overlap the period and match `where` in full, in time order.
 
         Given `channels`, it reads only those channels and fields, which is quicker.
         """
         chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
-        return stream_events(self._select(during, chosen, reverse))
+        return self._selection(during, chosen, reverse)
 
     def between(
         self,
@@ -248,10 +259,10 @@ class Reader:
         latest: Names = None,
         reverse: bool = False,
         channels: Names = None,
-    ) -> Iterator[Event]:
+    ) -> Selection:
         """As events(Between(start, end))."""
         chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
-        return stream_events(self._select(Between(start, end), chosen, reverse))
+        return self._selection(Between(start, end), chosen, reverse)
 
     def around(
         self,
@@ -297,8 +308,13 @@ class Reader:
         chosen = Cue(where=where, unless=unless, latest=latest, channels=channels)
         return stream_columns(self._select(during, chosen), rows)
 
-    def _select(self, during: Period, chosen: Cue, reverse: bool = False) -> _native.Cursor:
-        return self._reader.snapshot().select(during, chosen, reverse)
+    def _selection(self, during: Period, chosen: Cue, reverse: bool) -> Selection:
+        snapshot = self._reader.snapshot()
+        return Selection(self._handle, snapshot, snapshot.selection(during, chosen, reverse))
+
+    def _select(self, during: Period, chosen: Cue) -> _native.Cursor:
+        snapshot = self._reader.snapshot()
+        return snapshot.select(snapshot.selection(during, chosen, False))
 
     def nodes(self, field: str) -> Nodes:
         """What the field has learned so far."""

@@ -1,5 +1,6 @@
 """Appending without waiting for the disk."""
 
+import copy
 import os
 import weakref
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from stemdb import _native
+from stemdb.arrow import is_table
 from stemdb.columns import plain_columns
 from stemdb.handle import Handle
 from stemdb.keywords import with_keywords
@@ -69,17 +71,24 @@ class Recorder(Reader):
             keep_episodes=keep_episodes,
         )
         typed = _native.TypedRecorder(store._store.get(), options)
+        self._store = copy.copy(store)  # With a handle of its own, since `store` may close first.
+        self._store._adopt(store._store.get(), repr(store))
         self._typed = Handle(typed, "recorder")
         self._recorder = Handle(typed.recorder(), "recorder")
         self._finalizer = weakref.finalize(self, _close_at_last, typed.recorder(), os.getpid())
         super().__init__(self._recorder)
 
-    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> None:
+    def append(self, event: Any = None, /, **channels: Any) -> None:
         """As Store.append. It also raises the error of a commit that has failed meanwhile.
 
         The earlier events then stay for the next commit, and this one is not taken.
+        A table may not fit the buffer, so it is committed at once, after those events.
         """
-        self._typed.get().append(with_keywords("an event", event, channels))
+        if is_table(event, channels):
+            self.flush()
+            self._store.append(event)
+        else:
+            self._typed.get().append(with_keywords("an event", event, channels))
 
     def append_columns(self, columns: Mapping[str, Any] | None = None, /, **channels: Any) -> None:
         """As append(), for arrays or lists of one length, `time` among them."""
@@ -99,4 +108,5 @@ class Recorder(Reader):
             self._recorder.get().close()
             self._finalizer.detach()
         self._typed.close()
+        self._store.close()
         super().close()

@@ -5,9 +5,10 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any
+from typing import Any, overload
 
 from stemdb import _native
+from stemdb.arrow import Table
 from stemdb.cue import Period, Terms
 from stemdb.deleting import OMITTED, delete_from
 from stemdb.episodes import Episodes
@@ -104,10 +105,19 @@ class Store(Reader):
         finally:
             writer._close()
 
-    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended:
-        """Takes a dict, keywords or both. Without a `time`, the event happens now."""
+    @overload
+    def append(self, event: Table, /) -> range: ...
+    @overload
+    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended: ...
+    def append(self, event: Any = None, /, **channels: Any) -> Appended | range:
+        """Takes a dict, keywords or both. Without a `time`, the event happens now.
+
+        Or it takes all or none of the rows of whatever has `__arrow_c_stream__`, adds the channels
+        that those need, and returns their ids.
+        """
         with self.write() as writer:
-            return writer.append(event, **channels)
+            appended: Appended | range = writer.append(event, **channels)
+        return appended
 
     def extend(self, events: Iterable[Mapping[str, Any]]) -> range:
         """Appends all or none, and returns their ids."""

@@ -1,7 +1,9 @@
-"""Checking, copying and compacting a store's file. A `target` must not exist."""
+"""Checking, copying, archiving and compacting a store's file. A `target` must not exist."""
 
+import os
 from dataclasses import dataclass
 from datetime import datetime
+from typing import IO
 
 from stemdb import _native
 from stemdb.cue import Between
@@ -53,6 +55,28 @@ def backup(path: Path | Store, target: Path) -> Contents:
     """Writes a verified, compact copy, also of a store in memory. Writers may carry on."""
     source = path._store.get() if isinstance(path, Store) else native_path(path)
     return _native.backup(source, native_path(target))
+
+
+def write_archive(path: Path, archive: Path | IO[bytes]) -> None:
+    """Writes everything in the store as JSON Lines, to a new file or to one that is open."""
+    if not isinstance(archive, str | bytes | os.PathLike):
+        return _native.write_archive(native_path(path), archive.write)
+    with open(archive, "xb") as file:
+        try:
+            write_archive(path, file)
+            file.flush()
+            os.fsync(file.fileno())
+        except BaseException:
+            os.unlink(archive)
+            raise
+
+
+def restore(archive: Path | IO[bytes], target: Path) -> Contents:
+    """Makes a store from an archive. One that is incomplete or altered is refused."""
+    if not isinstance(archive, str | bytes | os.PathLike):
+        return _native.restore(archive.read, native_path(target))
+    with open(archive, "rb") as file:
+        return restore(file, target)
 
 
 def compact(path: Path) -> Compaction:

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, overload
 
 from stemdb import _native
+from stemdb.arrow import Table, is_table
 from stemdb.columns import plain_columns
 from stemdb.cue import Period, Terms
 from stemdb.deleting import OMITTED, delete_from, event_id_of
@@ -16,7 +17,7 @@ from stemdb.schema import Channel, Field
 
 
 class Writer:
-    """What Store.write() gives its `with` block. A refused append leaves it as it was."""
+    """What Store.write() gives its `with` block. A refused event leaves it as it was."""
 
     def __init__(self, native: _native.Writer) -> None:
         self._handle = Handle(native, "writer")
@@ -31,8 +32,17 @@ class Writer:
         with self._lock:
             self._handle.close()
 
-    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended:
-        """Takes a dict, keywords or both. Without a `time`, the event happens now."""
+    @overload
+    def append(self, event: Table, /) -> range: ...
+    @overload
+    def append(self, event: Mapping[str, Any] | None = None, /, **channels: Any) -> Appended: ...
+    def append(self, event: Any = None, /, **channels: Any) -> Appended | range:
+        """As Store.append. If it refuses a table, the whole write is over."""
+        if is_table(event, channels):
+            stream = event.__arrow_c_stream__()
+            with self._lock:
+                first, count = _native.append_stream(self._handle.get(), stream)
+            return range(first, first + count)
         with self._lock:
             return self._handle.get().append(with_keywords("an event", event, channels))
 
