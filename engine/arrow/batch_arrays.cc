@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/values/refusal.h"
-
 namespace stemdb::engine::arrow {
 namespace {
 
@@ -15,35 +13,47 @@ Buffer bitmap_of(const auto& flags) {
 }
 
 /// Where each row starts, and the last ends.
-std::vector<std::int32_t> offsets_of(const BatchColumn& column, std::size_t rows,
-                                     const auto& size_of) {
-  std::vector<std::int32_t> offsets(rows + 1);
-  std::size_t total = 0;
-  for (std::size_t row = 0; row < rows; ++row) offsets[row + 1] = total += size_of(row);
-  if (total > INT32_MAX) refuse("'{}' takes more than 2 GiB in one batch", column.channel);
+template <class Offset = std::int32_t>
+std::vector<Offset> offsets_of(std::size_t rows, const auto& size_of) {
+  std::vector<Offset> offsets(rows + 1);
+  for (std::size_t row = 0; row < rows; ++row) offsets[row + 1] = offsets[row] + size_of(row);
   return offsets;
 }
 
-Array string_array(const BatchColumn& column, std::size_t rows, const auto& text_of) {
-  auto offsets = offsets_of(column, rows, [&](std::size_t row) { return text_of(row).size(); });
+template <class Offset = std::int32_t>
+Array string_array(const std::string& name, std::size_t rows, const auto& text_of) {
+  auto offsets = offsets_of<Offset>(rows, [&](std::size_t row) { return text_of(row).size(); });
   std::vector<char> bytes(offsets.back());
   for (std::size_t row = 0; row < rows; ++row)
     std::ranges::copy(text_of(row), bytes.data() + offsets[row]);
-  return {column.channel, "u", rows, {buffer_of(std::move(offsets)), buffer_of(std::move(bytes))}};
+  return {name,
+          sizeof(Offset) == 4 ? "u" : "U",
+          rows,
+          {buffer_of(std::move(offsets)), buffer_of(std::move(bytes))}};
 }
 
 Array coded_array(BatchColumn& column) {
   Array codes = plain_array(column.channel, "i", std::move(column.codes));
-  codes.dictionary.push_back(string_array(column, column.labels.size(), [&](std::size_t code) {
+  codes.dictionary.push_back(string_array("", column.labels.size(), [&](std::size_t code) {
     return std::string_view{column.labels[code]};
   }));
   return codes;
 }
 
 Array list_array(const BatchColumn& column, std::size_t rows, Array items, const auto& size_of) {
-  Array list{column.channel, "+l", rows, {buffer_of(offsets_of(column, rows, size_of))}};
+  Array list{column.channel, "+l", rows, {buffer_of(offsets_of(rows, size_of))}};
   list.children.emplace_back(std::move(items)).name = "item";
   return list;
+}
+
+// A list of dictionary codes would stop DuckDB 1.5 where it starts with many empty rows, and Arrow
+// cannot always stream one back from Parquet. Spelled out, a batch's labels may pass 2 GiB.
+Array set_array(const BatchColumn& column, std::size_t rows) {
+  Array labels = string_array<std::int64_t>("", column.codes.size(), [&](std::size_t i) {
+    return std::string_view{column.labels[column.codes[i]]};
+  });
+  return list_array(column, rows, std::move(labels),
+                    [&](std::size_t row) { return column.sizes[row]; });
 }
 
 // The list has no fixed size, since Arrow cannot read a null of that type back from Parquet.
@@ -88,10 +98,9 @@ Array value_array(const Channel& channel, BatchColumn& column, std::size_t rows)
     case ValueType::label:
       return coded_array(column);
     case ValueType::labels:
-      return list_array(column, rows, coded_array(column),
-                        [&](std::size_t row) { return column.sizes[row]; });
+      return set_array(column, rows);
     case ValueType::text:
-      return string_array(column, rows, [&](std::size_t row) {
+      return string_array(column.channel, rows, [&](std::size_t row) {
         return column.has(row) ? column.labels[column.codes[row]] : std::string_view{};
       });
     case ValueType::number:

@@ -5,7 +5,7 @@
 
 namespace stemdb::engine::arrow {
 
-/// Of a batch in a stream, at most.
+/// Of a batch in a stream, at most. With query::max_batch_weight, it keeps offsets within 32 bits.
 inline constexpr std::size_t batch_rows = 65536;
 
 /// Makes null the rows whose flag is 0. Without flags, none is.

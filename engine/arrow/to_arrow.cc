@@ -100,14 +100,14 @@ Array hit_table(const Schema& schema, std::span<const Hit> hits) {
   return table_of(std::move(columns));
 }
 
-/// The bytes of its texts and labels.
+/// Bytes in a batch, roughly.
 std::size_t weight_of(const Hit& hit) {
   std::size_t bytes = 0;
   for (const auto& [name, value] : hit.event.values) {
     if (const auto* text = std::get_if<std::string>(&value)) bytes += text->size();
-    if (const auto* labels = std::get_if<Labels>(&value)) {
-      for (const std::string& label : *labels) bytes += label.size();
-    }
+    if (const auto* vector = std::get_if<Vector>(&value)) bytes += vector->size() * sizeof(double);
+    if (const auto* labels = std::get_if<Labels>(&value))
+      bytes += labels->size() * sizeof(Labels::value_type);
   }
   return bytes;
 }

@@ -148,14 +148,14 @@ def test_what_each_tool_sees(house):
     table.validate(full=True)
     assert table.column_names == ["_id", "time", "end", *(each.name for each in CHANNELS), "place"]
     assert table["room"].type == pa.dictionary(pa.int32(), pa.string())
-    assert table["objects"].type == pa.list_(table["room"].type)
+    assert table["objects"].type == pa.list_(pa.large_string())
     assert table["time"].type == pa.timestamp("us", "Europe/Prague")
     assert table["_id"].to_pylist() == list(range(1, 201))
     assert table["place"].to_pylist() == nodes
 
     halls = len(list(house.events(where={"room": "hall"})))
     assert duckdb.sql("select count(*) from house where room = 'hall'").fetchall() == [(halls,)]
-    assert duckdb.sql('select location.latitude, objects from house where _id = 3').fetchall() == [
+    assert duckdb.sql("select location.latitude, objects from house where _id = 3").fetchall() == [
         (-44.98, ["thing 2", "thing 3"])
     ]
     assert pl.DataFrame(house).filter(pl.col("room") == "hall").height == halls
@@ -198,7 +198,7 @@ def test_snapshots_scopes_and_recorders(house):
 def test_hits(house):
     house.add_field(Field("place", ["room"]))
     hits = house.recall(room="hall", heading=3, k=60)
-    table = pa.table(hits)
+    table = pa.table(hits.to_arrow())
     table.validate(full=True)
     assert table["_score"].to_pylist() == [hit.score for hit in hits]
     rows = pa.table(house).to_pylist()
@@ -208,22 +208,27 @@ def test_hits(house):
     del hits[2:]
     hits.reverse()
     assert duckdb.sql("select _id from hits").fetchall() == [(hit.event["_id"],) for hit in hits]
-    assert pl.DataFrame(hits)["_score"].to_list() == [hit.score for hit in hits]
-    assert pd.DataFrame.from_arrow(hits).shape == (2, 15)
+    assert pl.DataFrame(hits.to_arrow())["_score"].to_list() == [hit.score for hit in hits]
+    assert pd.DataFrame.from_arrow(hits.to_arrow()).shape == (2, 15)
     assert len(Store.in_memory().append(hits)) == 2
     (none,) = house.recall_each([stemdb.Cue(room="nowhere", channels="note")])
-    assert pa.table(none).to_pydict() == dict.fromkeys(["_id", "_score", "time", "end", "note"], [])
+    assert pa.table(none.to_arrow()).to_pydict() == dict.fromkeys(
+        ["_id", "_score", "time", "end", "note"], []
+    )
 
 
 def test_counts(house):
     house.add_field(Field("place", ["room"]))
     groups = house.count(by=["room", "place"], per="hour", of="heading", zone="Asia/Tokyo")
-    table = pa.table(groups)
+    table = pa.table(groups.to_arrow())
     table.validate(full=True)
     assert table["_period"].type == pa.timestamp("us", "Asia/Tokyo")
     assert table.to_pylist() == [
         group.labels
-        | {f"_{name}": getattr(group, name) for name in ("period", "events", "covered", "first", "last")}
+        | {
+            f"_{name}": getattr(group, name)
+            for name in ("period", "events", "covered", "first", "last")
+        }
         | {
             f"heading.{part}": getattr(group.of["heading"], part, None)
             for part in ("least", "mean", "greatest")
@@ -231,8 +236,8 @@ def test_counts(house):
         for group in groups
     ]
     assert duckdb.sql("select sum(_events) from groups").fetchall() == [(200,)]
-    assert pl.DataFrame(groups)["_events"].sum() == 200
-    assert pd.DataFrame.from_arrow(groups)["_events"].sum() == 200
+    assert pl.DataFrame(groups.to_arrow())["_events"].sum() == 200
+    assert pd.DataFrame.from_arrow(groups.to_arrow())["_events"].sum() == 200
 
 
 def test_a_stream_outlives_its_store_and_then_frees_the_file(tmp_path):

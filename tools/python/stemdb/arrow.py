@@ -69,10 +69,22 @@ class Selection(Iterator[Event]):
         return notebook.events_table(cursor.next_events(notebook.ROWS + 1), cursor.schema())
 
 
+class _Unlisted:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.__arrow_c_stream__()
+
+
 class _Answer(list[Item]):
     """A list that knows its columns even when it is empty. Slices and copies are plain lists."""
 
     _heading: _native.Heading
+
+    def to_arrow(self: Table) -> Table:
+        """The same table, for pyarrow, pandas and Polars, which take any list for a mere list."""
+        return _Unlisted(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, ([*self],)
