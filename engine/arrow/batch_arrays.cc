@@ -16,7 +16,8 @@ Buffer bitmap_of(const auto& flags) {
 template <class Offset = std::int32_t>
 std::vector<Offset> offsets_of(std::size_t rows, const auto& size_of) {
   std::vector<Offset> offsets(rows + 1);
-  for (std::size_t row = 0; row < rows; ++row) offsets[row + 1] = offsets[row] + size_of(row);
+  Offset end = 0;
+  for (std::size_t row = 0; row < rows; ++row) offsets[row + 1] = end += size_of(row);
   return offsets;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "engine/values/refusal.h"
 #include "engine/values/row_refusal.h"
@@ -25,6 +26,10 @@ void expect_layout(const Type& type, const ArrowArray& array) {
                (type.dictionary.empty() || array.dictionary != nullptr));
 }
 
+bool may_have_nulls(const ArrowArray& array) {
+  return array.null_count != 0 && array.buffers[0] != nullptr;
+}
+
 /// Calls `visit` with a 0 of the C++ type of an integer of up to 64 bits.
 auto with_integer(const Type& type, const auto& visit) {
   switch (type.width) {
@@ -37,6 +42,20 @@ auto with_integer(const Type& type, const auto& visit) {
     default:
       return type.is_signed ? visit(std::int64_t{}) : visit(std::uint64_t{});
   }
+}
+
+/// From each offset to the next. False if they ever fall.
+template <class Offset>
+bool steps_of(const char* offsets, std::span<std::uint32_t> steps) {
+  std::uint32_t* __restrict out = steps.data();
+  unsigned falls = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto start = value_at<Offset>(offsets, i);
+    const auto end = value_at<Offset>(offsets, i + 1);
+    falls |= end < start ? 1 : 0;
+    out[i] = static_cast<std::uint32_t>(end) - static_cast<std::uint32_t>(start);
+  }
+  return falls == 0;
 }
 
 double from_half(std::uint16_t bits) {
@@ -81,7 +100,7 @@ void Cells::resolve() {
   }
   if (type_->form == Form::null) {
     places_.assign(size_, nowhere);
-  } else if (array_->null_count != 0 && bytes(0) != nullptr) {
+  } else if (may_have_nulls(*array_)) {
     spell_out();
     for (std::size_t& place : places_) {
       if (place != nowhere && !bit(0, place)) place = nowhere;
@@ -89,19 +108,42 @@ void Cells::resolve() {
   }
   if (type_->dictionary.empty()) {
     nulls_ = std::ranges::count(places_, nowhere);
-    return;
+  } else {
+    with_integer(*type_, [&]<class Index>(Index /*zero*/) { look_up<Index>(); });
   }
-  spell_out();
-  with_integer(*type_, [&]<class Index>(Index /*zero*/) {
+}
+
+template <class Index>
+void Cells::look_up() {
+  const Type& type = type_->dictionary[0];
+  const ArrowArray& values = *array_->dictionary;
+  expect_layout(type, values);
+  const bool is_plain = places_.empty() && type.dictionary.empty() && type.form != Form::null &&
+                        !may_have_nulls(values);
+  if (is_plain) {
+    places_.resize(size_);
+    const char* indexes = bytes(1) + first_ * sizeof(Index);
+    std::size_t* __restrict places = places_.data();
+    Index least = 0;
+    Index greatest = 0;
+    for (std::size_t i = 0, size = size_, shift = values.offset; i < size; ++i) {
+      const auto index = value_at<Index>(indexes, i);
+      least = std::min(least, index);
+      greatest = std::max(greatest, index);
+      places[i] = shift + index;
+    }
+    expect_sound(size_ == 0 || (least == 0 && std::cmp_less(+greatest, values.length)));
+  } else {
+    spell_out();
     for (std::size_t& place : places_) {
       // An index of -1 is a fault, and must not pass for a null.
       if (place != nowhere) place = std::min<std::size_t>(load<Index>(1, place), nowhere - 1);
     }
-  });
-  type_ = type_->dictionary.data();
-  array_ = array_->dictionary;
-  dictionary_size_ = array_->offset + array_->length;
-  resolve();
+  }
+  type_ = &type;
+  array_ = &values;
+  dictionary_size_ = values.offset + values.length;
+  if (!is_plain) resolve();
 }
 
 std::string_view Cells::string(std::size_t i) const {
@@ -157,15 +199,28 @@ Cells Cells::items(std::vector<std::uint32_t>& sizes, Allowance& allowance) cons
   std::size_t first = 0;
   std::size_t total = 0;
   bool are_adjacent = true;
-  for (std::size_t i = 0; i < size_; ++i) {
-    if (!has(i)) continue;
-    const std::size_t start = start_of(place(i));
-    const std::size_t size = type_->is_view ? offset(2, place(i)) : start_of(place(i) + 1) - start;
-    expect_sound(size <= static_cast<std::size_t>(array_->children[0]->length));
-    if (total == 0) first = start;
-    are_adjacent = are_adjacent && start == first + total;
-    sizes[i] = size;
-    total += size;
+  if (places_.empty() && !type_->is_view && size_ != 0) {
+    first = start_of(first_);
+    total = start_of(first_ + size_) - first;
+    expect_sound(total <= static_cast<std::size_t>(array_->children[0]->length));
+    if (type_->width == 0) {
+      sizes.assign(size_, type_->fixed_length);
+    } else {
+      expect_sound(type_->width == 4 ? steps_of<std::int32_t>(bytes(1) + 4 * first_, sizes)
+                                     : steps_of<std::int64_t>(bytes(1) + 8 * first_, sizes));
+    }
+  } else {
+    for (std::size_t i = 0; i < size_; ++i) {
+      if (!has(i)) continue;
+      const std::size_t start = start_of(place(i));
+      const std::size_t size =
+          type_->is_view ? offset(2, place(i)) : start_of(place(i) + 1) - start;
+      expect_sound(size <= static_cast<std::size_t>(array_->children[0]->length));
+      if (total == 0) first = start;
+      are_adjacent = are_adjacent && start == first + total;
+      sizes[i] = size;
+      total += size;
+    }
   }
   allowance.spend(total * sizeof(double));
   if (are_adjacent) return {type_->children[0], *array_->children[0], first, total};

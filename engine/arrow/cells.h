@@ -10,6 +10,14 @@
 
 namespace stemdb::engine::arrow {
 
+/// A producer need not align its buffers.
+template <class T>
+T value_at(const char* buffer, std::size_t index) {
+  T value;
+  std::memcpy(&value, buffer + index * sizeof(T), sizeof(T));
+  return value;
+}
+
 /// Bounds the memory of the rows that are converted at once.
 struct Allowance {
   struct Exceeded {};
@@ -26,6 +34,8 @@ struct Allowance {
 /// throws invalid_argument. What a single cell is refused for is a RowRefusal.
 class Cells {
  public:
+  static constexpr std::size_t nowhere = SIZE_MAX;
+
   Cells(const Type& type, const ArrowArray& array, std::size_t first, std::size_t count);
 
   /// It has no dictionary.
@@ -34,11 +44,10 @@ class Cells {
   [[nodiscard]] std::size_t null_count() const { return nulls_; }
   [[nodiscard]] bool has(std::size_t i) const { return nulls_ == 0 || places_[i] != nowhere; }
 
-  /// If they come from a dictionary, a number above every place(). Otherwise 0.
+  /// If they come from a dictionary, a number above every place in it. Otherwise 0.
   [[nodiscard]] std::size_t dictionary_size() const { return dictionary_size_; }
-  [[nodiscard]] std::size_t place(std::size_t i) const {
-    return places_.empty() ? first_ + i : places_[i];
-  }
+  /// Only if they do. A null is `nowhere`.
+  [[nodiscard]] std::span<const std::size_t> places() const { return places_; }
 
   // These are for a cell that has a value.
 
@@ -63,21 +72,22 @@ class Cells {
   [[nodiscard]] Cells items(std::vector<std::uint32_t>& sizes, Allowance& allowance) const;
 
  private:
-  static constexpr std::size_t nowhere = SIZE_MAX;
-
   Cells(const Type& type, const ArrowArray& array, std::vector<std::size_t> indexes);
 
   /// From indexes of the array to places in its buffers, or in those of its dictionary.
   void resolve();
+  template <class Index>
+  void look_up();
   void spell_out();
+  [[nodiscard]] std::size_t place(std::size_t i) const {
+    return places_.empty() ? first_ + i : places_[i];
+  }
   [[nodiscard]] const char* bytes(std::size_t buffer) const {
     return static_cast<const char*>(array_->buffers[buffer]);
   }
   template <class T>
   [[nodiscard]] T load(std::size_t buffer, std::size_t index) const {
-    T value;
-    std::memcpy(&value, bytes(buffer) + index * sizeof(T), sizeof(T));
-    return value;
+    return value_at<T>(bytes(buffer), index);
   }
   [[nodiscard]] bool bit(std::size_t buffer, std::size_t index) const {
     return (load<std::uint8_t>(buffer, index / 8) >> index % 8 & 1) != 0;

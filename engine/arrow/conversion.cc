@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "engine/values/refusal.h"
 #include "engine/values/row_refusal.h"
@@ -15,6 +14,20 @@ namespace stemdb::engine::arrow {
 namespace {
 
 constexpr std::uint32_t no_code = UINT32_MAX;
+
+/// Remembers the codes of recent labels. One that it has forgotten is only listed twice.
+class LabelTable {
+ public:
+  std::uint32_t code_of(std::string_view label, const Labels& labels, const auto& add) {
+    std::uint32_t& code = codes_[std::hash<std::string_view>{}(label) % slots];
+    if (code == no_code || labels[code] != label) code = add();
+    return code;
+  }
+
+ private:
+  static constexpr std::size_t slots = 16384;
+  std::vector<std::uint32_t> codes_ = std::vector<std::uint32_t>(slots, no_code);
+};
 
 bool is_numeric(const Type& type) {
   return type.form == Form::boolean || type.form == Form::integer || type.form == Form::real ||
@@ -234,32 +247,30 @@ void ColumnConverter::add_labels(const Cells& cells, Allowance& allowance, Batch
     out.labels.push_back(is_string ? std::string{cells.string(i)} : spelling_of(cells, i));
     return out.labels.size() - 1;
   };
-  const auto add_each = [&](const auto& code_of) {
-    out.codes.resize(cells.size());
+  out.codes.resize(cells.size());
+  if (cells.dictionary_size() == 0) {
+    LabelTable known;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (cells.has(i)) out.codes[i] = code_of(i);
+      if (!cells.has(i)) continue;
+      out.codes[i] = cells.type().form == Form::string
+                         ? known.code_of(cells.string(i), out.labels, [&] { return add(i); })
+                         : add(i);
     }
-  };
-  if (cells.dictionary_size() != 0) {
-    for (const std::size_t place : coded_places_) codes_[place] = no_code;
-    coded_places_.clear();
-    codes_.resize(std::max(codes_.size(), cells.dictionary_size()), no_code);
-    add_each([&](std::size_t i) {
-      std::uint32_t& code = codes_[cells.place(i)];
-      if (code == no_code) {
-        coded_places_.push_back(cells.place(i));
-        code = add(i);
-      }
-      return code;
-    });
-  } else if (cells.type().form == Form::string) {
-    std::unordered_map<std::string_view, std::uint32_t> known;
-    add_each([&](std::size_t i) {
-      const auto [entry, is_new] = known.try_emplace(cells.string(i));
-      return is_new ? entry->second = add(i) : entry->second;
-    });
-  } else {
-    add_each(add);
+    return;
+  }
+  for (const std::size_t place : coded_places_) codes_[place] = no_code;
+  coded_places_.clear();
+  codes_.resize(std::max(codes_.size(), cells.dictionary_size()), no_code);
+  const std::span<const std::size_t> places = cells.places();
+  std::uint32_t* known = codes_.data();
+  std::uint32_t* codes = out.codes.data();
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i] == Cells::nowhere) continue;
+    if (known[places[i]] == no_code) [[unlikely]] {
+      coded_places_.push_back(places[i]);
+      known[places[i]] = add(i);
+    }
+    codes[i] = known[places[i]];
   }
 }
 

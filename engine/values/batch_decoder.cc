@@ -1,11 +1,15 @@
 #include "engine/values/batch_decoder.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace stemdb::engine {
 namespace {
 
 using storage::LabelCode;
+
+constexpr LabelCode low_codes = 8192;
+constexpr std::uint32_t no_place = UINT32_MAX;
 
 template <class T>
 T* grow(std::vector<T>& values, std::size_t count) {
@@ -71,15 +75,17 @@ std::size_t first_slot(LabelCode code, std::size_t slots) {
 
 void BatchDecoder::Numbering::number(std::span<const LabelCode> codes, std::uint32_t* places) {
   for (std::size_t i = 0; i < codes.size(); ++i) {
-    const Slot* slots = slots_.data();
-    const std::size_t count = slots_.size();
-    for (; i < codes.size(); ++i) {
-      const Slot slot = slots[first_slot(codes[i], count)];
-      if (slot.code != codes[i]) break;
-      places[i] = slot.place;
-    }
-    if (i < codes.size()) places[i] = add(codes[i]);
+    const std::span<const std::uint32_t> low = low_places_;
+    for (; i < codes.size() && codes[i] < low.size() && low[codes[i]] != no_place; ++i)
+      places[i] = low[codes[i]];
+    if (i < codes.size()) places[i] = codes[i] < low_codes ? add_low(codes[i]) : add(codes[i]);
   }
+}
+
+std::uint32_t BatchDecoder::Numbering::add_low(LabelCode code) {
+  if (code >= low_places_.size()) low_places_.resize(code + 1, no_place);
+  codes_.push_back(code);
+  return low_places_[code] = codes_.size() - 1;
 }
 
 // Finds it, if it is there.
@@ -95,7 +101,7 @@ std::uint32_t BatchDecoder::Numbering::add(LabelCode code) {
   slot = {code, static_cast<std::uint32_t>(codes_.size())};
   codes_.push_back(code);
   if (4 * codes_.size() >= slots_.size()) {
-    slots_.assign(4 * slots_.size(), {});
+    slots_.assign(std::bit_ceil(8 * codes_.size()), {});
     for (std::uint32_t place = 0; place < codes_.size(); ++place)
       slot_of(codes_[place]) = {codes_[place], place};
   }

@@ -34,10 +34,12 @@ class BatchDecoder {
       std::uint32_t place = 0;
     };
 
+    std::uint32_t add_low(storage::LabelCode code);
     std::uint32_t add(storage::LabelCode code);
 
     std::vector<storage::LabelCode> codes_;
-    std::vector<Slot> slots_ = std::vector<Slot>(64);  // Open addressing.
+    std::vector<std::uint32_t> low_places_;            // By code, for the low ones,
+    std::vector<Slot> slots_ = std::vector<Slot>(64);  // and by open addressing for the rest.
   };
 
   struct Origin {

@@ -123,9 +123,12 @@ BatchEncoder::BatchEncoder(const Schema& schema, const Batch& batch)
   const std::size_t rows = batch.times.size();
   if (!batch.ends.empty() && batch.ends.size() != rows)
     refuse("the batch has {} times, but {} ends", rows, batch.ends.size());
-  check_rows({0, rows}, [&](std::size_t row) {
-    check_times(batch.times[row], batch.ends.empty() ? std::nullopt : batch.ends[row]);
-  });
+  const auto is_stray = [](Time time) { return time < earliest_time || time > latest_time; };
+  if (!batch.ends.empty() || std::ranges::any_of(batch.times, is_stray)) {
+    check_rows({0, rows}, [&](std::size_t row) {
+      check_times(batch.times[row], batch.ends.empty() ? std::nullopt : batch.ends[row]);
+    });
+  }
 
   std::size_t largest_row = 0;  // At most.
   for (const BatchColumn& column : batch.columns) {
@@ -167,8 +170,13 @@ void BatchEncoder::check_row_sizes(const Schema& schema) const {
 void BatchEncoder::encode_slice(Draft& draft, storage::Rows& out) {
   const RowRange range{next_row_, std::min(batch_.times.size(), next_row_ + slice_rows_)};
   next_row_ = range.end;
-  for (std::size_t row = range.begin; row < range.end; ++row) {
-    push_times(out, batch_.times[row], batch_.ends.empty() ? std::nullopt : batch_.ends[row]);
+  const std::size_t first = out.times.size();
+  out.times.resize(first + range.size());
+  out.ends.resize(first + range.size(), storage::no_end);
+  std::ranges::transform(std::span{batch_.times}.subspan(range.begin, range.size()),
+                         out.times.begin() + first, storage::micros);
+  for (std::size_t i = 0; i < range.size() && !batch_.ends.empty(); ++i) {
+    if (const auto& end = batch_.ends[range.begin + i]) out.ends[first + i] = storage::micros(*end);
   }
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     const Channel& channel = draft.catalog().schema.channels[i];
