@@ -89,9 +89,8 @@ class Timings:
         print("| Side | Seconds | Gain | CPU seconds | Gain |\n|---|---|---|---|---|")
         for side, (wall, cpu) in sorted(self.least.items(), key=lambda item: item[0][0] != "r"):
             base = self.least[side.split(",")[0] + ", NumPy"]
-            print(
-                f"| {side} | {wall:.3f} | {base[0] / wall:.1f}x | {cpu:.3f} | {base[1] / cpu:.1f}x |"
-            )
+            gain, cpu_gain = base[0] / wall, base[1] / cpu
+            print(f"| {side} | {wall:.3f} | {gain:.1f}x | {cpu:.3f} | {cpu_gain:.1f}x |")
 
 
 def spelled_out(table: Any) -> Any:

@@ -34,9 +34,9 @@ struct Held : Struct {
 void expect_success(ArrowArrayStream& stream, int code) {
   if (code == 0) return;
   const char* cause = stream.get_last_error(&stream);
-  throw Error(
-      code == EINVAL ? ErrorCode::invalid_argument : ErrorCode::io,
-      "the stream failed: " + (cause != nullptr ? cause : std::generic_category().message(code)));
+  throw Error(code == EINVAL ? ErrorCode::invalid_argument : ErrorCode::io,
+              "the stream's producer failed: " +
+                  (cause != nullptr ? cause : std::generic_category().message(code)));
 }
 
 Type table_type(ArrowArrayStream& stream) {

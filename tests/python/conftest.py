@@ -1,4 +1,6 @@
+import doctest
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -26,3 +28,18 @@ def store(tmp_path):
     )
     with stemdb.Store(tmp_path / "test.stem", schema) as opened:
         yield opened
+
+
+@pytest.fixture
+def run_manual(tmp_path, monkeypatch):
+    """Runs the examples of a page under docs/, in an empty folder."""
+
+    def run(page):
+        text = (Path(__file__).parents[2] / "docs" / page).read_text().replace("```", "")
+        monkeypatch.chdir(tmp_path)
+        examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
+        results = doctest.DocTestRunner().run(examples)
+        assert results.attempted > 0
+        assert results.failed == 0
+
+    return run

@@ -212,9 +212,8 @@ def test_hits(house):
     assert pd.DataFrame.from_arrow(hits.to_arrow()).shape == (2, 15)
     assert len(Store.in_memory().append(hits)) == 2
     (none,) = house.recall_each([stemdb.Cue(room="nowhere", channels="note")])
-    assert pa.table(none.to_arrow()).to_pydict() == dict.fromkeys(
-        ["_id", "_score", "time", "end", "note"], []
-    )
+    empty = pa.table(none.to_arrow())
+    assert (empty.num_rows, empty.column_names) == (0, ["_id", "_score", "time", "end", "note"])
 
 
 def test_counts(house):
@@ -300,3 +299,15 @@ def test_memory_is_bounded_both_ways(tmp_path):
     read, summed, megabytes = map(int, run_alone(code, tmp_path / "s.stem").split())
     assert read == summed == 1 << 21
     assert megabytes < 400
+
+
+def test_duckdb_takes_a_set_that_starts_with_many_missing():
+    store = Store.in_memory(Schema(CHANNELS))
+    store.extend([{"time": START}] * 5000 + [event(2)])
+    copy = Store.in_memory()
+    copy.append(duckdb.sql("from store"))
+    assert list(copy) == list(store)
+
+
+def test_the_examples_in_the_manual(run_manual):
+    run_manual("arrow.md")

@@ -185,6 +185,11 @@ def test_a_nullable_frame_by_columns_and_by_rows(store):
         assert (store[first + 1]["room"], store[first + 1]["speed"]) == ("hall", 3)
 
 
+def test_a_frame_of_events_holds_vectors(store):
+    store.append(VALUES, time=FIRST)
+    assert pd.DataFrame(store.events())["meaning"][0] == VALUES["meaning"]
+
+
 def test_masked_rows(store):
     rows = np.ma.array([[1, 2], [3, 4], [5, 6]], mask=[[1, 1], [0, 0], [0, 1]])
     store.extend({"position": row} for row in rows[:2])

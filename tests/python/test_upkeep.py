@@ -1,3 +1,6 @@
+import gzip
+import io
+
 import pytest
 
 import stemdb
@@ -27,6 +30,37 @@ def test_deleting(store, path):
     store.close()
     assert stemdb.compact(path).bytes_after == path.stat().st_size
     assert b"secret" not in path.read_bytes()
+
+
+def test_archives(store, path, tmp_path):
+    store.append(time="2025-03-07", note="more than one piece " * 100_000)
+    stemdb.write_archive(path, tmp_path / "a.jsonl")
+    with gzip.open(tmp_path / "a.gz", "wb") as file:
+        stemdb.write_archive(path, file)
+    assert stemdb.restore(tmp_path / "a.jsonl", tmp_path / "one.stem").events == 7
+    with gzip.open(tmp_path / "a.gz") as file:
+        stemdb.restore(file, tmp_path / "two.stem")
+    for name in ("one.stem", "two.stem"):
+        assert list(stemdb.Store(tmp_path / name)) == list(store)
+
+
+def test_archives_that_fail_leave_nothing(path, tmp_path):
+    archive, target = tmp_path / "a.jsonl", tmp_path / "new.stem"
+    with pytest.raises(stemdb.NotFound):
+        stemdb.write_archive(target, archive)
+    stemdb.write_archive(path, archive)
+    whole = archive.read_bytes()
+    with pytest.raises(FileExistsError):
+        stemdb.write_archive(path, archive)
+    assert archive.read_bytes() == whole
+
+    with pytest.raises(stemdb.InvalidArgument, match="checksum"):
+        stemdb.restore(io.BytesIO(whole.replace(b"secret", b"sacred")), target)
+    with pytest.raises(EOFError):
+        stemdb.restore(gzip.open(io.BytesIO(gzip.compress(whole)[:-20])), target)  # noqa: SIM115
+    with pytest.raises(TypeError, match="file of bytes"):
+        stemdb.restore(io.StringIO(whole.decode()), target)
+    assert list(tmp_path.glob("new*")) == []
 
 
 def test_backup_check_and_salvage(store, path, tmp_path):
