@@ -74,7 +74,8 @@ auto cells_of(std::span<const Item> items, const auto& cell) {
   return cells;
 }
 
-Batch batch_of(const Schema& schema, std::span<const Hit> hits) {
+template <class SomeHit>
+Batch batch_of(const Schema& schema, std::span<const SomeHit> hits) {
   Batch batch{cells_of(hits, [](const Hit& hit) { return hit.event.id; }),
               cells_of(hits, [](const Hit& hit) { return hit.event.time; }),
               cells_of(hits, [](const Hit& hit) { return hit.event.end; })};
@@ -94,9 +95,15 @@ Batch batch_of(const Schema& schema, std::span<const Hit> hits) {
   return batch;
 }
 
-Array hit_table(const Schema& schema, std::span<const Hit> hits) {
+template <class SomeHit>
+Array hit_table(const Schema& schema, std::span<const SomeHit> hits) {
   std::vector<Array> columns = event_arrays(schema, batch_of(schema, hits));
   columns.insert(columns.begin() + 1, plain_array("_score", "g", cells_of(hits, &Hit::score)));
+  if constexpr (std::is_same_v<SomeHit, FleetHit>) {
+    ColumnBuilder stores{"_store"};
+    for (const FleetHit& hit : hits) stores.add_label(&hit.store);
+    columns.push_back(label_array(stores.finish()));
+  }
   return table_of(std::move(columns));
 }
 
@@ -198,6 +205,12 @@ ArrowArrayStream to_arrow(const Schema& schema, std::span<const Hit> hits) {
   using namespace engine::arrow;
   return stream_of_items(hits, weight_of,
                          [&](std::span<const Hit> some) { return hit_table(schema, some); });
+}
+
+ArrowArrayStream to_arrow(const Schema& schema, std::span<const FleetHit> hits) {
+  using namespace engine::arrow;
+  return stream_of_items(hits, weight_of,
+                         [&](std::span<const FleetHit> some) { return hit_table(schema, some); });
 }
 
 ArrowArrayStream to_arrow(const Schema& schema, const Counting& counting,

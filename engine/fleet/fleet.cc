@@ -1,5 +1,7 @@
 #include "stemdb/fleet.h"
 
+#include <utf8.h>
+
 #include <set>
 
 #include "engine/fleet/lineup.h"
@@ -62,6 +64,8 @@ Fleet::Fleet(std::vector<Member> members, FleetOptions options)
   std::set<std::string_view> names;
   for (const Member& member : *members_) {
     if (!member.reader) engine::refuse("the fleet has no store for '{}'", member.name);
+    if (!utf8::is_valid(member.name.begin(), member.name.end()))
+      engine::refuse("the name of the store '{}' is not UTF-8", member.name);
     if (!names.insert(member.name).second)
       engine::refuse("the fleet has two stores named '{}'", member.name);
   }

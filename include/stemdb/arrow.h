@@ -5,6 +5,7 @@
 #include <span>
 
 #include "stemdb/export.h"
+#include "stemdb/fleet.h"
 #include "stemdb/store.h"
 
 // Arrow's C interface fixes these structs, and the guards that let other headers declare them too.
@@ -68,6 +69,9 @@ namespace stemdb {
                                                    const Selection& selection = {});
 /// With a column for each channel and field of `schema`.
 [[nodiscard]] STEMDB_API ArrowArrayStream to_arrow(const Schema& schema, std::span<const Hit> hits);
+/// The same, and last `_store`.
+[[nodiscard]] STEMDB_API ArrowArrayStream to_arrow(const Schema& schema,
+                                                   std::span<const FleetHit> hits);
 /// `groups` are the answer to `counting` of a store with that schema.
 [[nodiscard]] STEMDB_API ArrowArrayStream to_arrow(const Schema& schema, const Counting& counting,
                                                    std::span<const Group> groups);

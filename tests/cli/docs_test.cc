@@ -42,7 +42,7 @@ int run_examples(const std::string& page) {
 TEST_CASE("the examples in the manual print what it shows") {
   for (const std::string page :
        {"agents.md", "archive.md", "reliability.md", "cli.md", "episodes.md", "fields.md",
-        "import.md", "questions.md", "recording.md"}) {
+        "fleets.md", "import.md", "questions.md", "recording.md"}) {
     CAPTURE(page);
     CHECK(run_examples(page) > 0);
   }

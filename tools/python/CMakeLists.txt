@@ -16,8 +16,9 @@ set_target_properties(stemdb_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPU
 if(SKBUILD)
   install(TARGETS stemdb_python DESTINATION stemdb)
 else()
-  file(MAKE_DIRECTORY ${package})
-  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/stemdb stemdb/*.py*)
+  file(MAKE_DIRECTORY ${package}/spark)
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/stemdb stemdb/*.py*
+    stemdb/spark/*.py)
   foreach(module IN LISTS modules ITEMS py.typed)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/stemdb/${module} ${package}/${module} SYMBOLIC)
   endforeach()

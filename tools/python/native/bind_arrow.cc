@@ -26,18 +26,25 @@ py::capsule selection_stream(const Snapshot& snapshot, const Selection& selectio
 }
 
 // The list may have changed since the store gave it, so its present items count.
-py::capsule hit_stream(const Heading& heading, const py::list& given) {
-  const Schema& schema = heading.schema;
-  std::vector<Hit> hits;
+template <typename SomeHit>
+py::capsule stream_of_hits(const Schema& schema, const py::list& given) {
+  std::vector<SomeHit> hits;
   for (const py::handle hit : given) {
-    expect_class(hit, "Hit");
+    expect_class(hit, Conversion<SomeHit>::python_name);
     const py::dict values = hit.attr("event");
-    Event& event = hits.emplace_back(Hit{number_from("score", hit.attr("score"))}).event;
+    hits.emplace_back().score = number_from("score", hit.attr("score"));
+    if constexpr (std::is_same_v<SomeHit, FleetHit>) read_member(hit, "store", hits.back().store);
+    Event& event = hits.back().event;
     event = event_from(values, schema);
     event.id = values["_id"].cast<EventId>();
     if (values.contains("_nodes")) event.nodes = values["_nodes"].cast<decltype(event.nodes)>();
   }
   return capsule_of([&] { return to_arrow(schema, hits); });
+}
+
+py::capsule hit_stream(const Heading& heading, const py::list& given) {
+  return heading.of_fleet ? stream_of_hits<FleetHit>(heading.schema, given)
+                          : stream_of_hits<Hit>(heading.schema, given);
 }
 
 Group group_from(py::handle given, const Heading& heading) {

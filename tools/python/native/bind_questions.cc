@@ -64,7 +64,8 @@ py::list recall_sequence(const Reader& reader, const py::list& steps, py::handle
   return hits;
 }
 
-py::object count_groups(const Reader& reader, const py::dict& options) {
+template <typename Asked>
+py::object count_groups(const Asked& reader, const py::dict& options) {
   const Schema schema = reader.schema();
   const Counting counting{
       .where = cue_from(options["filter"], schema),
@@ -94,7 +95,9 @@ py::object count_groups(const Reader& reader, const py::dict& options) {
 void bind_questions(py::class_<Reader>& reader) {
   reader.def("channels_like", channels_like)
       .def("recall_sequence", recall_sequence)
-      .def("count", count_groups);
+      .def("count", count_groups<Reader>);
 }
+
+void bind_questions(py::class_<Fleet>& fleet) { fleet.def("count", count_groups<Fleet>); }
 
 }  // namespace stemdb::python

@@ -4,6 +4,7 @@
 #include <pybind11/stl/filesystem.h>
 #include <unistd.h>
 
+#include "stemdb/fleet.h"
 #include "stemdb/recorder.h"
 #include "tools/python/native/records.h"
 
@@ -11,6 +12,8 @@ namespace stemdb::python {
 
 void bind_reader(py::module_& module);
 void bind_questions(py::class_<Reader>& reader);
+void bind_questions(py::class_<Fleet>& fleet);
+void bind_fleet(py::module_& module);
 void bind_writer(py::module_& module);
 void bind_arrow(py::module_& module);
 void bind_recorder(py::module_& module);
@@ -73,6 +76,7 @@ struct TypedCursor {
 struct Heading {
   Schema schema;
   Counting counting{};
+  bool of_fleet = false;
 };
 
 /// The items in the package's list of that name.
@@ -82,10 +86,15 @@ inline py::object headed(const char* name, py::handle items, Heading heading) {
   return list;
 }
 
-inline py::object hits_object(const std::vector<Hit>& hits, const Cue& cue, Schema schema) {
+STEMDB_RECORD(FleetHit, "FleetHit", score, event, matches, store, gap);
+
+template <typename SomeHit>
+py::object hits_object(const std::vector<SomeHit>& hits, const Cue& cue, Schema schema) {
   const TimeStyle style{schema};
   return headed("Hits", py::cast(hits),
-                {Selection{.channels = cue.hit_channels}.part_of(std::move(schema))});
+                {Selection{.channels = cue.hit_channels}.part_of(std::move(schema)),
+                 {},
+                 std::is_same_v<SomeHit, FleetHit>});
 }
 
 template <>

@@ -31,6 +31,7 @@ PYBIND11_MODULE(_native, module) {
   py::register_local_exception_translator(translate);
   module.def("version", stemdb::version);
   bind_reader(module);
+  bind_fleet(module);
   bind_writer(module);
   bind_arrow(module);
   bind_recorder(module);

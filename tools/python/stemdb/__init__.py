@@ -32,6 +32,7 @@ from stemdb.errors import (
     ReadOnly,
     UnsupportedFormat,
 )
+from stemdb.fleet import Fleet
 from stemdb.importing import Imported, format_schema, import_files, parse_schema, read_schema
 from stemdb.nodes import Completion, Node, NodeHit, Nodes
 from stemdb.reader import Reader
@@ -43,6 +44,7 @@ from stemdb.results import (
     Event,
     Explanation,
     FieldNodes,
+    FleetHit,
     Group,
     Hit,
     Info,
@@ -97,6 +99,8 @@ __all__ = [
     "Field",
     "FieldNodes",
     "Findings",
+    "Fleet",
+    "FleetHit",
     "Forgetting",
     "GoalBelief",
     "Group",

@@ -11,6 +11,7 @@ from stemdb.handle import Handle
 from stemdb.results import Event, Group, Hit
 
 Item = TypeVar("Item")
+SomeHit = TypeVar("SomeHit", bound=Hit)
 
 
 class Table(Protocol):
@@ -90,7 +91,7 @@ class _Answer(list[Item]):
         return list, ([*self],)
 
 
-class Hits(_Answer[Hit]):
+class Hits(_Answer[SomeHit]):
     """A list of hits, and a table of their events with a `_score`."""
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:

@@ -11,7 +11,7 @@ from stemdb.columns import stream_events
 from stemdb.cue import Cue, Terms, as_cue
 from stemdb.errors import NotFound
 from stemdb.keywords import as_dict
-from stemdb.results import Event, Match
+from stemdb.results import Event, Hit, Match
 
 Extents = dict[str, Any]
 """By channel: weights by label, a list with a Between per part, or a Between of times."""
@@ -88,6 +88,6 @@ class Nodes:
         """Reads out the nodes that tie for the best score, and all others that hold the cue."""
         return self._nodes.complete(as_cue(cue, keywords, self._declares))
 
-    def recall_events(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> Hits:
+    def recall_events(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> Hits[Hit]:
         """Recalls events, with the terms on this field's channels matched through its nodes."""
         return self._nodes.recall_events(as_cue(cue, keywords, self._declares))

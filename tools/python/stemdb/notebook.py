@@ -7,7 +7,7 @@ from typing import Any
 
 from stemdb.episode_types import Episode
 from stemdb.errors import NotFound
-from stemdb.results import Event, Group, Hit
+from stemdb.results import Event, FleetHit, Group, Hit
 from stemdb.schema import Schema
 from stemdb.zones import load_zone
 
@@ -30,7 +30,12 @@ def events_table(events: Sequence[Event], schema: Schema, total: int | None = No
 
 def hits_table(hits: Sequence[Hit], schema: Schema) -> str:
     rows = [_flat(hit.event) | {"_score": round(hit.score, 3)} for hit in hits[:ROWS]]
-    return _table(["_id", "_score", *_columns(rows, schema)], rows, len(hits), "hit", schema)
+    for row, hit in zip(rows, hits, strict=False):
+        if isinstance(hit, FleetHit):
+            row["_store"] = hit.store
+    store = ["_store"] if any("_store" in row for row in rows) else []
+    names = ["_id", "_score", *store, *_columns(rows, schema)]
+    return _table(names, rows, len(hits), "hit", schema)
 
 
 def groups_table(groups: Sequence[Group], schema: Schema) -> str:

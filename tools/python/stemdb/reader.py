@@ -4,22 +4,20 @@ import operator
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex
 from zoneinfo import ZoneInfo
 
 from stemdb import _native, notebook
-from stemdb.arrow import Groups, Hits, Selection
+from stemdb.arrow import Hits, Selection
 from stemdb.columns import Columns, gather_columns, stream_columns
 from stemdb.cue import ALL_TIME, Around, Between, Cue, Instant, Period, Terms, as_cue
 from stemdb.errors import InvalidArgument, NotFound
 from stemdb.handle import Handle
 from stemdb.keywords import Names, as_dict, as_names
 from stemdb.nodes import Nodes
-from stemdb.results import Event, Explanation, Info, SequenceHit
-from stemdb.schema import Schema
+from stemdb.questions import Questions
+from stemdb.results import Event, Explanation, Hit, Info, SequenceHit
 from stemdb.zones import FileZone, load_zone
-
-SomeReader = TypeVar("SomeReader", bound="Reader")
 
 
 def _likeness(only: Names, without: Names) -> dict[str, object]:
@@ -30,36 +28,16 @@ def _cues(noun: str, cues: Iterable[Cue | Terms]) -> list[Cue]:
     return [cue if isinstance(cue, Cue) else Cue(as_dict(noun, cue)) for cue in cues]
 
 
-class Reader:
+class Reader(Questions[Hit]):
     """A snapshot, and the base of Store. It is safe to share between threads, and never waits.
 
     While a snapshot or an unfinished iterator lives, writers cannot reuse the space that they free.
     """
 
-    def __init__(self, handle: Handle[Any]) -> None:
-        self._handle = handle
-
     @property
     def _reader(self) -> _native.Store | _native.Snapshot:
         reader: _native.Store | _native.Snapshot = self._handle.get()
         return reader
-
-    def close(self) -> None:
-        """Lets go of the file. Snapshots and iterators made from this stay usable."""
-        self._handle.close()
-
-    def __enter__(self: SomeReader) -> SomeReader:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def __bool__(self) -> bool:
-        """True even when empty, so that `store or other` never swaps stores."""
-        return True
-
-    def __len__(self) -> int:
-        return self._reader.size()
 
     def __iter__(self) -> Iterator[Event]:
         return self.events()
@@ -90,10 +68,6 @@ class Reader:
         return self._reader.get(number) if 0 <= number < 2**64 else None
 
     @property
-    def schema(self) -> Schema:
-        return self._reader.schema()
-
-    @property
     def zone(self) -> ZoneInfo | FileZone:
         """The store's zone, with the rules that the library follows."""
         if (name := self.schema.zone) == "simulated":
@@ -116,17 +90,12 @@ class Reader:
         """The store as it is now, whatever is written later."""
         return Reader(Handle(self._reader.snapshot(), "snapshot"))
 
-    def recall(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> Hits:
-        """The exact best matches, best first. It takes a Cue, or the arguments of one."""
-        reader = self._reader
-        return reader.recall(as_cue(cue, keywords, reader.declares))
-
     def recall_ids(self, cue: Cue | Terms | None = None, /, **keywords: Any) -> list[int]:
         """The ids of the same hits. It is quicker, since it reads no event."""
         reader = self._reader
         return reader.recall_ids(as_cue(cue, keywords, reader.declares))
 
-    def recall_each(self, cues: Iterable[Cue | Terms]) -> list[Hits]:
+    def recall_each(self, cues: Iterable[Cue | Terms]) -> list[Hits[Hit]]:
         """Answers all from one snapshot, on as many threads as the store was opened with."""
         return self._reader.recall_each(_cues("each cue", cues))
 
@@ -192,38 +161,6 @@ class Reader:
         }
         shared = as_cue(cue, keywords, reader.declares)
         return reader.recall_sequence(_cues("each step", steps), shared, options)
-
-    def count(
-        self,
-        *,
-        where: Terms | None = None,
-        unless: Terms | None = None,
-        latest: Names = None,
-        by: Names = None,
-        per: timedelta | str | None = None,
-        zone: str | None = None,
-        of: Names = None,
-        until_next: str | None = None,
-        gap: timedelta | str | None = None,
-        k: int | None = None,
-    ) -> Groups:
-        """A group for each combination of labels of `by`, and each period such as "week".
-
-        An event without an end covers no time, or else lasts until the next with its label of
-        `until_next`, and at most `gap`. `k` keeps the groups with the most events.
-        """
-        return self._reader.count(
-            {
-                "filter": Cue(where=where, unless=unless, latest=latest),
-                "by": as_names("by", by),
-                "per": per,
-                "zone": zone,
-                "of": as_names("of", of),
-                "until_next": until_next,
-                "gap": gap,
-                "k": k,
-            }
-        )
 
     def explain(
         self, event_id: int, cue: Cue | Terms | None = None, /, **keywords: Any

@@ -47,6 +47,14 @@ class Hit:
 
 
 @dataclass(slots=True)
+class FleetHit(Hit):
+    """The event's id and nodes are those in its `store`. Its `gap` from a cued time breaks ties."""
+
+    store: str
+    gap: timedelta
+
+
+@dataclass(slots=True)
 class SequenceHit:
     """`label` is its events' in the channel `by`. A step that was missed is None."""
 
