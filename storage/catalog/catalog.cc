@@ -1,5 +1,7 @@
 #include "storage/catalog/catalog.h"
 
+#include <algorithm>
+
 #include "records_generated.h"
 #include "storage/records/flat.h"
 
@@ -31,6 +33,7 @@ ColumnType type_of(const Channel& channel) {
 void Catalog::add(const Channel& channel) {
   schema.channels.push_back(channel);
   channel_columns.push_back(layout.size());
+  serials.push_back(layout.size() + dropped_columns);
   layout.push_back(type_of(channel));
 }
 
@@ -50,6 +53,11 @@ std::optional<std::size_t> Catalog::column_of(std::string_view name) const {
   if (const Channel* channel = schema.find_channel(name)) return column_of(*channel);
   if (const Field* field = schema.find_field(name)) return column_of(*field);
   return std::nullopt;
+}
+
+const Channel* Catalog::with_serial(std::size_t serial) const {
+  const auto found = std::ranges::find(serials, serial);
+  return found == serials.end() ? nullptr : &schema.channels[found - serials.begin()];
 }
 
 std::vector<std::string> Catalog::column_names() const {
@@ -74,7 +82,8 @@ Bytes encode_catalog(const Catalog& catalog) {
         builder.CreateVector(channel.scale), builder.CreateVectorOfStrings(channel.columns),
         builder.CreateString(channel.separator), channel.metric == Metric::rotation,
         channel.period.empty() ? 0 : builder.CreateVector(channel.period),
-        channel.language.empty() ? 0 : builder.CreateString(channel.language)));
+        channel.language.empty() ? 0 : builder.CreateString(channel.language),
+        catalog.serial_of(channel) - catalog.column_of(channel)));
   }
   std::vector<flatbuffers::Offset<fb::Field>> fields;
   for (const Field& field : schema.fields) {
@@ -89,7 +98,8 @@ Bytes encode_catalog(const Catalog& catalog) {
       fb::CreateCatalog(builder, builder.CreateString(schema.zone), schema.time_scale.count(),
                         builder.CreateVectorOfStrings(schema.time_columns),
                         builder.CreateVectorOfStrings(schema.end_columns),
-                        builder.CreateVector(channels), builder.CreateVector(fields))));
+                        builder.CreateVector(channels), builder.CreateVector(fields),
+                        catalog.dropped_columns, catalog.alterations)));
 }
 
 Catalog decode_catalog(const Record& record) {
@@ -114,6 +124,7 @@ Catalog decode_catalog(const Record& record) {
                                 : Metric::distance,
           copy_of(channel->scale()), copy_of(channel->file_columns()), channel->separator()->str(),
           copy_of(channel->period()), flatbuffers::GetString(channel->language())});
+      catalog.serials.back() += channel->moved();
       ++channel;
     } else {
       expect(field != stored.fields()->end() && field->column() == catalog.layout.size(),
@@ -124,6 +135,8 @@ Catalog decode_catalog(const Record& record) {
       ++field;
     }
   }
+  catalog.dropped_columns = stored.dropped();
+  catalog.alterations = stored.alterations();
   return catalog;
 }
 

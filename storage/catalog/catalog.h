@@ -17,6 +17,12 @@ struct Catalog {
   std::vector<std::size_t> field_columns{};    ///< Parallel to schema.fields.
   Layout layout{};
 
+  /// Parallel to schema.channels. A serial stays with its channel through alterations, and no other
+  /// gets it, so a handle that is open meanwhile can tell what became of the channels that it knew.
+  std::vector<std::size_t> serials{};
+  std::size_t dropped_columns = 0;
+  std::size_t alterations = 0;
+
   /// These give the next column number. The result must be a valid schema.
   void add(const Channel& channel);
   void add(const Field& field);
@@ -32,6 +38,11 @@ struct Catalog {
   [[nodiscard]] std::size_t column_of(const Field& field) const {
     return field_columns[&field - schema.fields.data()];
   }
+  [[nodiscard]] std::size_t serial_of(const Channel& channel) const {
+    return serials[&channel - schema.channels.data()];
+  }
+  /// Null if it has been dropped.
+  [[nodiscard]] const Channel* with_serial(std::size_t serial) const;
   /// By column.
   [[nodiscard]] std::vector<std::string> column_names() const;
 
