@@ -5,6 +5,16 @@
 #include "query/plan/plan.h"
 
 namespace stemdb::engine {
+namespace {
+
+std::shared_ptr<const Confinement> scope_under(std::shared_ptr<const Confinement> scope,
+                                               const storage::Catalog& catalog) {
+  if (!scope) return std::make_shared<Confinement>();
+  if (scope->is_under(catalog)) return scope;
+  return std::make_shared<Confinement>(scope->under(catalog));
+}
+
+}  // namespace
 
 Definition::Definition(storage::Catalog stored)
     : catalog(std::move(stored)), zone(catalog.schema.zone) {
@@ -14,7 +24,7 @@ Definition::Definition(storage::Catalog stored)
 View::View(std::shared_ptr<const Commit> commit, const query::Settings& settings,
            storage::TableId table, std::shared_ptr<const Confinement> scope)
     : commit_(std::move(commit)),
-      scope_(scope ? std::move(scope) : std::make_shared<Confinement>()),
+      scope_(scope_under(std::move(scope), commit_->definition->catalog)),
       source_{*commit_->records,
               *commit_->root,
               commit_->root->table(table),

@@ -78,7 +78,7 @@ void Writer::set_property(const std::string& key, std::optional<std::string> val
   if (value) engine::expect_text(*value, limits::property_bytes, "property", key);
   transaction().change([&](engine::Draft& draft) {
     storage::Properties properties = draft.properties();
-    const std::string stored = draft.database().scope().stored_key(key);
+    const std::string stored = draft.scope().stored_key(key, properties);
     properties.erase(stored);
     if (value) properties[stored] = std::move(*value);
     draft.set_properties(properties);
@@ -88,7 +88,7 @@ void Writer::set_property(const std::string& key, std::optional<std::string> val
 std::optional<std::string> Writer::property(const std::string& key) const {
   const engine::Draft& draft = transaction().draft();
   storage::Properties properties = draft.properties();
-  const auto found = properties.find(draft.database().scope().stored_key(key));
+  const auto found = properties.find(draft.scope().stored_key(key, properties));
   return found == properties.end() ? std::nullopt : std::optional{std::move(found->second)};
 }
 

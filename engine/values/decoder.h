@@ -19,6 +19,9 @@ class Decoder {
   Event event(const storage::Rows& rows, std::size_t row);
   /// Overwrites `event`, and reuses what memory it has.
   void read(const storage::Rows& rows, std::size_t row, Event& event);
+  /// Likewise for one cell, which is not missing. `channel` is its place in the schema.
+  void read_value(std::size_t channel, const storage::Column& column, std::size_t row,
+                  Value& value);
 
  private:
   struct KnownLabel {
@@ -30,8 +33,6 @@ class Decoder {
   storage::LabelReader& texts(std::size_t column);
   /// Valid until the next call.
   std::string_view label(std::size_t column, storage::LabelCode code);
-  void read_value(std::size_t channel, const storage::Column& column, std::size_t row,
-                  Value& value);
 
   const query::Source& source_;
   std::vector<std::size_t> by_name_;  // The channels, in the order of an event's values.

@@ -54,7 +54,7 @@ Database::Database(const Database& outer, const Scope& added)
       patience_(outer.patience_),
       medium_(outer.medium_),
       scope_(std::make_shared<Confinement>(
-          Confinement::within(*outer.scope_, added, outer.view()->schema()))) {}
+          Confinement::within(*outer.scope_, added, outer.view()->catalog()))) {}
 
 storage::Catalog Database::catalog_for(const Schema& schema) {
   expect_valid(schema);
