@@ -144,6 +144,9 @@ ScriptInfo Episodes::learn(const EpisodeLayout& layout, const LearnOptions& opti
 
   Writer write = store_.write();
   const std::size_t bytes = engine::Access::transaction(write).change([&](engine::Draft& draft) {
+    if (draft.catalog().alterations != view->catalog().alterations)
+      throw Error(ErrorCode::busy,
+                  "the store was altered while the script was learned; learn again");
     auto& shelf = draft.shelf({storage::ShelfKind::scripts});
     script.version = shelf.counter() + 1;
     const storage::Bytes record = storage::encode_script(script);

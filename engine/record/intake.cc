@@ -35,17 +35,17 @@ Load& Load::operator-=(const Load& other) {
   return *this = {events - other.events, heap - other.heap, values - other.values};
 }
 
-Arrivals::Arrivals(Event event)
+Arrivals::Arrivals(Event event, std::shared_ptr<const storage::Catalog> catalog)
     : load{1, sizeof entries.front() + allocation_overhead, sizeof(Time)} {
   event.nodes.clear();
   for (const auto& named : event.values) {
     const std::size_t own = std::visit(HeapBytes{}, named.second);
     load += {0, sizeof named + allocation_overhead + own, sizeof(double) + own};
   }
-  entries.emplace_back(std::move(event));
+  entries.push_back({std::move(event), std::move(catalog)});
 }
 
-Arrivals::Arrivals(Batch batch) {
+Arrivals::Arrivals(Batch batch, std::shared_ptr<const storage::Catalog> catalog) {
   const HeapBytes heap;
   std::size_t bytes = heap(batch.ids) + heap(batch.times) + heap(batch.ends);
   for (const BatchColumn& column : batch.columns) {
@@ -55,7 +55,7 @@ Arrivals::Arrivals(Batch batch) {
   const std::size_t frame = sizeof entries.front() + heap(batch.columns) +
                             3 * allocation_overhead * (1 + batch.columns.size());
   load = {batch.times.size(), frame + bytes, bytes};
-  if (load.events != 0) entries.emplace_back(std::move(batch));
+  if (load.events != 0) entries.push_back({std::move(batch), std::move(catalog)});
 }
 
 Error with_pending(const Error& error, std::uint64_t events) {

@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "stemdb/recorder.h"
+#include "storage/catalog/catalog.h"
 
 namespace stemdb::engine {
 
@@ -25,11 +26,16 @@ struct Load {
 
 /// Appended events, in order.
 struct Arrivals {
-  Arrivals() = default;
-  explicit Arrivals(Event event);
-  explicit Arrivals(Batch batch);
+  struct Entry {
+    std::variant<Event, Batch> events;
+    std::shared_ptr<const storage::Catalog> catalog;  ///< That they were checked against.
+  };
 
-  std::list<std::variant<Event, Batch>> entries;
+  Arrivals() = default;
+  Arrivals(Event event, std::shared_ptr<const storage::Catalog> catalog);
+  Arrivals(Batch batch, std::shared_ptr<const storage::Catalog> catalog);
+
+  std::list<Entry> entries;
   Load load;
 };
 

@@ -5,10 +5,9 @@
 
 #include "engine/read/access.h"
 #include "engine/record/expiry.h"
+#include "engine/record/known_schema.h"
 #include "engine/record/tail.h"
 #include "engine/record/timer.h"
-#include "engine/write/batch_encoder.h"
-#include "engine/write/scope_labels.h"
 
 namespace stemdb::engine {
 namespace {
@@ -23,9 +22,6 @@ const RecorderOptions& checked(const RecorderOptions& options) {
   return options;
 }
 
-void expect_suitable(const Schema& schema, const Event& event) { EventEncoder{schema, event}; }
-void expect_suitable(const Schema& schema, const Batch& batch) { BatchEncoder{schema, batch}; }
-
 }  // namespace
 
 class Recording {
@@ -33,7 +29,7 @@ class Recording {
   Recording(std::shared_ptr<const Database> database, const RecorderOptions& options)
       : database_(std::move(database)),
         interval_(checked(options).interval),
-        schema_(std::make_shared<Schema>(database_->view()->schema())),
+        known_(*database_),
         intake_(options, [this] { timer_->hurry(); }),
         tail_(database_, intake_),
         expiry_(*database_, options.retention) {
@@ -59,16 +55,10 @@ class Recording {
   std::shared_ptr<const View> view() { return tail_.view(); }
 
   void append(auto events) {
-    std::shared_ptr<const Schema> schema;
-    try {
-      schema = schema_that_suits(events);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::not_found) throw;
-      refresh_schema();  // A writer may have added the channel.
-      schema = schema_that_suits(events);
-    }
-    Arrivals arrivals{std::move(events)};
-    arrivals.load.values *= 1 + node_to_event_bytes * schema->fields.size();
+    auto catalog = known_.catalog_for(events);
+    const std::size_t fields = catalog->schema.fields.size();
+    Arrivals arrivals{std::move(events), std::move(catalog)};
+    arrivals.load.values *= 1 + node_to_event_bytes * fields;
     intake_.add(std::move(arrivals));
   }
 
@@ -101,21 +91,6 @@ class Recording {
   // An event may make a node in each field, which also has a place in the field's tree.
   static constexpr std::size_t node_to_event_bytes = 3;
 
-  std::shared_ptr<const Schema> schema_that_suits(const auto& events) const {
-    std::unique_lock lock{schema_mutex_};
-    std::shared_ptr<const Schema> schema = schema_;
-    lock.unlock();
-    expect_suitable(*schema, events);
-    expect_in_scope(database_->scope(), *schema, events);
-    return schema;
-  }
-
-  void refresh_schema() {
-    auto latest = std::make_shared<const Schema>(database_->view()->schema());
-    const std::lock_guard lock{schema_mutex_};
-    schema_.swap(latest);
-  }
-
   [[nodiscard]] Writer begin_write(const storage::Patience& patience) const {
     auto draft = std::make_unique<Draft>(database_, patience);
     draft->records().limit_block_weight(expiry_.max_block_weight());
@@ -128,6 +103,7 @@ class Recording {
       if (intake_.status().pending != 0) {
         const auto writer = begin();
         if (!writer) return false;
+        known_.notice(Access::transaction(*writer).draft().catalog());
         tail_.commit(Access::transaction(*writer));
       }
     } catch (const Error& error) {
@@ -181,9 +157,7 @@ class Recording {
   Duration interval_;
   const Error out_of_memory_{ErrorCode::no_space, "there is not enough memory to commit"};
 
-  mutable std::mutex schema_mutex_;
-  std::shared_ptr<const Schema> schema_;  // Append must not read the file for it.
-
+  KnownSchema known_;
   Intake intake_;
   Tail tail_;
   std::mutex committing_;  // Guards what follows. The intake uses the timer only while it is open.

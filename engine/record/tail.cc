@@ -1,11 +1,19 @@
 #include "engine/record/tail.h"
 
+#include "engine/record/outdated_events.h"
+
 namespace stemdb::engine {
 namespace {
 
 void append_to(Transaction& write, const Arrivals& arrivals) {
-  for (const auto& entry : arrivals.entries)
-    std::visit([&](const auto& events) { write.append(events); }, entry);
+  for (const Arrivals::Entry& entry : arrivals.entries) {
+    const auto append = [&](const auto& events) {
+      if (entry.catalog->alterations != write.draft().catalog().alterations)
+        return append_outdated(write, *entry.catalog, events);
+      write.append(events);
+    };
+    std::visit(append, entry.events);
+  }
 }
 
 }  // namespace

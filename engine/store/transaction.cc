@@ -1,5 +1,6 @@
 #include "engine/store/transaction.h"
 
+#include <atomic>
 #include <numeric>
 
 #include "engine/fields/index/field_records.h"
@@ -10,6 +11,11 @@
 #include "engine/write/scope_labels.h"
 
 namespace stemdb::engine {
+namespace {
+
+std::atomic<std::uint64_t> process_alterations = 0;
+
+}  // namespace
 
 Transaction::Transaction(std::unique_ptr<Draft> draft)
     : draft_(std::move(draft)), pending_(draft_->catalog().layout.size()) {}
@@ -20,19 +26,27 @@ const Draft& Transaction::draft() const {
   return *draft_;
 }
 
+void Transaction::alter(const std::function<void(Draft&)>& action) {
+  change([&](Draft& draft) {
+    action(draft);
+    pending_ = storage::Rows{draft.catalog().layout.size()};
+  });
+  has_altered_ = true;
+}
+
 std::shared_ptr<const View> Transaction::view() {
   return change([](Draft& draft) { return draft.database().confine(*draft.view()); });
 }
 
 Appended Transaction::append(const Event& event) {
   const EventEncoder encoder{draft().catalog().schema, event};
-  expect_in_scope(draft().database().scope(), draft().catalog().schema, event);
+  expect_in_scope(draft().scope(), draft().catalog().schema, event);
   return guard([&] { return add(encoder, last_id() + 1); });
 }
 
 Appended Transaction::replace(EventId id, const Event& event, const std::function<void()>& remove) {
   const EventEncoder encoder{draft().catalog().schema, event};
-  expect_in_scope(draft().database().scope(), draft().catalog().schema, event);
+  expect_in_scope(draft().scope(), draft().catalog().schema, event);
   const auto seen = view();
   const auto [block, row] = seen->address_of(id);
   const storage::Catalog& catalog = seen->catalog();
@@ -66,7 +80,7 @@ Appended Transaction::add(const EventEncoder& encoder, EventId id) {
 
 EventId Transaction::append(const Batch& batch) {
   BatchEncoder encoder{draft().catalog().schema, batch};
-  expect_in_scope(draft().database().scope(), draft().catalog().schema, batch);
+  expect_in_scope(draft().scope(), draft().catalog().schema, batch);
   return guard([&] {
     const EventId first_id = last_id() + 1;
     while (!encoder.done()) {
@@ -97,7 +111,7 @@ void Transaction::flush() {
 }
 
 void Transaction::redefine(storage::Catalog catalog) {
-  if (!draft().database().scope().is_whole()) {
+  if (!draft().scope().is_whole()) {
     Schema kept = catalog.schema;
     kept.channels.resize(draft().catalog().schema.channels.size());
     if (kept != draft().catalog().schema)
@@ -140,7 +154,10 @@ void Transaction::extend(storage::Catalog catalog, std::span<const Field> fields
 
 void Transaction::commit() {
   change([](Draft& draft) { draft.commit(); });
+  if (has_altered_) ++process_alterations;
   draft_.reset();
 }
+
+std::uint64_t Transaction::alterations_committed() { return process_alterations; }
 
 }  // namespace stemdb::engine

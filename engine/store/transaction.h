@@ -32,6 +32,9 @@ class Transaction {
     });
   }
 
+  /// As change(), for an action that may also remove columns.
+  void alter(const std::function<void(Draft&)>& action);
+
   /// Of the database's scope, with every change so far.
   std::shared_ptr<const View> view();
 
@@ -50,6 +53,9 @@ class Transaction {
   /// Takes `catalog`, and then adds each field, which learns from the events so far.
   void extend(storage::Catalog catalog, std::span<const Field> fields);
   void commit();
+
+  /// How many writes of this process have committed an alteration, of any store. It reads no file.
+  static std::uint64_t alterations_committed();
 
  private:
   template <class Action>
@@ -71,6 +77,7 @@ class Transaction {
   std::unique_ptr<Draft> draft_;  // Null once the write is over.
   storage::Rows pending_;         // In order of id.
   fields::Learning learning_;
+  bool has_altered_ = false;
 };
 
 }  // namespace stemdb::engine

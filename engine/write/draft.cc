@@ -2,10 +2,31 @@
 
 #include <utility>
 
+#include "storage/derived/dropped_records.h"
+
 namespace stemdb::engine {
 namespace {
 
 constexpr std::size_t max_label_cache = std::size_t{32} << 20;
+
+bool is_by_column(storage::ShelfId id) {
+  using enum storage::ShelfKind;
+  switch (id.kind) {
+    case label_pages:
+    case label_buckets:
+    case label_volumes:
+    case nodes:
+      return true;
+    case dropped:
+      return id.column != storage::episode_column;
+    case scale_samples:
+    case scripts:
+    case episodes:
+    case episode_index:
+      break;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -26,12 +47,16 @@ std::shared_ptr<const View> Draft::view() {
       database_->settings());
 }
 
-void Draft::redefine(Definition next) {
+std::shared_ptr<const Definition> Draft::define(Definition next) {
   auto definition = std::make_shared<const Definition>(std::move(next));
   const storage::Ref ref = records_.put(storage::encode_catalog(definition->catalog));
   records_.drop(std::exchange(root_.catalog, ref));
-  scales_.redefine(definition_->catalog, definition->catalog);
-  const auto before = std::exchange(definition_, std::move(definition));
+  return std::exchange(definition_, std::move(definition));
+}
+
+void Draft::redefine(Definition next) {
+  const auto before = define(std::move(next));
+  scales_.redefine(before->catalog, catalog());
   const storage::Layout& old = before->catalog.layout;
   // Writing a block indexes its words.
   if (std::ranges::equal(old, std::span{catalog().layout}.first(old.size()), {},
@@ -40,6 +65,26 @@ void Draft::redefine(Definition next) {
   table_writer(storage::TableId::events)
       .edit([](const storage::Extent& /*extent*/) { return true; },
             [](storage::Rows& /*rows*/) { return true; });
+}
+
+void Draft::recast(Definition next, const std::map<std::size_t, std::size_t>& kept) {
+  settle();
+  dictionaries_.clear();
+  std::erase_if(shelves_, [](const auto& open) { return is_by_column(open.first); });
+  for (const auto& [id, stored] : std::exchange(root_.shelves, {})) {
+    if (!is_by_column(id)) {
+      root_.shelves[id] = stored;
+    } else if (const auto moved = kept.find(id.column); moved != kept.end()) {
+      root_.shelves[{id.kind, static_cast<std::uint16_t>(moved->second)}] = stored;
+    } else {
+      storage::ShelfWriter going{records_, stored};
+      going.for_each([&](std::uint64_t index, storage::Ref /*ref*/) { going.erase(index); });
+      going.flush();
+    }
+  }
+  for (const auto id : {storage::TableId::events, storage::TableId::mems}) table_writer(id).clear();
+  define(std::move(next));
+  scales_.start_again(catalog());
 }
 
 void Draft::append(storage::Rows& rows) {

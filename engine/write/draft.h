@@ -22,6 +22,8 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
 
   [[nodiscard]] const Database& database() const { return *database_; }
+  /// The database's, by the names that its channels now have.
+  [[nodiscard]] const Confinement& scope() const { return scope_; }
   /// The whole store as the draft now has it. Later changes leave it as it is.
   [[nodiscard]] std::shared_ptr<const View> view();
 
@@ -30,6 +32,10 @@ class Draft {
   /// Invalidates references into the old definition, and every TableWriter. If a language changes,
   /// it rewrites all events.
   void redefine(Definition next);
+  /// For a definition with other columns. `kept` gives the new number of each column that stays as
+  /// it is, whose shelves move with it. The other columns' shelves are emptied, and so are both
+  /// tables, which the caller fills again from an earlier view() before anything else reads them.
+  void recast(Definition next, const std::map<std::size_t, std::size_t>& kept);
 
   storage::RecordWriter& records() { return records_; }
   storage::Table& table(storage::TableId id) { return root_.table(id); }
@@ -47,7 +53,7 @@ class Draft {
   /// `schema`, which has the draft's channels, with its automatic scales as they now stand.
   [[nodiscard]] Schema with_scales_in_force(Schema schema);
 
-  /// These stay where they are while the draft lives.
+  /// These stay where they are until recast().
   storage::ShelfWriter& shelf(storage::ShelfId id);
   storage::DictionaryWriter& labels(std::size_t column);
 
@@ -61,11 +67,14 @@ class Draft {
  private:
   /// Brings the root up to date with the scales, labels and shelves.
   void settle();
+  /// Returns the definition before.
+  std::shared_ptr<const Definition> define(Definition next);
 
   std::shared_ptr<const Database> database_;
   storage::RecordWriter records_;
   storage::Root root_ = storage::decode_root(records_.root());
   std::shared_ptr<const Definition> definition_ = database_->definition(records_, root_.catalog);
+  Confinement scope_ = database_->scope().under(catalog());
   std::size_t spared_runs_ = 0;  // Merging into stored runs would waste a rehearsal's time.
   std::map<storage::ShelfId, storage::ShelfWriter> shelves_;
   std::map<std::size_t, storage::DictionaryWriter> dictionaries_;

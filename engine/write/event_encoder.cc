@@ -37,7 +37,8 @@ std::span<const double> numbers_of(const Channel& channel, const Value& value, V
   return buffer;
 }
 
-// Returns the value's size in bytes.
+}  // namespace
+
 std::size_t check_value(const Channel& channel, const Value& value) {
   if (const std::size_t length = channel.numbers_per_value(); length != 0) {
     Vector buffer;
@@ -59,7 +60,23 @@ std::size_t check_value(const Channel& channel, const Value& value) {
   return bytes;
 }
 
-}  // namespace
+void encode_value(Draft& draft, const Channel& channel, const Value& value, storage::Column& out) {
+  const std::size_t number = draft.catalog().column_of(channel);
+  const storage::Shape shape = draft.catalog().layout[number].shape;
+  if (shape == storage::Shape::text) {
+    out.push(storage::bytes_of(std::get<std::string>(value)));
+  } else if (shape != storage::Shape::labels) {
+    Vector buffer;
+    push_numbers(channel, numbers_of(channel, value, buffer), out);
+  } else if (const auto labels = strings_of(channel, value); labels.size() == 1) {
+    out.push(storage::bytes_of_one(draft.labels(number).intern(labels[0])));
+  } else {
+    std::vector<storage::LabelCode> codes;
+    codes.reserve(labels.size());
+    for (const std::string& label : labels) codes.push_back(draft.labels(number).intern(label));
+    push_set(codes, out);
+  }
+}
 
 EventEncoder::EventEncoder(const Schema& schema, const Event& event)
     : event_(event), values_(schema.channels.size()) {
@@ -75,24 +92,12 @@ EventEncoder::EventEncoder(const Schema& schema, const Event& event)
 
 void EventEncoder::encode(Draft& draft, storage::Rows& out) const {
   push_times(out, event_.time, event_.end);
-  Vector buffer;
-  std::vector<storage::LabelCode> codes;
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    const Channel& channel = draft.catalog().schema.channels[i];
-    const std::size_t number = draft.catalog().channel_columns[i];
-    const storage::Shape shape = draft.catalog().layout[number].shape;
-    storage::Column& column = out.columns[number];
+    storage::Column& column = out.columns[draft.catalog().channel_columns[i]];
     if (values_[i] == nullptr) {
       column.push_missing();
-    } else if (shape == storage::Shape::text) {
-      column.push(storage::bytes_of(std::get<std::string>(*values_[i])));
-    } else if (shape != storage::Shape::labels) {
-      push_numbers(channel, numbers_of(channel, *values_[i], buffer), column);
     } else {
-      codes.clear();
-      for (const std::string& label : strings_of(channel, *values_[i]))
-        codes.push_back(draft.labels(number).intern(label));
-      push_set(codes, column);
+      encode_value(draft, draft.catalog().schema.channels[i], *values_[i], column);
     }
   }
 }

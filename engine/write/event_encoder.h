@@ -8,6 +8,11 @@
 
 namespace stemdb::engine {
 
+/// Throws invalid_argument if it does not suit the channel. Returns its size in bytes.
+std::size_t check_value(const Channel& channel, const Value& value);
+/// Adds a checked value of one of the draft's own channels to `out`.
+void encode_value(Draft& draft, const Channel& channel, const Value& value, storage::Column& out);
+
 /// The event must outlive it.
 class EventEncoder {
  public:

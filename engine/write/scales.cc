@@ -42,6 +42,12 @@ void AutoScales::redefine(const storage::Catalog& before, const storage::Catalog
   }
 }
 
+void AutoScales::start_again(const storage::Catalog& catalog) {
+  shelf_.for_each([&](std::uint64_t column, storage::Ref /*ref*/) { shelf_.erase(column); });
+  open_.clear();
+  stale_ = {catalog.channel_columns.begin(), catalog.channel_columns.end()};
+}
+
 void AutoScales::update(const storage::Catalog& catalog) {
   const std::uint64_t rows = events_.extent().rows;
   for (std::size_t i = 0; i < catalog.schema.channels.size(); ++i) {

@@ -21,6 +21,8 @@ class AutoScales {
   void note_erased(std::uint64_t rows, const std::set<std::size_t>& concerned);
   /// `after` has the channels of `before`, and perhaps more.
   void redefine(const storage::Catalog& before, const storage::Catalog& after);
+  /// Forgets every sample, for a table whose columns are all written anew.
+  void start_again(const storage::Catalog& catalog);
   /// Brings the shelf up to date. If the table has lost or gained rows unobserved, it reads
   /// the sampled columns whole, so that no removed value stays behind.
   void update(const storage::Catalog& catalog);

@@ -43,7 +43,7 @@ void expect_in_scope(const Confinement& scope, const Schema& schema, const Batch
 }
 
 void add_scope_labels(Draft& draft, storage::Rows& rows, std::size_t first) {
-  for (const auto& [name, own] : draft.database().scope().labels()) {
+  for (const auto& [name, own] : draft.scope().labels()) {
     const std::size_t number = draft.catalog().column_of(draft.catalog().schema.channel(name));
     const storage::LabelCode code = draft.labels(number).intern(own);
     storage::Column& column = rows.columns[number];

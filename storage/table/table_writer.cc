@@ -170,6 +170,14 @@ std::uint64_t rewrite_cost(const RecordSource& records, const Subtree& tree, con
   return cost;
 }
 
+void drop_subtree(RecordWriter& writer, const Subtree& tree) {
+  if (tree.height != 0) {
+    const Branch branch{writer, tree};
+    for (std::size_t i = 0; i < branch.size(); ++i) drop_subtree(writer, branch.child(i));
+  }
+  writer.drop(tree.ref);
+}
+
 }  // namespace
 
 void TableWriter::insert(Rows& rows, std::size_t spared_runs) {
@@ -204,6 +212,10 @@ void TableWriter::erase(const RowSet& going) {
          rows = std::move(rest);
          return true;
        });
+}
+
+void TableWriter::clear() {
+  for (const Subtree& run : std::exchange(table_.runs, {})) drop_subtree(writer_, run);
 }
 
 void TableWriter::edit(const std::function<bool(const Extent&)>& concerns,

@@ -25,6 +25,8 @@ class TableWriter {
   /// yet in the table. It leaves the first `spared_runs` as they are.
   void insert(Rows& rows, std::size_t spared_runs = 0);
   void erase(const RowSet& going);
+  /// Erases every row without reading any. Their ids stay used.
+  void clear();
 
   /// Passes the rows of each block that `concerns` accepts to `change`, which may remove rows or
   /// alter their columns, and returns whether it did. Neither may use this table.

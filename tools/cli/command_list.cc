@@ -12,6 +12,7 @@
   X(dump)                  \
   X(info)                  \
   X(schema)                \
+  X(alter)                 \
   X(report)                \
   X(episodes)              \
   X(check)                 \

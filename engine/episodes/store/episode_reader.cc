@@ -21,15 +21,20 @@ std::vector<ScriptVersion> EpisodeReader::versions() const {
   return found;
 }
 
+ScriptVersion EpisodeReader::latest_version() const {
+  const std::vector<ScriptVersion> all = versions();
+  return all.empty() ? 0 : all.back();
+}
+
 BoundScript& EpisodeReader::script(ScriptVersion version) {
-  if (version == 0) version = scripts_.counter();
+  if (version == 0) version = latest_version();
   if (const auto found = loaded_.find(version); found != loaded_.end()) return found->second;
   const auto record = scripts_.find(version);
   if (!record) {
-    throw Error(ErrorCode::not_found, scripts_.counter() == 0
+    throw Error(ErrorCode::not_found, latest_version() == 0
                                           ? "the store has no script yet: learn one first"
                                           : fmt::format("there is no script {}: the latest is {}",
-                                                        version, scripts_.counter()));
+                                                        version, latest_version()));
   }
   Script stored = storage::decode_script(*record);
   storage::expect(stored.version == version, "a script is out of place");

@@ -43,6 +43,9 @@ class EpisodeReader {
   [[nodiscard]] storage::Episode episode(EpisodeId id, std::size_t* bytes = nullptr) const;
 
  private:
+  /// 0 if there is none. Later ones may have been dropped.
+  [[nodiscard]] ScriptVersion latest_version() const;
+
   std::shared_ptr<const View> view_;
   storage::Shelf scripts_;
   storage::EpisodeShelf episodes_;

@@ -1,0 +1,5 @@
+if(TARGET stemdb_cli)
+  stemdb_add_test(alter)
+  add_dependencies(alter_test stemdb_cli)
+  target_compile_definitions(alter_test PRIVATE STEMDB_FIXTURES="${PROJECT_SOURCE_DIR}/tests/reliability")
+endif()
