@@ -31,17 +31,26 @@ TypedRecorder start_recorder(const Store& store, py::handle keywords) {
 
 template <auto convert>
 void record(TypedRecorder& typed, const py::dict& values) {
-  auto events = [&] {
-    try {
-      return convert(values, *std::shared_ptr{typed.schema});
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::not_found) throw;
-    }
-    typed.schema =
-        std::make_shared<Schema>(typed.store.schema());  // It may have gained the channel.
-    return convert(values, *std::shared_ptr{typed.schema});
-  }();
-  without_gil([&] { typed.recorder.append(std::move(events)); });
+  const auto append = [&](const std::shared_ptr<const Schema>& schema) {
+    auto events = convert(values, *schema);
+    without_gil([&] { typed.recorder.append(std::move(events)); });
+  };
+  const auto known = typed.schema;
+  // The store may have gained the channel, or changed its kind.
+  const auto is_outdated = [&] {
+    typed.schema = std::make_shared<Schema>(typed.store.schema());
+    return *typed.schema != *known;
+  };
+  try {
+    return append(known);
+  } catch (const Error& error) {
+    const ErrorCode code = error.code();
+    if ((code != ErrorCode::not_found && code != ErrorCode::invalid_argument) || !is_outdated())
+      throw;
+  } catch (const py::type_error&) {
+    if (!is_outdated()) throw;
+  }
+  append(std::shared_ptr{typed.schema});
 }
 
 }  // namespace

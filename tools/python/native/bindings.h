@@ -20,6 +20,7 @@ void bind_recorder(py::module_& module);
 void bind_nodes(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_upkeep(py::module_& module);
+void bind_alter(py::module_& module);
 void bind_io(py::module_& module);
 
 /// Lets Ctrl-C, or any other signal's handler, end a long call. Call it without the GIL.

@@ -38,5 +38,6 @@ PYBIND11_MODULE(_native, module) {
   bind_nodes(module);
   bind_episodes(module);
   bind_upkeep(module);
+  bind_alter(module);
   bind_io(module);
 }

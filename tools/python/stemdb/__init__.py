@@ -1,6 +1,7 @@
 """An embedded database for episodic memory. Start with Store."""
 
 from stemdb import _native
+from stemdb.altering import Altered, Conversion, Misfit
 from stemdb.arrow import Groups, Hits, Selection
 from stemdb.cue import ANY, Around, Between, Cue, Not
 from stemdb.episode_types import (
@@ -75,6 +76,7 @@ __version__ = _native.version()
 
 __all__ = [
     "ANY",
+    "Altered",
     "Appended",
     "Around",
     "Between",
@@ -85,6 +87,7 @@ __all__ = [
     "Completion",
     "Consolidation",
     "Contents",
+    "Conversion",
     "Cue",
     "Damaged",
     "Deleted",
@@ -114,6 +117,7 @@ __all__ = [
     "Layout",
     "Loss",
     "Match",
+    "Misfit",
     "NoSpace",
     "Node",
     "NodeHit",

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any, overload
 
 from stemdb import _native
+from stemdb.altering import Altered, alter_in
 from stemdb.arrow import Table
 from stemdb.cue import Period, Terms
 from stemdb.deleting import OMITTED, delete_from
@@ -144,6 +145,26 @@ class Store(Reader):
         """The field first learns from the events already there."""
         with self.write() as writer:
             writer.add_field(field)
+
+    def alter(
+        self,
+        *,
+        rename: Mapping[str, str] | None = None,
+        drop: str | Iterable[str] = (),
+        kind: Mapping[str, str | Channel] | None = None,
+        missing: str | Iterable[str] = (),
+        drop_scripts: bool = False,
+        allow_loss: bool = False,
+        preview: bool = False,
+    ) -> Altered:
+        """Renames or drops channels and fields, and converts channels, all by their present names.
+
+        A kind is as for import_files(), or a Channel. In those channels, the words in `missing`
+        mean no value. It refuses to lose values that do not convert, or episodes whose events were
+        dropped, without `allow_loss`, and to drop the scripts in its way without `drop_scripts`.
+        """
+        switches = {"drop_scripts": drop_scripts, "allow_loss": allow_loss, "preview": preview}
+        return alter_in(self._store.get(), rename, drop, kind, missing, **switches)
 
     def delete(
         self,
