@@ -45,8 +45,8 @@ Extension extension_of(const storage::Catalog& stored, EventId last_id, const Sc
     if (known == nullptr) {
       extension.catalog.add(channel);
     } else if (describe(*known) != describe(channel)) {
-      refuse("the store has '{}' as {}, but the schema has it as {}", channel.name,
-             describe(*known), describe(channel));
+      refuse("the store has '{}' as {}, but the schema has it as {}; 'stemdb alter' converts it",
+             channel.name, describe(*known), describe(channel));
     } else {
       Schema& schema = extension.catalog.schema;
       if (known->scale.empty())
@@ -64,7 +64,7 @@ Extension extension_of(const storage::Catalog& stored, EventId last_id, const Sc
     } else if (*known != field) {
       refuse(
           "the store defines field '{}' differently; a field cannot change, so give the new one "
-          "another name",
+          "another name, or drop the old one with 'stemdb alter'",
           field.name);
     }
   }

@@ -49,7 +49,8 @@ struct Altered {
     std::uint64_t rounded = 0;  ///< Those of them that float32 cannot hold exactly.
     std::uint64_t missing = 0;
     std::uint64_t unconverted = 0;
-    std::vector<Misfit> misfits{};  ///< The commonest few, in that order.
+    /// The commonest few, in that order. Among many thousands, it may miss one that is not common.
+    std::vector<Misfit> misfits{};
 
     bool operator==(const Conversion&) const = default;
   };

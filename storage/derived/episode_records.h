@@ -151,7 +151,7 @@ struct Habits {
   bool operator==(const Habits&) const = default;
 };
 
-/// Never changed once it is stored, but for losing the models of an actor who is deleted.
+/// Never changed once it is stored, but for new names and losing a deleted actor's models.
 struct Script {
   ScriptVersion version = 0;
   EpisodeLayout layout{};
