@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "storage/columns/block_writer.h"
 #include "storage/records/record_writer.h"
+#include "storage/table/block_cutter.h"
 #include "storage/table/branch.h"
 
 namespace stemdb::storage {
@@ -14,7 +14,7 @@ namespace stemdb::storage {
 /// may checkpoint the writer.
 class RunBuilder {
  public:
-  RunBuilder(RecordWriter& writer, const Layout& layout);
+  RunBuilder(RecordWriter& writer, const Layout& layout, std::size_t threads = 1);
 
   /// What is added must come after all that was added before.
   void add(const Rows& rows, RowRange range);
@@ -27,21 +27,18 @@ class RunBuilder {
   std::optional<Subtree> finish();
 
  private:
-  [[nodiscard]] double fullness(const Rows& rows, RowRange range) const;
-  [[nodiscard]] std::size_t fit(const Rows& rows, RowRange range) const;
-  /// Makes a block of `range`, which fits one, or of its start. Returns where that ends.
-  std::size_t write_start(const Rows& rows, RowRange range, bool may_leave_rows = true);
+  /// Returns how many rows it has.
+  std::size_t write(CutBlock block);
   void flush_rows(bool evenly);
   void flush_level(std::size_t height, bool evenly);
   void push(KeyedSubtree subtree);
 
   RecordWriter& writer_;
   const Layout& layout_;
+  std::size_t threads_;
+  BlockCutter cutter_;
   Rows rows_;                                      // Waiting for a block.
   std::vector<std::vector<KeyedSubtree>> levels_;  // By height, waiting for a branch.
-  std::size_t blocks_ = 0;
-  double bytes_per_row_ = 0;  // In the latest blocks.
-  std::optional<Survey> survey_;
 };
 
 }  // namespace stemdb::storage

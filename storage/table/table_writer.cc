@@ -180,11 +180,11 @@ void drop_subtree(RecordWriter& writer, const Subtree& tree) {
 
 }  // namespace
 
-void TableWriter::insert(Rows& rows, std::size_t spared_runs) {
+void TableWriter::insert(Rows& rows, std::size_t spared_runs, std::size_t threads) {
   if (rows.empty()) return;
   rows.sort_by_position();
   std::vector<Subtree>& runs = table_.runs;
-  RunBuilder builder{writer_, layout_};
+  RunBuilder builder{writer_, layout_, threads};
   if (runs.size() > spared_runs && is_worth_merging(runs.back(), rows.extent(rows.all()))) {
     runs.back() =
         merge({writer_, layout_, runs.back()}, {writer_, layout_, rows}, std::move(builder));

@@ -23,7 +23,7 @@ class TableWriter {
 
   /// Takes the rows, which may be in any order, and leaves their memory for more. Their ids are not
   /// yet in the table. It leaves the first `spared_runs` as they are.
-  void insert(Rows& rows, std::size_t spared_runs = 0);
+  void insert(Rows& rows, std::size_t spared_runs = 0, std::size_t threads = 1);
   void erase(const RowSet& going);
   /// Erases every row without reading any. Their ids stay used.
   void clear();
