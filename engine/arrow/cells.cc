@@ -98,9 +98,13 @@ void Cells::resolve() {
     expect_sound(place < length || place == nowhere);
     place += place == nowhere ? 0 : shift;
   }
-  if (type_->form == Form::null) {
+  if (type_->form == Form::null || array_->null_count == array_->length) {
     places_.assign(size_, nowhere);
-  } else if (may_have_nulls(*array_)) {
+    nulls_ = size_;
+    type_ = &type_->decoded();
+    return;
+  }
+  if (may_have_nulls(*array_)) {
     spell_out();
     for (std::size_t& place : places_) {
       if (place != nowhere && !bit(0, place)) place = nowhere;

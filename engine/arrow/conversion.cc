@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/values/cells.h"
 #include "engine/values/refusal.h"
 #include "engine/values/row_refusal.h"
 #include "query/source/zone.h"
@@ -72,6 +73,7 @@ std::vector<double> numbers_in(const Cells& cells) {
       if (cells.has(i)) numbers[i] = number_at(cells, i);
     }
   }
+  if (are_finite(numbers)) return numbers;
   const auto nan = std::ranges::find_if(numbers, [](double number) { return std::isnan(number); });
   if (nan != numbers.end())
     throw RowRefusal(nan - numbers.begin(), "is NaN; make it null if it stands for no value");
@@ -138,7 +140,7 @@ Duration length_at(const Cells& cells, std::size_t i) {
       static_cast<std::int64_t>(std::clamp<__int128_t>(nanos / 1000, INT64_MIN, INT64_MAX))};
 }
 
-bool is_storable(Time time) { return time >= earliest_time && time <= latest_time; }
+bool is_storable(Time time) { return are_storable({&time, 1}); }
 
 void expect_times(const Type& type, const std::string& zone) {
   const bool is_simulated = zone == simulated_zone;
@@ -183,8 +185,10 @@ std::vector<Time> times_of(const Cells& cells, const Schema& schema) {
       if (cells.has(i)) times[i] = time_at(i);
     }
   }
-  if (const auto stray = std::ranges::find_if_not(times, is_storable); stray != times.end())
-    throw RowRefusal(stray - times.begin(), "lies outside the years 1 to 9999");
+  if (!are_storable(times)) {
+    throw RowRefusal(std::ranges::find_if_not(times, is_storable) - times.begin(),
+                     "lies outside the years 1 to 9999");
+  }
   return times;
 }
 

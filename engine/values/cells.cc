@@ -3,6 +3,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "engine/values/refusal.h"
@@ -21,7 +22,8 @@ void Channel::check(std::span<const double> numbers) const {
   if (const std::size_t length = numbers_per_value(); length == 0 || numbers.size() % length != 0)
     engine::refuse("'{}' has {} numbers in a value, but was given {}", name, length,
                    numbers.size());
-  for (const double number : numbers) {
+  const bool is_plain = precision == Precision::float64 && engine::are_finite(numbers);
+  for (const double number : is_plain ? std::span<const double>{} : numbers) {
     if (!std::isfinite(number)) engine::refuse("'{}' is {}, not a finite number", name, number);
     if (precision == Precision::float32 && std::isinf(storage::to_single(number)))
       engine::refuse("'{}' has {}, which is too large for float32", name, number);
@@ -41,6 +43,24 @@ void expect_text(std::string_view text, std::size_t limit, std::string_view what
     refuse("{} '{}' has {} bytes; the limit is {}", what, name, text.size(), limit);
   }
   if (!is_text(text, limit)) refuse("{} '{}' is not UTF-8", what, name);
+}
+
+// Without a branch, so that SSE2 can do it. Only the highest exponent carries into the sign.
+bool are_finite(std::span<const double> numbers) {
+  constexpr std::uint64_t one = std::uint64_t{1} << 52;
+  std::uint64_t carries = 0;
+  for (const double number : numbers)
+    carries |= (std::bit_cast<std::uint64_t>(number) & 0x7FF * one) + one;
+  return carries >> 63 == 0;
+}
+
+// Likewise.
+bool are_storable(std::span<const Time> times) {
+  const auto count = [](Time time) -> std::uint64_t { return storage::micros(time); };
+  std::uint64_t signs = 0;
+  for (const Time time : times)
+    signs |= (count(time) - count(earliest_time)) | (count(latest_time) - count(time));
+  return signs >> 63 == 0;
 }
 
 void check_times(Time time, const std::optional<Time>& end) {

@@ -11,6 +11,10 @@
 
 namespace stemdb::engine {
 
+bool are_finite(std::span<const double> numbers);
+/// Whether all lie in the years 1 to 9999.
+bool are_storable(std::span<const Time> times);
+
 void check_times(Time time, const std::optional<Time>& end);
 void check_set_size(const Channel& channel, std::size_t size);
 void check_event_size(std::size_t bytes);

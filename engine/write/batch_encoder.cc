@@ -123,8 +123,7 @@ BatchEncoder::BatchEncoder(const Schema& schema, const Batch& batch)
   const std::size_t rows = batch.times.size();
   if (!batch.ends.empty() && batch.ends.size() != rows)
     refuse("the batch has {} times, but {} ends", rows, batch.ends.size());
-  const auto is_stray = [](Time time) { return time < earliest_time || time > latest_time; };
-  if (!batch.ends.empty() || std::ranges::any_of(batch.times, is_stray)) {
+  if (!batch.ends.empty() || !are_storable(batch.times)) {
     check_rows({0, rows}, [&](std::size_t row) {
       check_times(batch.times[row], batch.ends.empty() ? std::nullopt : batch.ends[row]);
     });
