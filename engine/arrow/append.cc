@@ -52,7 +52,7 @@ Type table_type(ArrowArrayStream& stream) {
   return table;
 }
 
-/// `time`, or else the only other column that can be no channel for holding times.
+/// `time`, or else the only column of times but `end`. No channel could take that one.
 const Type& time_column(const Type& table) {
   std::vector<const Type*> dated;
   for (const Type& column : table.children) {

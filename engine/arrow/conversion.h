@@ -9,7 +9,7 @@
 
 namespace stemdb::engine::arrow {
 
-/// Whatever stands in the place of a null is no time.
+/// With any time in the place of a null.
 std::vector<Time> times_of(const Cells& cells, const Schema& schema);
 
 /// The numbers of a record's latitude and longitude, if it has those and nothing else.

@@ -13,7 +13,6 @@ import stemdb
 from stemdb import Channel, Field, Schema, Store
 
 pa = pytest.importorskip("pyarrow")
-dataset = pytest.importorskip("pyarrow.dataset")
 parquet = pytest.importorskip("pyarrow.parquet")
 duckdb = pytest.importorskip("duckdb")
 pd = pytest.importorskip("pandas", "3")
@@ -66,7 +65,8 @@ def through_arrow_parquet(source, path):
     with parquet.ParquetWriter(path, batches.schema) as writer:
         for batch in batches:
             writer.write_batch(batch, row_group_size=70)
-    return dataset.dataset(path).scanner().to_reader()
+    file = parquet.ParquetFile(path)
+    return pa.RecordBatchReader.from_batches(file.schema_arrow, file.iter_batches(50))
 
 
 def through_duckdb_parquet(source, path):
@@ -293,7 +293,8 @@ def test_memory_is_bounded_both_ways(tmp_path):
         before = peak()
         store.append(batches)
         read = sum(each.num_rows for each in pa.RecordBatchReader.from_stream(store))
-        (summed,) = duckdb.sql("select sum(v7[8])::bigint from store").fetchone()
+        stream = store.__arrow_c_stream__()
+        (summed,) = duckdb.sql("select sum(v7[8])::bigint from stream").fetchone()
         print(read, summed, peak() - before)
     """
     read, summed, megabytes = map(int, run_alone(code, tmp_path / "s.stem").split())

@@ -48,8 +48,8 @@ class Store(Reader):
     ) -> None:
         """With a schema, it creates the store or adds what the store lacks.
 
-        A long scan or recall_each() may use `threads` threads. A write that has waited `timeout`
-        (seconds, if a number) for another writer raises Busy.
+        A long scan, a large append or recall_each() may use `threads` threads. A write that has
+        waited `timeout` (seconds, if a number) for another writer raises Busy.
         """
         opened = _native.open(native_path(path), schema, read_only, threads, timeout)
         self._adopt(opened, f"Store({os.fsdecode(path)!r})")
