@@ -107,23 +107,20 @@ bool Agreement::states_first(const std::string& store, const std::string& channe
 storage::Catalog Agreement::catalog_for(const storage::Catalog& own) const {
   storage::Catalog catalog{.schema = {.zone = schema_.zone, .time_scale = schema_.time_scale},
                            .layout = own.layout};
+  const auto move_last = [&](std::vector<std::size_t>& columns, std::size_t column) {
+    columns.back() = column;
+    catalog.layout.pop_back();
+  };
   for (const Channel& channel : schema_.channels) {
+    catalog.add(channel);
     const Channel* stored = own.schema.find_channel(channel.name);
-    if (stored == nullptr || !are_stored_alike(*stored, channel)) {
-      catalog.add(channel);
-      continue;
-    }
-    catalog.schema.add(channel);
-    catalog.channel_columns.push_back(own.column_of(*stored));
+    if (stored != nullptr && are_stored_alike(*stored, channel))
+      move_last(catalog.channel_columns, own.column_of(*stored));
   }
   for (const Field& field : schema_.fields) {
-    const Field* stored = own.schema.find_field(field.name);
-    if (stored == nullptr) {
-      catalog.add(field);
-      continue;
-    }
-    catalog.schema.add(field);
-    catalog.field_columns.push_back(own.column_of(*stored));
+    catalog.add(field);
+    if (const Field* stored = own.schema.find_field(field.name))
+      move_last(catalog.field_columns, own.column_of(*stored));
   }
   return catalog;
 }
