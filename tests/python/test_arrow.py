@@ -218,10 +218,10 @@ def test_hits(house):
 
 def test_counts(house):
     house.add_field(Field("place", ["room"]))
-    groups = house.count(by=["room", "place"], per="hour", of="heading", zone="Asia/Tokyo")
+    groups = house.count(by=["room", "place"], per="hour", of="heading", zone="Asia/Seoul")
     table = pa.table(groups.to_arrow())
     table.validate(full=True)
-    assert table["_period"].type == pa.timestamp("us", "Asia/Tokyo")
+    assert table["_period"].type == pa.timestamp("us", "Asia/Seoul")
     assert table.to_pylist() == [
         group.labels
         | {

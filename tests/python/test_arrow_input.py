@@ -106,13 +106,13 @@ def test_other_forms(store, name, column, expected):
 
 
 @pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
-@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo", "+05:30", None])
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Seoul", "+05:30", None])
 def test_timestamps(store, unit, zone):
     times = [NOON, datetime(1969, 12, 31, 23, 59, 59, tzinfo=timezone.utc)]
     given = pa.table({"seen": pa.array(times, pa.timestamp(unit, zone))})
     new = Store.in_memory()
     assert [new[n]["time"] for n in new.append(given)] == times
-    assert new.schema == Schema(zone=zone if zone == "Asia/Tokyo" else "UTC")
+    assert new.schema == Schema(zone=zone if zone == "Asia/Seoul" else "UTC")
     if zone is None:
         with pytest.raises(stemdb.InvalidArgument, match="'seen' has no time zone"):
             store.append(given)

@@ -41,7 +41,7 @@ class Selection(Iterator[Event]):
         self._origin = weakref.ref(origin)  # An iterator that has ended keeps no file open.
         self._snapshot: _native.Snapshot | None = snapshot
         self._chosen = chosen
-        self._events = stream_events(snapshot.select(chosen))
+        self._events: Iterator[Event] = stream_events(snapshot.select(chosen))
 
     def __next__(self) -> Event:
         try:
@@ -52,7 +52,7 @@ class Selection(Iterator[Event]):
 
     def close(self) -> None:
         """Ends the iterator, and lets go of its snapshot."""
-        self._events.close()
+        self._events = iter(())
         self._snapshot = None
 
     def _source(self) -> _native.Snapshot:

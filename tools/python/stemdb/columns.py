@@ -1,6 +1,6 @@
 """Streams of events and of NumPy columns."""
 
-from collections.abc import Generator, Iterator, Mapping, Sized
+from collections.abc import Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from stemdb.results import Event
 Columns = dict[str, NDArray[Any]]
 
 
-def stream_events(cursor: _native.Cursor) -> Generator[Event, None, None]:
+def stream_events(cursor: _native.Cursor) -> Iterator[Event]:
     count = 4  # It grows, so that the first event comes at once and the rest come cheaply.
     while events := cursor.next_events(count):
         yield from events
