@@ -22,7 +22,7 @@ class Database;
 
 struct Options {
   bool read_only = false;
-  /// How many threads a long scan or a batch of cues may use.
+  /// How many threads a long scan, a batch of cues or a large append may use.
   unsigned threads = 1;
   /// One of supported_kernels(). If empty, STEMDB_SIMD decides, or else the widest.
   std::string kernel{};
