@@ -20,7 +20,7 @@ if(BUILD_SHARED_LIBS)
 else()
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "liblmdb-dev, libzstd-dev, libstemmer-dev, libutf8proc-dev, libabsl-dev, libfmt-dev, tzdata")
   # Only stemdb::io needs these.
-  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "libcsv-dev, libsimdjson-dev, libtomlplusplus-dev")
+  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS "libcsv-dev, libsimdjson-dev, libtomlplusplus-dev, zlib1g-dev")
 endif()
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ libraries, with their CMake and pkg-config files.")
 

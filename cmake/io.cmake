@@ -11,8 +11,8 @@ file(GLOB text_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/io/text/*.cc)
 add_library(stemdb_io_text OBJECT ${text_sources})
 target_include_directories(stemdb_io_text PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(stemdb_io_text SYSTEM PUBLIC
-  ${STEMDB_UTF8_INCLUDE_DIR} ${STEMDB_XXHASH_INCLUDE_DIR})
-target_link_libraries(stemdb_io_text PUBLIC fmt::fmt PRIVATE simdjson::simdjson)
+  ${STEMDB_UTF8_INCLUDE_DIR} ${STEMDB_XXHASH_INCLUDE_DIR} ${STEMDB_ZSTD_INCLUDE_DIR})
+target_link_libraries(stemdb_io_text PUBLIC fmt::fmt PRIVATE simdjson::simdjson ZLIB::ZLIB stemdb::zstd)
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/io/*.cc)
 list(REMOVE_ITEM io_sources ${text_sources})
@@ -20,6 +20,7 @@ add_library(stemdb_io ${io_sources} $<TARGET_OBJECTS:stemdb_io_text>)
 add_library(stemdb::io ALIAS stemdb_io)
 target_include_directories(stemdb_io PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(stemdb_io PUBLIC stemdb PRIVATE
-  fmt::fmt Threads::Threads simdjson::simdjson tomlplusplus::tomlplusplus stemdb::csv)
+  fmt::fmt Threads::Threads simdjson::simdjson tomlplusplus::tomlplusplus stemdb::csv
+  ZLIB::ZLIB stemdb::zstd)
 set_target_properties(stemdb_io PROPERTIES EXPORT_NAME io)
 stemdb_set_binary_interface(stemdb_io)

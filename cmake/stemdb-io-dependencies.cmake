@@ -3,6 +3,7 @@
 
 find_package(simdjson QUIET)
 find_package(tomlplusplus QUIET)
+find_package(ZLIB QUIET)
 
 # libcsv has no CMake package.
 find_library(STEMDB_CSV_LIBRARY csv)
@@ -20,4 +21,7 @@ if(NOT simdjson_FOUND)
 endif()
 if(NOT tomlplusplus_FOUND)
   list(APPEND stemdb_io_missing toml++)
+endif()
+if(NOT ZLIB_FOUND)
+  list(APPEND stemdb_io_missing zlib)
 endif()

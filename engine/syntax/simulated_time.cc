@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "engine/syntax/written_time.h"
 #include "query/source/refusal.h"
-#include "stemdb/syntax.h"
 
 namespace stemdb::syntax {
 namespace {
@@ -29,10 +29,14 @@ std::string format_simulated(Time time) {
   return text;
 }
 
-Time parse_simulated(std::string_view text, std::optional<int> unit_digits) {
+Time parse_simulated(std::string_view text, const TimeConventions& conventions) {
   Time time;
   if (const auto number = number_with_either_mark(text)) {
-    time = from_seconds(*number / std::pow(10, unit_digits.value_or(0)));
+    time = from_seconds(*number * static_cast<double>(conventions.epoch_unit.count()) /
+                        std::pow(10, conventions.epoch_digits.value_or(0)));
+  } else if (const auto written = scan_time(text, conventions.format);
+             written && !written->shape.date && !written->shape.offset) {
+    time = Time{written->clock};
   } else {
     try {
       time = Time{parse_duration(text)};

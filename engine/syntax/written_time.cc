@@ -192,8 +192,8 @@ std::optional<WrittenTime> scan_time(std::string_view text) {
 
 namespace stemdb {
 
-TimeShape shape_of_time(std::string_view text) {
-  const auto time = syntax::scan_time(text);
+TimeShape shape_of_time(std::string_view text, std::string_view format) {
+  const auto time = syntax::scan_time(text, format);
   return time ? time->shape : TimeShape{};
 }
 

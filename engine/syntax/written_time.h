@@ -9,9 +9,10 @@
 namespace stemdb::syntax {
 
 struct WrittenTime {
-  TimeShape shape;
+  TimeShape shape{};
   bool dotted =
       false;  ///< As in 20.03.2021, where the day is first unless the user says otherwise.
+  bool lacks_year = false;
   int year = 0;
   int month = 0;  ///< With shape.needs_order, the second number as written.
   int day = 0;    ///< With shape.needs_order, the first.
@@ -21,5 +22,8 @@ struct WrittenTime {
 
 /// Empty unless the whole text is a date, a clock time or both.
 std::optional<WrittenTime> scan_time(std::string_view text);
+/// By a format, unless that is empty. A time with an offset is given in UTC. Throws
+/// invalid_argument for a faulty format.
+std::optional<WrittenTime> scan_time(std::string_view text, std::string_view format);
 
 }  // namespace stemdb::syntax

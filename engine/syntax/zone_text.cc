@@ -2,8 +2,8 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "engine/syntax/counted_time.h"
 #include "engine/syntax/simulated_time.h"
 #include "engine/syntax/written_time.h"
 #include "query/source/calendar.h"
@@ -35,33 +35,6 @@ Time within_years(Time time, std::string_view text) {
   return time;
 }
 
-// Works on the digits, since a double cannot hold nanoseconds since 1970.
-std::optional<Time> parse_epoch(std::string_view text, std::optional<int> unit_digits) {
-  const bool negative = text.starts_with('-');
-  const auto number = text.substr(negative ? 1 : 0);
-  const auto whole = number.substr(0, number.find_first_of(".,"));
-  const auto fraction = number.substr(std::min(whole.size() + 1, number.size()));
-  if (whole.empty() || !all_digits(whole) || !all_digits(fraction)) return {};
-
-  const double size = parse_number(whole).value_or(0);
-  double unit = 1;
-  for (int digits = 0; digits <= 9 && !unit_digits && !negative; digits += 3, unit *= 1000) {
-    if (size >= 3e8 * unit && size < 4.2e9 * unit) unit_digits = digits;
-  }
-  if (!unit_digits) {
-    throw AmbiguousTime(AmbiguousTime::Cause::epoch_unit,
-                        complaint(text, "is a number, and its unit of time is not clear"));
-  }
-  const int kept = static_cast<int>(whole.size()) + 6 - *unit_digits;
-  std::string digits = "0" + std::string{whole} + std::string{fraction};
-  digits.resize(static_cast<std::size_t>(std::max(kept, 0)) + 1, '0');
-  std::int64_t micros = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), micros).ec != std::errc{}) {
-    refuse_text(text, "is outside the years 1 to 9999");
-  }
-  return Time{Duration{negative ? -micros : micros}};
-}
-
 chrono::year_month_day date_of(syntax::WrittenTime time, DateOrder order, std::string_view text) {
   if (time.dotted && order == DateOrder::month_first) time.shape.needs_order = true;
   if (time.shape.needs_order) {
@@ -80,6 +53,94 @@ chrono::year_month_day date_of(syntax::WrittenTime time, DateOrder order, std::s
   }
   return date;
 }
+
+// One text as an instant. A face is what a clock shows, as if it were a time in UTC.
+struct TimeReading {
+  [[nodiscard]] Time of(const syntax::WrittenTime& written) const {
+    if (!written.shape.date) return of_clock(written);
+    return written.lacks_year ? of_yearless(written) : instant(face_of(written), written);
+  }
+
+  [[nodiscard]] Time of(Duration count) const {
+    const bool in_days = conventions.epoch_unit == chrono::days{1};
+    if (conventions.origin.empty()) return Time{count};
+    auto start = origin("");
+    if (!in_days) return instant(face_of(start), start) + count;
+    start.shape.clock |= count % chrono::days{1} != Duration{};
+    return instant(face_of(start) + count, start);
+  }
+
+  [[nodiscard]] Time of_clock(const syntax::WrittenTime& written) const {
+    auto start = origin("is a clock time without a date");
+    if (written.shape.offset) start.offset = written.offset;
+    start.shape.offset |= written.shape.offset;
+    start.shape.clock = true;
+    Time face = face_of(start) + written.clock;
+    if (conventions.after) {
+      const Time least = *conventions.after - chrono::minutes{1};
+      face += chrono::floor<chrono::days>(least - face) - chrono::days{1};
+      while (latest_instant(face, start) < least) face += chrono::days{1};
+    }
+    return instant(face, start);
+  }
+
+  [[nodiscard]] Time of_yearless(syntax::WrittenTime written) const {
+    written.year = origin("has no year").year;
+    if (conventions.after) {
+      const Time least = *conventions.after - chrono::days{1};
+      const auto fits = [&] {
+        const auto date = chrono::year{written.year} / written.month / written.day;
+        return date.ok() && latest_instant(face_of(written), written) >= least;
+      };
+      const chrono::year_month_day day{chrono::floor<chrono::days>(least)};
+      for (written.year = static_cast<int>(day.year()) - 1; !fits();) ++written.year;
+    }
+    return instant(face_of(written), written);
+  }
+
+  [[nodiscard]] syntax::WrittenTime origin(std::string_view lack) const {
+    if (conventions.origin.empty())
+      throw AmbiguousTime(AmbiguousTime::Cause::origin, complaint(text, lack));
+    const auto written = syntax::scan_time(conventions.origin);
+    if (!written || !written->shape.date)
+      refuse_text(conventions.origin, "is not a date such as 2024-05-13");
+    return *written;
+  }
+
+  [[nodiscard]] Time face_of(const syntax::WrittenTime& written) const {
+    return chrono::sys_days{date_of(written, conventions.date_order, text)} + written.clock;
+  }
+
+  [[nodiscard]] Time latest_instant(Time face, const syntax::WrittenTime& written) const {
+    return TimeReading{zone, utc, text, {.clock_change = ClockChange::later}}.instant(face,
+                                                                                      written);
+  }
+
+  [[nodiscard]] Time instant(Time face, const syntax::WrittenTime& written) const {
+    if (written.shape.offset || utc) return face - written.offset;
+    const auto second = chrono::floor<chrono::seconds>(face);
+    const chrono::local_seconds civil{second.time_since_epoch()};
+    if (!written.shape.clock) return zone.start_of(chrono::floor<chrono::days>(civil));
+    const auto found = zone.instants_of(civil);
+    if (found.before != found.after && conventions.clock_change == ClockChange::refuse) {
+      throw AmbiguousTime(
+          AmbiguousTime::Cause::clock_change,
+          complaint(text, fmt::format("is {} by a clock change in {}",
+                                      found.skipped ? "skipped" : "repeated", zone.name())));
+    }
+    const Time chosen = conventions.clock_change == ClockChange::later
+                            ? std::max(found.before, found.after)
+                            : std::min(found.before, found.after);
+    return chosen + (face - second);
+  }
+
+  using ClockChange = TimeConventions::ClockChange;
+
+  const query::ZoneRules& zone;
+  bool utc;
+  std::string_view text;
+  const TimeConventions& conventions;
+};
 
 }  // namespace
 
@@ -118,36 +179,15 @@ std::string Zone::format(Time time) const {
 }
 
 Time Zone::parse_time(std::string_view text, const TimeConventions& conventions) const {
-  if (is_simulated()) return syntax::parse_simulated(text, conventions.epoch_digits);
-  const auto written = syntax::scan_time(text);
-  if (!written) {
-    const auto time = parse_epoch(text, conventions.epoch_digits);
-    if (!time) {
-      refuse_text(text, "is not a time such as 2017-01-02T09:00:00Z, with a four-digit year");
-    }
-    return within_years(*time, text);
-  }
-  if (!written->shape.date) refuse_text(text, "is a clock time without a date");
-  const Time local =
-      chrono::sys_days{date_of(*written, conventions.date_order, text)} + written->clock;
-  if (written->shape.offset || rules_->utc) return within_years(local - written->offset, text);
-
-  const auto second = chrono::floor<chrono::seconds>(local);
-  const chrono::local_seconds civil{second.time_since_epoch()};
-  if (!written->shape.clock)
-    return within_years(rules_->zone.start_of(chrono::floor<chrono::days>(civil)), text);
-  const auto found = rules_->zone.instants_of(civil);
-  using ClockChange = TimeConventions::ClockChange;
-  if (found.before != found.after && conventions.clock_change == ClockChange::refuse) {
-    throw AmbiguousTime(
-        AmbiguousTime::Cause::clock_change,
-        complaint(text, fmt::format("is {} by a clock change in {}",
-                                    found.skipped ? "skipped" : "repeated", rules_->zone.name())));
-  }
-  const Time chosen = conventions.clock_change == ClockChange::later
-                          ? std::max(found.before, found.after)
-                          : std::min(found.before, found.after);
-  return within_years(chosen + (local - second), text);
+  if (is_simulated()) return syntax::parse_simulated(text, conventions);
+  const TimeReading reading{rules_->zone, rules_->utc, text, conventions};
+  if (const auto written = syntax::scan_time(text, conventions.format))
+    return within_years(reading.of(*written), text);
+  if (!conventions.format.empty())
+    refuse_text(text, "is not a time of the form " + conventions.format);
+  const auto count = syntax::scan_count(text, conventions);
+  if (!count) refuse_text(text, "is not a time such as 2017-01-02T09:00:00Z");
+  return within_years(reading.of(*count), text);
 }
 
 Interval Zone::parse_period(std::string_view text, Time present) const {

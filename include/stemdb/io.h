@@ -20,9 +20,11 @@ namespace stemdb {
 
 /// The options of `stemdb import`. Messages name them as it does: --input-zone is `input_zone`.
 struct STEMDB_API ImportOptions {
-  enum class Format { detect, csv, tsv, jsonl };
+  enum class Format { detect, csv, tsv, jsonl, json };
   enum class Decimal { detect, point, comma };
-  enum class Epoch { detect, s, ms, us, ns };
+  enum class Epoch { detect, s, ms, us, ns, m, h, d };
+  enum class Order { detect, rising, falling, any };
+  enum class Quoting { detect, csv, none };
 
   /// A TOML file, or a schema. Other columns are inferred.
   std::variant<std::filesystem::path, Schema> schema{};
@@ -41,17 +43,23 @@ struct STEMDB_API ImportOptions {
   std::optional<std::string> input_zone{};
   bool day_first = false;
   bool month_first = false;
+  std::string time_format{};  ///< Such as "%d/%m/%y %H:%M".
   Epoch epoch = Epoch::detect;
+  std::string origin{};  ///< The day or instant from which numbers and bare clock times count.
+  /// Of the rows in time. It settles a repeated hour, and `rising` passes midnight or New Year.
+  Order order = Order::detect;
   TimeConventions::ClockChange clock_change = TimeConventions::ClockChange::refuse;
 
   Format format = Format::detect;
+  std::optional<std::string> array{};  ///< The key of a JSON document's rows, as "outer.inner".
   std::string encoding{};
   std::optional<std::string> delimiter{};  ///< One character, "tab" or "space".
+  Quoting quoting = Quoting::detect;
   Decimal decimal = Decimal::detect;
   std::vector<std::string> columns{};  ///< For a file without a header.
   std::optional<std::size_t> skip_lines{};
   bool short_rows = false;
-  std::vector<std::string> missing{};
+  std::vector<std::string> missing{};  ///< Each is WORD, or COLUMN=WORD.
   bool keep_na = false;
 
   /// Both are called on the importing thread, before the commit. What they throw ends the import.
@@ -73,8 +81,8 @@ struct Imported {
   std::vector<std::string> notices{};  ///< As on_notice gets them, but only for 1,000 bad rows.
 };
 
-/// Adds the rows of CSV, TSV or JSON Lines files, all or nothing, in bounded memory. "-" is
-/// standard input. It creates the store if there is none.
+/// Adds the rows of CSV, TSV or JSON files, which may be in gzip or zstd, all or nothing, in
+/// bounded memory. "-" is standard input. It creates the store if there is none.
 STEMDB_API Imported import_files(const std::filesystem::path& store,
                                  const std::vector<std::filesystem::path>& files,
                                  const ImportOptions& options = {}, const Options& opening = {});

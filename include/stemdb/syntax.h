@@ -50,12 +50,22 @@ struct TimeConventions {
   std::optional<int> epoch_digits{};
   /// Which instant to take for a local time that a clock change repeats or skips.
   ClockChange clock_change = ClockChange::refuse;
+  /// With `epoch_digits` at 0, for numbers that count minutes, hours or days.
+  std::chrono::seconds epoch_unit{1};
+  /// The one spelling to accept, such as "%d/%b/%Y:%H:%M:%S %z". docs/import.md lists its parts.
+  std::string format{};
+  /// A date or an instant, from which numbers and bare clock times count. Days and clock times are
+  /// the local clock's unless it has an offset. It also gives its year to dates that have none.
+  std::string origin{};
+  /// A time without a date, or a date without a year, moves by whole days or years to the first
+  /// that is not before this, give or take a minute or a day.
+  std::optional<Time> after{};
 };
 
 /// A time that the TimeConventions in force do not settle.
 class STEMDB_API AmbiguousTime : public Error {
  public:
-  enum class Cause { date_order, epoch_unit, clock_change };
+  enum class Cause { date_order, epoch_unit, clock_change, origin };
 
   AmbiguousTime(Cause cause, const std::string& message)
       : Error(ErrorCode::invalid_argument, message), cause_(cause) {}
@@ -75,8 +85,9 @@ struct TimeShape {
   DateOrder order = DateOrder::unknown;  ///< The order that a day above 12 proves.
 };
 
-/// All false if the text is neither a date nor a clock time.
-STEMDB_API TimeShape shape_of_time(std::string_view text);
+/// All false if the text is neither a date nor a clock time. `format` is as in TimeConventions, and
+/// a faulty one throws.
+STEMDB_API TimeShape shape_of_time(std::string_view text, std::string_view format = {});
 
 /// Reads and writes times in an IANA zone, or as seconds from zero in simulated_zone. Cheap to
 /// copy, and safe to share between threads.

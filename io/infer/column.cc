@@ -34,4 +34,19 @@ std::vector<std::string> names_of(const Columns& columns, const ColumnIndexes& i
   return names;
 }
 
+FileMarks::FileMarks(const Columns& columns, char delimiter, ImportOptions::Decimal option) {
+  if (option == ImportOptions::Decimal::comma) stated = ',';
+  if (option == ImportOptions::Decimal::point || delimiter == 0) stated = '.';
+  bool points = false;
+  bool commas = false;
+  for (const Column& column : columns) {
+    if (column.notation->numbers * 2 < column.notation->values) continue;
+    points |= column.notation->points > 0;
+    commas |= column.notation->commas > 0;
+  }
+  if (points != commas) proven = points ? '.' : ',';
+  point_is_usual = delimiter != ';' && !commas;
+  comma_is_unusual = delimiter == ',' || points;
+}
+
 }  // namespace stemdb::io

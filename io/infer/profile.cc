@@ -4,6 +4,7 @@
 
 #include "io/text/csv_cell.h"
 #include "io/text/number_cell.h"
+#include "io/text/printed_list.h"
 #include "io/text/prose.h"
 #include "io/text/text.h"
 
@@ -19,8 +20,9 @@ void count_array(const Cell& array, KindProfile& kinds) {
   }
 }
 
-void count_time(std::string_view text, Notation& notation) {
-  const TimeShape shape = shape_of_time(text);
+void count_time(std::string_view text, std::string_view format, Notation& notation) {
+  TimeShape shape = shape_of_time(text, format);
+  if (!shape.date && !shape.clock && !format.empty()) shape = shape_of_time(text);
   if (!shape.date && !shape.clock) return;
   ++(!shape.clock ? notation.dates : !shape.date ? notation.clocks : notation.instants);
   notation.midnights += shape.date && text.ends_with(spreadsheet_midnight);
@@ -38,23 +40,38 @@ bool is_packed_date(std::string_view text) {
          holds(8, "00", "24");
 }
 
-void count_text(std::string_view text, Cell::Type type, KindProfile& kinds, Notation& notation) {
+// The marks that in CSV may set items apart.
+void count_marks(std::string_view text, KindProfile& kinds) {
+  if (text.find('|') != std::string_view::npos) {
+    ++kinds.with_bar;
+    if (kinds.loose_bars.empty() && has_loose_bars(text)) kinds.loose_bars = text;
+  }
+  if (numbers_between_commas(text) > 0 && kinds.tuples++ == 0) kinds.first_tuple = text;
+}
+
+void count_text(std::string_view text, RowChunk::Slot slot, KindProfile& kinds,
+                Notation& notation) {
+  if (slot.type == Cell::Type::untyped) count_marks(text, kinds);
   const NumberShape shape = shape_of_number(text);
   kinds.longest = std::max(kinds.longest, text.size());
   kinds.blanks += text.empty();
   if (shape == NumberShape::none) {
-    kinds.with_bar += type == Cell::Type::untyped && text.find('|') != std::string_view::npos;
+    const bool is_void = !text.empty() && is_placeholder(text);
+    kinds.placeholders += is_void;
+    kinds.codes += text.size() == 2 && !slot.quoted &&
+                   std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
     kinds.booleans +=
         text.size() <= 5 && (lower_case(text) == "true" || lower_case(text) == "false");
     kinds.strings.add(text);
-    if (reads_as_sentence(text)) kinds.sentences.add(text);
-    return count_time(text, notation);
+    if (!is_void && reads_as_sentence(text)) kinds.sentences.add(text);
+    return;
   }
   ++notation.numbers;
   notation.packed_dates += is_packed_date(text);
   notation.points += shape == NumberShape::point;
   notation.commas += shape == NumberShape::comma;
-  if (type == Cell::Type::string) return;
+  if (slot.type == Cell::Type::string) return;
+  kinds.fractions += text.find('.') != std::string_view::npos && !whole_number_in(text);
   ++kinds.numbers;
   kinds.identifiers += is_identifier(text);
   kinds.long_integers += is_long_integer(text);
@@ -69,14 +86,27 @@ void Evidence::add(std::size_t file, const std::string& name, const RowChunk& ro
   ArrayReader arrays;
   for (const RowChunk::Row& row : rows.rows) {
     const RowChunk::Slot slot = rows.slot(row, column);
-    if (slot.type == Cell::Type::missing) continue;
+    const auto text = rows.text_of(slot);
+    kinds.bare_na += !slot.is_label() && !slot.declared && text == "NA";
+    if (!slot.is_label()) continue;
     ++kinds.values;
-    ++notation.values;
-    if (const Cell* array = arrays.read(rows, slot)) {
-      count_array(*array, kinds);
-    } else {
-      count_text(rows.text_of(slot), slot.type, kinds, notation);
+    if (slot.type == Cell::Type::missing || is_cut_list(text)) {
+      ++kinds.blanks;
+      continue;
     }
+    ++notation.values;
+    const Cell* array = arrays.read(rows, slot);
+    if (array != nullptr && !array->may_be_label) {
+      count_array(*array, kinds);
+      continue;
+    }
+    kinds.bare_lists += array != nullptr;
+    if (array != nullptr && text.find(',') != text.npos && kinds.long_bare_list.empty())
+      kinds.long_bare_list = text;
+    const std::uint64_t numbers = notation.numbers;
+    count_text(text, slot, kinds, notation);
+    if (notation.numbers == numbers || !time_format_.empty())
+      count_time(text, time_format_, notation);
   }
 }
 

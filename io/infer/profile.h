@@ -16,11 +16,20 @@ namespace stemdb::io {
 /// What bears on the kind of a column's channel. It is gathered over all files.
 struct KindProfile {
   std::uint64_t values = 0;
-  std::uint64_t blanks = 0;  ///< Strings without text.
+  std::uint64_t blanks = 0;  ///< Values that say nothing of the kind, such as empty strings.
+  std::uint64_t placeholders = 0;
   std::uint64_t numbers = 0;
   std::uint64_t identifiers = 0;
   std::uint64_t long_integers = 0;
+  std::uint64_t fractions = 0;  ///< Numbers that are not whole.
   std::uint64_t with_bar = 0;
+  std::string loose_bars;    ///< The first cell that has them.
+  std::uint64_t tuples = 0;  ///< Numbers between commas.
+  std::string first_tuple;
+  std::uint64_t codes = 0;  ///< Two capitals without quotes, other than NA.
+  std::uint64_t bare_na = 0;
+  std::uint64_t bare_lists = 0;  ///< Arrays that may be labels. They count as text too.
+  std::string long_bare_list;    ///< The first with a comma.
   std::uint64_t label_arrays = 0;
   std::uint64_t number_arrays = 0;
   std::uint64_t bit_arrays = 0;
@@ -80,6 +89,8 @@ struct Notation {
 
 class Evidence {
  public:
+  explicit Evidence(std::string time_format) : time_format_(std::move(time_format)) {}
+
   void add(std::size_t file, const std::string& name, const RowChunk& rows, std::size_t column);
 
   [[nodiscard]] const KindProfile& kinds(const std::string& name) { return kinds_[name]; }
@@ -93,6 +104,7 @@ class Evidence {
   bool can_be_completed = false;
 
  private:
+  std::string time_format_;
   std::map<std::string, KindProfile> kinds_;
   std::map<std::pair<std::size_t, std::string>, Notation> notations_;
 };

@@ -4,24 +4,25 @@
 #include <string>
 
 #include "io/infer/column_mapping.h"
+#include "io/load/time_reader.h"
 #include "stemdb/batch.h"
-#include "stemdb/syntax.h"
 
 namespace stemdb::io {
 
 struct BatchBuilder {
   /// Moves each bad row from `rows.rows` to `rows.faults`, and returns the others. Without
   /// --skip-bad it may find only the first. Throws AmbiguousCell.
-  [[nodiscard]] Batch build(RowChunk& rows) const;
+  [[nodiscard]] Batch build(RowChunk& rows);
+  /// Rows that were imported before still tell the day, year or hour of those after them.
+  void pass_over(const RowChunk& rows, std::uint64_t last_line);
 
   const ImportOptions& options;
   const ColumnMapping& mapping;
-  const std::string& file_name;
-  char delimiter;
-  Zone zone;  ///< Of times without an offset.
+  const RowReader& reader;
+  TimeOrder order{};
 };
 
 /// Such as "lobby.csv, line 7, column 'x': 'abc' is not a number".
-std::string describe(const std::string& file_name, const RowFault& fault);
+std::string describe(const RowReader& reader, const RowFault& fault);
 
 }  // namespace stemdb::io

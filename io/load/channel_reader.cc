@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "io/text/csv_cell.h"
+#include "io/text/number_cell.h"
+#include "io/text/printed_list.h"
 #include "io/text/prose.h"
 #include "io/text/text.h"
 #include "stemdb/limits.h"
@@ -21,15 +24,17 @@ bool is_absent(RowChunk::Slot slot) {
 
 }  // namespace
 
-ChannelReader::ChannelReader(const Binding& binding, const RowChunk& rows,
-                             std::vector<NumberReader> numbers)
-    : binding_(binding),
+ChannelReader::ChannelReader(const ColumnMapping& mapping, const Binding& binding,
+                             const RowChunk& rows, const FileMarks& marks)
+    : mapping_(mapping),
+      binding_(binding),
       channel_(binding.channel),
       rows_(rows),
-      numbers_(std::move(numbers)),
       type_(channel_.value_type()),
       width_(channel_.numbers_per_value()),
       out_{.channel = channel_.name} {
+  for (const std::size_t index : binding.columns)
+    numbers_.emplace_back(*mapping.columns[index].notation, marks);
   out_.present.reserve(rows.rows.size());
   out_.numbers.reserve(rows.rows.size() * width_);
 }
@@ -38,12 +43,14 @@ void ChannelReader::add(const RowChunk::Row& row) {
   if (binding_.columns.size() > 1) return out_.present.push_back(add_parts(row));
   const RowChunk::Slot slot = rows_.slot(row, column());
   const bool one_label = type_ == ValueType::label || type_ == ValueType::text;
-  const bool present = width_ == 0 ? slot.type != Type::missing : !is_absent(slot);
+  const bool present = width_ == 0 ? slot.is_label() : !is_absent(slot);
   out_.present.push_back(present);
   if (one_label) return present ? add_label(slot) : out_.codes.push_back(0);
   if (type_ == ValueType::labels) return present ? add_set(slot) : out_.sizes.push_back(0);
   if (!present) return out_.numbers.resize(out_.numbers.size() + width_);
-  return type_ == ValueType::number ? add_number(slot) : add_array(slot);
+  if (type_ == ValueType::number) return add_number(slot);
+  add_array(slot);
+  check_parts(row);
 }
 
 BatchColumn ChannelReader::finish() {
@@ -53,16 +60,95 @@ BatchColumn ChannelReader::finish() {
 
 void ChannelReader::add_label(RowChunk::Slot slot) {
   if (slot.type >= Type::strings) throw BadRow("an array stands where one label is expected");
+  const auto text = rows_.text_of(slot);
+  const bool may_be_id =
+      binding_.has_float_ids && type_ == ValueType::label && slot.type != Type::string;
+  const auto id = may_be_id ? whole_number_in(text) : std::nullopt;
   const std::size_t known = codes_.size();
-  out_.codes.push_back(code_of(rows_.text_of(slot)));
-  const bool is_new = codes_.size() > known;
-  if (is_new && !binding_.stated && type_ == ValueType::label && slot.type == Type::untyped &&
-      labels_.back().find('|') != std::string::npos) {
-    const std::string doubt = quote(labels_.back()) + " looks like a set, but ";
-    if (binding_.guessed) throw AmbiguousCell(doubt + "earlier rows did not");
-    throw AmbiguousCell(fmt::format(
-        "{0}{1} is a symbol channel; --kind {1}=symbol makes it one label", doubt, channel_.name));
+  out_.codes.push_back(code_of(id ? *id : text));
+  if (codes_.size() > known && type_ == ValueType::label && !id) check_new_label(text, slot);
+}
+
+void ChannelReader::check_new_label(std::string_view label, RowChunk::Slot slot) const {
+  const bool is_number = slot.type != Type::string && parse_number(label);
+  if (is_number && binding_.has_float_ids && binding_.may_restart && label.find('.') != label.npos)
+    throw AmbiguousCell(quote(label) + " is not whole, but earlier rows were");
+  if (binding_.stated) return;
+  check_is_whole(label);
+  if (is_number && binding_.may_be_numbers) ask_kind(quote(label) + " is a number", "number");
+  if (binding_.may_be_prose && !is_placeholder(label) && reads_as_sentence(label))
+    ask_kind(quote(label) + " looks like prose", "text");
+  if (slot.type == Type::untyped && label.find('|') != std::string_view::npos) {
+    const bool is_prose = has_loose_bars(label) || reads_as_sentence(label);
+    ask_kind(quote(label) + (is_prose ? " looks like prose" : " looks like a set"),
+             is_prose ? "text" : "set");
   }
+}
+
+void ChannelReader::check_new_set(std::string_view text) const {
+  check_is_whole(text);
+  if (binding_.stated || mapping_.naming != Naming::tidy || !has_loose_bars(text)) return;
+  if (binding_.guessed || reads_as_sentence(text))
+    ask_kind(quote(text) + " looks like prose", "text");
+}
+
+// Where a value is too long for a symbol channel.
+void ChannelReader::check_label_length(std::string_view label) const {
+  if (label.size() <= longest_label) return;
+  const std::string doubt =
+      fmt::format("{} is a text of {}", quote(label), counted(label.size(), "byte"));
+  if (label.size() <= limits::label_bytes) {
+    if (!binding_.stated && !binding_.guessed && reads_as_sentence(label)) ask_kind(doubt, "text");
+  } else if (binding_.guessed) {
+    throw AmbiguousCell(doubt + ", but earlier rows held labels; give " +
+                        kind_option(source().name, "text"));
+  } else if (!binding_.stated) {
+    throw AmbiguousCell(fmt::format("{}, but {} is a symbol channel, and the limit is {}; {}",
+                                    doubt, channel_.name, limits::label_bytes,
+                                    mapping_.state().advise_alter(channel_.name, "text")));
+  }
+}
+
+void ChannelReader::check_is_whole(std::string_view text) const {
+  if (!is_cut_list(text)) return;
+  throw BadRow(fmt::format(
+      "the array {} was cut short when it was printed; write it whole, or give --ignore {}",
+      quote(text), as_argument(source().name)));
+}
+
+void ChannelReader::ask_kind(const std::string& doubt, std::string_view other_kind) const {
+  const std::string_view kind = name_of(channel_.kind);
+  if (binding_.guessed) {
+    throw AmbiguousCell(fmt::format("{}, but earlier rows made this a {} channel; give {} or {}",
+                                    doubt, kind, kind_option(source().name, other_kind),
+                                    kind_option(source().name, kind)));
+  }
+  throw AmbiguousCell(fmt::format("{}, but {} is a {} channel; {}; {} keeps it a {}", doubt,
+                                  channel_.name, kind,
+                                  mapping_.state().advise_alter(channel_.name, other_kind),
+                                  kind_option(channel_.name, kind), kind));
+}
+
+std::string ChannelReader::missing_option(std::string_view word, bool only_here) const {
+  // The word may be a value in another column.
+  for (std::size_t i = 0; i < mapping_.columns.size() && !only_here; ++i) {
+    const KindProfile& other = *mapping_.columns[i].kinds;
+    only_here = i != column() && other.numbers == 0 &&
+                other.strings.hashes.contains(std::hash<std::string_view>{}(word));
+  }
+  if (only_here) return "--missing " + as_argument(fmt::format("{}={}", source().name, word));
+  return word.starts_with('-') ? "--missing=" + quote(word) : "--missing " + as_argument(word);
+}
+
+std::string ChannelReader::advise_on_word(std::string_view text) const {
+  const bool is_void = is_placeholder(text) || shape_of_number(text) == NumberShape::not_finite;
+  std::string advice;
+  if (is_void || text.find_first_of("0123456789") == std::string_view::npos)
+    advice = "; if it means no value, add " + missing_option(text, false);
+  if (is_void || binding_.stated || binding_.columns.size() > 1) return advice;
+  return advice + "; if the column holds labels, " +
+         (binding_.guessed ? "give " + kind_option(source().name, "symbol")
+                           : mapping_.state().advise_alter(channel_.name, "symbol"));
 }
 
 void ChannelReader::add_set(RowChunk::Slot slot) {
@@ -75,17 +161,22 @@ void ChannelReader::add_set(RowChunk::Slot slot) {
   };
   const std::string_view separator =
       channel_.separator.empty() ? std::string_view{"|"} : channel_.separator;
-  if (const Cell* array = arrays_.read(rows_, slot)) {
+  const auto text = rows_.text_of(slot);
+  const Cell* array = arrays_.read(rows_, slot);
+  if (array != nullptr && !(array->may_be_label && array->strings.size() == 1 &&
+                            source().kinds->with_bar > 0 && !channel_.separator.empty())) {
     if (array->strings.size() < array->numbers.size()) {
       throw BadRow("a set's labels are strings or whole numbers");
     }
     for (const std::string& label : array->strings) append(label);
   } else if (slot.type == Type::untyped || (slot.size > 0 && !channel_.separator.empty())) {
-    for_each_part(rows_.text_of(slot), separator, [&](std::string_view label) {
+    const std::size_t known = codes_.size();
+    for_each_part(text, separator, [&](std::string_view label) {
       if (label = trim(label); !label.empty()) append(label);
     });
+    if (codes_.size() > known) check_new_set(text);
   } else if (slot.size > 0) {
-    append(rows_.text_of(slot));
+    append(text);
   }
   out_.sizes.push_back(static_cast<std::uint32_t>(out_.codes.size() - start));
 }
@@ -93,13 +184,13 @@ void ChannelReader::add_set(RowChunk::Slot slot) {
 void ChannelReader::add_number(RowChunk::Slot slot) {
   if (slot.type >= Type::strings) throw BadRow("an array stands where one number is expected");
   const auto text = rows_.text_of(slot);
-  if (!binding_.stated && type_ == ValueType::number && is_identifier(text)) {
-    const std::string doubt = quote(text) + " looks like an identifier, but ";
-    if (binding_.guessed) throw AmbiguousCell(doubt + "earlier rows held numbers");
-    throw AmbiguousCell(fmt::format(
-        "{0}{1} is a number channel; --kind {1}=number makes it a number", doubt, channel_.name));
+  if (!binding_.stated && type_ == ValueType::number && is_identifier(text))
+    ask_kind(quote(text) + " looks like an identifier", "symbol");
+  try {
+    out_.numbers.push_back(numbers_[part_].read(text));
+  } catch (const NotANumber& fault) {
+    throw BadRow(fault.what() + advise_on_word(text));
   }
-  out_.numbers.push_back(numbers_[part_].read(text));
 }
 
 void ChannelReader::add_array(RowChunk::Slot slot) {
@@ -113,6 +204,8 @@ void ChannelReader::add_array(RowChunk::Slot slot) {
   } else if (type_ == ValueType::bits && text.find_first_not_of("01") == std::string::npos) {
     for (const char bit : text.substr(0, width_ + 1)) out_.numbers.push_back(bit - '0');
   } else {
+    check_is_whole(text);
+    const auto whole = text;
     if (text.starts_with('[') || text.starts_with('(')) text = text.substr(1, text.size() - 2);
     const auto separator = !channel_.separator.empty() ? std::string_view{channel_.separator}
                            : text.find(',') != std::string::npos ? ","
@@ -121,38 +214,58 @@ void ChannelReader::add_array(RowChunk::Slot slot) {
       if ((part.empty() && separator == " ") || out_.numbers.size() > start + limits::dimensions)
         return;
       const auto number = parse_number(trim(part));
-      if (!number) throw BadRow(quote(trim(part)) + " is not a finite number");
+      if (!number)
+        throw BadRow(quote(trim(part)) + " is not a finite number" +
+                     (is_placeholder(whole) ? advise_on_word(whole) : ""));
       out_.numbers.push_back(*number);
     });
   }
   if (const std::size_t count = out_.numbers.size() - start; count != width_) {
+    const bool is_whole_numbers =
+        std::ranges::all_of(out_.numbers, [](double each) { return each == std::floor(each); });
     out_.numbers.resize(start);
-    throw BadRow(fmt::format("the value has {}, but {} has {}", counted(count, "part"),
-                             channel_.name, counted(width_, "dimension")));
+    throw BadRow(
+        fmt::format("the value has {}, but {} has {}{}", counted(count, "part"), channel_.name,
+                    counted(width_, "dimension"),
+                    binding_.guessed && is_whole_numbers
+                        ? "; if the numbers are labels, give " + kind_option(source().name, "set")
+                        : ""));
   }
-  check_parts();
 }
 
 bool ChannelReader::add_parts(const RowChunk::Row& row) {
   const auto lacks = [&](std::size_t index) { return is_absent(rows_.slot(row, index)); };
-  if (std::all_of(binding_.columns.begin(), binding_.columns.end(), lacks)) {
+  const auto voids_all = [&](std::size_t index) {
+    return lacks(index) && std::ranges::count(mapping_.columns[index].missing_words,
+                                              rows_.text_of(rows_.slot(row, index))) > 0;
+  };
+  if (std::ranges::all_of(binding_.columns, lacks) ||
+      std::ranges::any_of(binding_.columns, voids_all)) {
     out_.numbers.resize(out_.numbers.size() + width_);
     return false;
   }
   for (part_ = 0; part_ < width_; ++part_) {
-    if (lacks(column()))
-      throw BadRow("no value, though other parts of " + channel_.name + " have one");
+    if (lacks(column())) {
+      throw BadRow(fmt::format(
+          "no value, though other parts of {0} have one; if the row then has no {0}, add {1}",
+          channel_.name, missing_option(rows_.text_of(rows_.slot(row, column())), true)));
+    }
     add_number(rows_.slot(row, column()));
   }
   part_ = 0;
-  check_parts();
+  check_parts(row);
   return true;
 }
 
-void ChannelReader::check_parts() const try {
+void ChannelReader::check_parts(const RowChunk::Row& row) try {
   channel_.check(std::span{out_.numbers}.last(width_));
 } catch (const Error& error) {
-  throw BadRow(error.what());
+  if (type_ != ValueType::place) throw BadRow(error.what());
+  const bool latitude_is_right = std::abs(out_.numbers[out_.numbers.size() - 2]) <= 90;
+  part_ = latitude_is_right ? binding_.columns.size() - 1 : 0;
+  const auto text = rows_.text_of(rows_.slot(row, column()));
+  throw BadRow(error.what() +
+               (text.empty() ? "" : "; if it means no fix, add " + missing_option(text, true)));
 }
 
 std::uint32_t ChannelReader::code_of(std::string_view label) {
@@ -170,14 +283,12 @@ std::uint32_t ChannelReader::code_of(std::string_view label) {
 
 std::uint32_t ChannelReader::look_up(std::string_view label) {
   if (const auto found = codes_.find(label); found != codes_.end()) return found->second;
+  if (type_ == ValueType::label) check_label_length(label);
   try {
     channel_.check(label);
   } catch (const Error& error) {
-    if (binding_.guessed && type_ == ValueType::label) throw AmbiguousCell(error.what());
     throw BadRow(error.what());
   }
-  if (binding_.may_be_prose && type_ == ValueType::label && reads_as_sentence(label))
-    throw AmbiguousCell(quote(label) + " looks like prose, but earlier rows did not");
   const auto code = static_cast<std::uint32_t>(labels_.size());
   codes_.emplace(labels_.emplace_back(label), code);
   return code;

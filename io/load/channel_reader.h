@@ -10,20 +10,16 @@
 #include <unordered_map>
 #include <vector>
 
-#include "io/infer/column.h"
+#include "io/infer/column_mapping.h"
 #include "io/read/row_reader.h"
 #include "stemdb/batch.h"
 
 namespace stemdb::io {
 
-/// What a file as a whole says about its decimal mark.
-struct FileMarks {
-  /// `delimiter` is 0 for JSON Lines.
-  FileMarks(const Columns& columns, char delimiter, ImportOptions::Decimal option);
-
-  std::optional<char> stated;
-  char proven = 0;
-  bool point_is_usual = true;
+/// Its message awaits the advice, which depends on the column.
+class NotANumber : public BadRow {
+ public:
+  using BadRow::BadRow;
 };
 
 /// Reads one column's numbers, with the decimal mark that its file proves.
@@ -31,7 +27,7 @@ class NumberReader {
  public:
   NumberReader(const Notation& own, const FileMarks& file);
 
-  /// Throws BadRow, or AmbiguousCell for 1,234 where nothing tells which mark the comma is.
+  /// Throws NotANumber, or AmbiguousCell for 1,234 where nothing tells which mark the comma is.
   [[nodiscard]] double read(std::string_view text) const {
     // Short whole numbers are most of most files.
     if (text.empty() || text.size() > 9) return read_any(text);
@@ -53,8 +49,8 @@ class NumberReader {
 /// It refuses whatever the store would, so that the fault can be traced to its row.
 class ChannelReader {
  public:
-  /// `numbers` has a reader for each of the binding's columns.
-  ChannelReader(const Binding& binding, const RowChunk& rows, std::vector<NumberReader> numbers);
+  ChannelReader(const ColumnMapping& mapping, const Binding& binding, const RowChunk& rows,
+                const FileMarks& marks);
 
   /// Throws BadRow or AmbiguousCell. After that, further rows can be checked but the column is
   /// spoilt.
@@ -70,10 +66,19 @@ class ChannelReader {
   void add_number(RowChunk::Slot slot);
   void add_array(RowChunk::Slot slot);
   bool add_parts(const RowChunk::Row& row);
-  void check_parts() const;
+  void check_parts(const RowChunk::Row& row);
+  void check_new_label(std::string_view label, RowChunk::Slot slot) const;
+  void check_new_set(std::string_view text) const;
+  void check_label_length(std::string_view label) const;
+  void check_is_whole(std::string_view text) const;
+  [[noreturn]] void ask_kind(const std::string& doubt, std::string_view other_kind) const;
+  [[nodiscard]] std::string advise_on_word(std::string_view text) const;
+  [[nodiscard]] std::string missing_option(std::string_view word, bool only_here) const;
+  [[nodiscard]] const Column& source() const { return mapping_.columns[column()]; }
   std::uint32_t code_of(std::string_view label);
   std::uint32_t look_up(std::string_view label);
 
+  const ColumnMapping& mapping_;
   const Binding& binding_;
   const Channel& channel_;
   const RowChunk& rows_;

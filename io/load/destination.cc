@@ -47,6 +47,18 @@ std::map<std::string, std::string> Destination::properties() const {
   return store_ ? store_->properties() : std::map<std::string, std::string>{};
 }
 
+std::vector<std::string> Destination::labels(const std::string& channel) const {
+  std::vector<std::string> labels;
+  if (!store_) return labels;
+  for (const ChannelInfo& each : store_->info().channels) {
+    if (each.name != channel || each.labels > 100'000) continue;
+    for (const Group& group : store_->count({.by = {channel}})) {
+      if (const auto& label = group.labels.front()) labels.push_back(*label);
+    }
+  }
+  return labels;
+}
+
 // Blank, so that a killed import leaves no choice behind.
 void Destination::create() {
   store_ = Store::open(target_.path, Schema{}, target_.opening);

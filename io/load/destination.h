@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/load/live_feed.h"
 #include "stemdb/io.h"
@@ -30,6 +31,8 @@ class Destination {
   /// As it was before the import. Empty for a store that is new or blank.
   [[nodiscard]] std::optional<Schema> schema() const;
   [[nodiscard]] std::map<std::string, std::string> properties() const;
+  /// Of a symbol channel, as it was before the import. Empty if they are too many to list.
+  [[nodiscard]] std::vector<std::string> labels(const std::string& channel) const;
 
   /// First adds the channels of `schema` that the store lacks. If it follows a pipe, an empty batch
   /// still brings news of a failed commit.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/load/batch_builder.h"
 #include "io/text/column_names.h"
 #include "io/text/text.h"
 
@@ -14,22 +13,26 @@ namespace stemdb::io {
 FileLoader::FileLoader(const ImportOptions& options, ImportState& state, Evidence& evidence,
                        std::size_t file, const std::string& path, KnownLines known)
     : options_(options),
-      zone_(options.input_zone ? Zone{*options.input_zone} : Zone{state.schema}),
       known_(known),
       lines_(path, options.encoding, state.pace),
       reader_(open_rows(lines_, options)),
-      mapping_(options, state, evidence, file) {
+      mapping_(options, state, evidence, file),
+      builder_{options, mapping_, *reader_} {
   lines_.measure(known.count);
 }
 
 std::optional<LoadedBatch> FileLoader::next() {
   const std::string& name = lines_.input().name();
-  if (last_fault_) refuse(describe(name, *last_fault_));
+  if (last_fault_) refuse(describe(*reader_, *last_fault_));
   if (waiting_.empty()) {
     const bool more = reading_.valid() ? reading_.get() : reader_->read(ahead_);
     std::swap(rows_, ahead_);
     try {
       mapping_.extend(*reader_, rows_);
+      builder_.pass_over(rows_, known_.count);
+      if (!more && !options_.follow) builder_.order.expect_settled();
+    } catch (const AmbiguousCell& doubt) {
+      throw AmbiguousCell(name + ": " + doubt.what());
     } catch (const Error& error) {
       throw Error(error.code(), name + ": " + error.what());
     }
@@ -57,10 +60,9 @@ std::optional<LoadedBatch> FileLoader::next() {
 }
 
 Batch FileLoader::build_batch() {
-  const BatchBuilder builder{options_, mapping_, input().name(), reader_->delimiter, zone_};
   const bool ends_at_fault = options_.follow && !options_.skip_bad;
   while (true) {
-    Batch batch = builder.build(rows_);
+    Batch batch = builder_.build(rows_);
     std::ranges::sort(rows_.faults, {}, &RowFault::line);
     if (!ends_at_fault || rows_.faults.empty()) return batch;
     last_fault_ = rows_.faults.front();
@@ -70,7 +72,7 @@ Batch FileLoader::build_batch() {
 }
 
 void FileLoader::report(const RowFault& fault, LoadedBatch& loaded) const {
-  std::string message = describe(input().name(), fault);
+  std::string message = describe(*reader_, fault);
   if (!options_.skip_bad) refuse(message);
   loaded.skipped.push_back(std::move(message));
 }
@@ -87,6 +89,7 @@ std::optional<LoadedBatch> FileLoader::report_cut_line() {
 }
 
 KnownLines FileLoader::lines_done() const {
+  if (reader_->is_document) return {reader_->items};
   if (lines_.unended_bytes() > 0 && last_bad_line_ > last_good_line_) return {last_bad_line_ - 1};
   return {lines_.number(), lines_.unended_bytes()};
 }
@@ -102,6 +105,9 @@ std::vector<std::string> FileLoader::notices() const {
   const auto notice = [&](const std::string& text) {
     notices.push_back(lines_.input().name() + ": " + shorten(text, 400));
   };
+  if (known_.count > 0)
+    notice("passed over " + counted(known_.count, reader_->is_document ? "item" : "line") +
+           " imported before the file grew");
   if (reader_->title_lines > 0) {
     notice("passed over " + counted(reader_->title_lines, "line") + " above the header");
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/infer/column_mapping.h"
+#include "io/load/batch_builder.h"
 #include "io/load/history.h"
 #include "io/text/line_reader.h"
 #include "stemdb/batch.h"
@@ -36,12 +37,14 @@ class FileLoader {
   /// before it have been returned. Extends the state's schema.
   std::optional<LoadedBatch> next();
 
-  /// Whether it has named all its columns, as JSON Lines never has.
+  /// Whether it has named all its columns, as JSON never has.
   [[nodiscard]] bool has_header() const { return reader_->delimiter != 0; }
   /// Only once next() has reached the end.
   [[nodiscard]] const Input& input() const { return lines_.input(); }
   /// Likewise. A bad last row without an ending is left out, since it may yet be completed.
   [[nodiscard]] KnownLines lines_done() const;
+  /// Likewise. Where the rows of a JSON document end, which is where it may grow.
+  [[nodiscard]] std::optional<std::uint64_t> items_end() const { return reader_->items_end; }
   /// Likewise. What the user should know of how the file was read.
   [[nodiscard]] std::vector<std::string> notices() const;
 
@@ -51,13 +54,13 @@ class FileLoader {
   std::optional<LoadedBatch> report_cut_line();
 
   const ImportOptions& options_;
-  Zone zone_;
   KnownLines known_;
   std::uint64_t last_good_line_ = 0;
   std::uint64_t last_bad_line_ = 0;
   LineReader lines_;
   std::unique_ptr<RowReader> reader_;
   ColumnMapping mapping_;
+  BatchBuilder builder_;
   RowChunk rows_;
   std::vector<RowChunk::Row> waiting_;  // Read, and not yet in a batch.
   std::optional<RowFault> last_fault_;  // For the next call to throw.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <sstream>
 
 #include "io/text/text.h"
@@ -13,6 +12,15 @@ namespace {
 
 // The key is this and the fingerprint. The value is "BYTES LINES UNENDED_BYTES".
 constexpr std::string_view prefix = "imported:";
+
+// False if the input ends sooner.
+bool read_to(std::uint64_t offset, Input& input) {
+  constexpr std::uint64_t step = 1 << 20;
+  for (std::string bytes; input.bytes_read() < offset; bytes.clear()) {
+    if (!input.read(bytes, std::min(step, offset - input.bytes_read()))) return false;
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -29,22 +37,14 @@ History::History(const std::map<std::string, std::string>& properties) {
 
 KnownLines History::known_lines(const std::string& path) const {
   if (!can_be_read_again(path)) return {};
-  constexpr std::uint64_t step = 1 << 20;
-  std::error_code ignored;  // Input reports it.
-  const std::uint64_t size = std::filesystem::file_size(path, ignored);
   Input input{path};
-  std::string bytes;
   KnownLines known;
   for (const auto& files : lines_) {
-    if (files.first > size) break;
-    while (input.bytes_read() < files.first) {
-      bytes.clear();
-      if (!input.read(bytes, std::min(step, files.first - input.bytes_read()))) return known;
-    }
-    if (files.first == size) refuse_repeat(input);
+    if (!read_to(files.first, input)) break;
     const auto found = files.second.find(input.fingerprint());
     if (found != files.second.end()) known = found->second;
   }
+  if (!read_to(input.bytes_read() + 1, input)) refuse_repeat(input);
   return known;
 }
 
@@ -59,6 +59,11 @@ void History::add(const Input& input, KnownLines lines) {
   lines_[input.bytes_read()][input.fingerprint()] = lines;
   additions_[std::string{prefix} + input.fingerprint()] =
       fmt::format("{} {} {}", input.bytes_read(), lines.count, lines.unended_bytes);
+}
+
+void History::add_start(const std::string& path, std::uint64_t bytes, KnownLines lines) {
+  if (!can_be_read_again(path)) return;
+  if (Input input{path}; read_to(bytes, input)) add(input, lines);
 }
 
 }  // namespace stemdb::io

@@ -9,7 +9,7 @@
 
 namespace stemdb::io {
 
-/// The lines at the start of a file that an import has dealt with.
+/// The lines, or items of JSON, at the start of a file that an import has dealt with.
 struct KnownLines {
   std::uint64_t count = 0;
   std::uint64_t unended_bytes = 0;  ///< Of the last, if it had no ending and so may have been cut.
@@ -26,6 +26,8 @@ class History {
 
   /// For a file that has been read to its end.
   void add(const Input& input, KnownLines lines);
+  /// For a file that grows before its last bytes, as a JSON array does.
+  void add_start(const std::string& path, std::uint64_t bytes, KnownLines lines);
   /// The properties that record what was added.
   [[nodiscard]] const std::map<std::string, std::string>& additions() const { return additions_; }
 

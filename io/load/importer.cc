@@ -33,7 +33,12 @@ class Attempt {
         evidence_(std::move(evidence)),
         listed_(listed),
         destination_(target, options),
-        history_(destination_.properties()) {}
+        history_(destination_.properties()) {
+    state_.store_name = target.store ? "STORE" : as_argument(target.path.string());
+    state_.stored_labels = [this](const std::string& channel) {
+      return destination_.labels(channel);
+    };
+  }
 
   Imported run(const Files& files) {
     // A pipe that stalls must neither silence the caller's thread, nor keep the others from ending.
@@ -83,15 +88,18 @@ class Attempt {
       if (stored->zone == simulated_zone || schema.zone == simulated_zone)
         refuse("the store's zone is " + stored->zone +
                ", and stays so; a store has simulated time or dates, but not both");
-      refuse(fmt::format(
-          "the store's zone is {}, and stays so; for a file's own times, give --input-zone {}",
-          stored->zone, schema.zone));
+      refuse(
+          fmt::format("the store's zone is {}, and stays so; for a file's own times, give "
+                      "--input-zone {} in its place",
+                      stored->zone, schema.zone));
     }
     if (options_.input_zone &&
         (*options_.input_zone == simulated_zone) != (schema.zone == simulated_zone))
       refuse(
           "--input-zone: simulated time and dates cannot be converted; a store has one or the "
           "other");
+    if (!options_.origin.empty() && schema.zone == simulated_zone)
+      refuse("--origin: simulated time counts from zero");
     state_.earlier_input_zone = destination_.properties()[input_zone_property];
     if (stored || given) result_.stated = schema;
   }
@@ -156,11 +164,9 @@ class Attempt {
       throw;
     }
     if (!may_repeat) history_.refuse_repeat(loader.input());
-    if (result_.events > events_before && !options_.follow)
+    if (result_.events > events_before && !options_.follow) {
       history_.add(loader.input(), loader.lines_done());
-    if (known.count > 0) {
-      notices_.push_back(fmt::format("{}: passed over {} imported before the file grew", path,
-                                     counted(known.count, "line")));
+      if (const auto end = loader.items_end()) history_.add_start(path, *end, loader.lines_done());
     }
     for (std::string& notice : loader.notices()) notices_.push_back(std::move(notice));
   }
@@ -217,7 +223,7 @@ class Attempt {
 };
 
 Evidence profile_files(const Files& files, const ImportOptions& options) {
-  Evidence evidence;
+  Evidence evidence{options.time_format};
   RowChunk rows;
   for (std::size_t file = 0; file < files.size(); ++file) {
     LineReader lines{files[file], options.encoding};
@@ -233,16 +239,11 @@ Evidence profile_files(const Files& files, const ImportOptions& options) {
   return evidence;
 }
 
-Imported import_into(const Target& target, const Files& files, const ImportOptions& options) {
-  options.validate();
-  if (files.empty()) refuse("there is no file to import");
-  if (options.follow && (files.size() > 1 || can_be_read_again(files[0])))
-    refuse(
-        "--follow reads one pipe; for a file that grows, give - and pipe `tail -n +1 -F FILE` into "
-        "it");
+Imported read_once_or_twice(const Target& target, const Files& files,
+                            const ImportOptions& options) {
   std::uint64_t listed = 0;
   // The first rows nearly always settle everything, and then the files are read only once.
-  Evidence none;
+  Evidence none{options.time_format};
   none.can_be_completed = std::all_of(files.begin(), files.end(), can_be_read_again);
   try {
     return Attempt{target, options, none, listed}.run(files);
@@ -250,6 +251,25 @@ Imported import_into(const Target& target, const Files& files, const ImportOptio
     if (!none.can_be_completed) throw;
   }
   return Attempt{target, options, profile_files(files, options), listed}.run(files);
+}
+
+Imported import_into(const Target& target, const Files& files, const ImportOptions& options) {
+  options.validate();
+  if (files.empty()) refuse("there is no file to import");
+  if (options.follow && (files.size() > 1 || can_be_read_again(files[0])))
+    refuse(
+        "--follow reads one pipe; for a file that grows, give - and pipe `tail -n +1 -F FILE` into "
+        "it");
+  try {
+    return read_once_or_twice(target, files, options);
+  } catch (const Error& error) {
+    // Damage may unpack as bad rows, long before a checksum shows it.
+    for (const auto& file : files) {
+      if (error.code() == ErrorCode::invalid_argument && can_be_read_again(file))
+        Input{file}.check_for_damage();
+    }
+    throw;
+  }
 }
 
 }  // namespace
@@ -272,6 +292,12 @@ void ImportOptions::validate() const {
   if (end.size() > 2) io::refuse("--end takes COLUMN or DATE,CLOCK");
   if (input_zone) check("--input-zone", [&] { return Zone{*input_zone}; });
   if (day_first && month_first) io::refuse("give only one of --day-first and --month-first");
+  check("--time-format", [&] { shape_of_time("", time_format); });
+  if (!time_format.empty() && epoch != Epoch::detect)
+    io::refuse("give only one of --time-format and --epoch");
+  if (!origin.empty() && !shape_of_time(origin).date)
+    io::refuse("--origin takes a day or an instant, such as 2024-05-13, not " + io::quote(origin));
+  if (!origin.empty()) check("--origin", [&] { return Zone{}.parse_time(origin); });
   for (const auto& each : kind) check("--kind", [&] { channel_of_kind(each.first, each.second); });
 }
 

@@ -1,7 +1,10 @@
 #include "io/read/csv_layout.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "io/read/csv_splitter.h"
 #include "io/text/cell.h"
@@ -13,14 +16,29 @@
 namespace stemdb::io {
 namespace {
 
+bool has_clock_time(std::string_view cell) {
+  for (auto at = cell.find(':', 1); at != cell.npos && at + 2 < cell.size();
+       at = cell.find(':', at + 1)) {
+    if (is_digits(cell.substr(at - 1, 1)) && is_digits(cell.substr(at + 1, 2)))
+      return !zone_in_name(cell.substr(0, at));
+  }
+  return false;
+}
+
 struct Record {
   std::uint64_t first_line = 0;
   std::uint64_t last_line = 0;
   std::vector<std::string> cells{};
+  std::vector<bool> quoted{};
   std::size_t filled = 0;
   std::size_t numbers = 0;
   bool has_time = false;
-  bool names_time = false;
+  bool has_clock = false;  // Perhaps within a time that needs --time-format.
+  int names_time = 0;      // The highest time_rank.
+
+  [[nodiscard]] bool is_data() const {
+    return has_time || ((has_clock || numbers * 2 >= filled) && !names_time);
+  }
 };
 
 struct Head {
@@ -30,16 +48,16 @@ struct Head {
 
 // The rows that are not blank, and the first fault among them.
 struct Sample {
-  Sample(const Head& head, std::size_t skipped, char delimiter) {
+  Sample(const Head& head, std::size_t skipped, const CsvStyle& style) {
     const auto& lines = head.lines;
-    CsvSplitter splitter{delimiter};
+    CsvSplitter splitter{style};
     for (std::size_t start = skipped, i = skipped; i < lines.size(); ++i) {
       try {
         if (!splitter.add(lines[i])) {
           if (i + 1 < lines.size() && !head.has_a_row_a_line) continue;
           splitter.finish();
         }
-        if (!is_blank_row(splitter.cells())) add(start + 1, i + 1, splitter.cells());
+        if (!is_blank_row(splitter.cells())) add(start + 1, i + 1, splitter);
       } catch (const BadRow& bad) {
         if (fault.empty()) fault = bad.what(), fault_line = start + 1;
       }
@@ -47,16 +65,20 @@ struct Sample {
     }
   }
 
-  void add(std::uint64_t first, std::uint64_t last, std::span<const std::string_view> cells) {
+  void add(std::uint64_t first, std::uint64_t last, CsvSplitter& splitter) {
+    const auto& cells = splitter.cells();
     Record& record = records.emplace_back(Record{first, last, {cells.begin(), cells.end()}});
     for (const auto cell : cells) {
       const bool number = shape_of_number(cell) != NumberShape::none;
+      record.quoted.push_back(splitter.is_quoted(record.quoted.size()));
       record.filled += cell.empty() ? 0 : 1;
       record.numbers += number ? 1 : 0;
-      record.has_time |=
-          shape_of_time(cell).date || is_long_integer(cell.substr(0, cell.find('.')));
-      record.names_time |= time_rank(cell) > 0;
+      record.has_time |= holds_time(cell);
+      record.has_clock |= has_clock_time(cell);
+      record.names_time = std::max(record.names_time, time_rank(cell));
     }
+    // Above plain times, it is part of a name.
+    if (record.has_time && records.size() > 1) records[records.size() - 2].has_clock = false;
     most_filled = std::max(most_filled, record.filled);
     if (cells.size() < 2) return;
     timed_rows += record.has_time ? 1 : 0;
@@ -72,16 +94,37 @@ struct Sample {
   std::uint64_t fault_line = 0;
 };
 
-// The right delimiter leaves times whole, and rows of one width.
-char find_delimiter(const Head& head, std::size_t skipped) {
-  char best = ',';
+// The right delimiter leaves times whole, and rows of one width. Times and text have spaces of
+// their own, so those come last.
+CsvStyle find_style(const Head& head, std::size_t skipped, bool has_columns) {
+  CsvStyle best;
   std::pair<std::size_t, std::size_t> best_priority;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
-    const Sample sample{head, skipped, delimiter};
-    const std::pair priority{sample.timed_rows, sample.even_rows};
-    if (priority > best_priority) best = delimiter, best_priority = priority;
+    for (const bool quotes : {true, false}) {
+      const Sample sample{head, skipped, {delimiter, quotes}};
+      const std::pair priority{sample.timed_rows, sample.even_rows};
+      if (priority > best_priority && (quotes || sample.even_rows == sample.records.size()))
+        best = {delimiter, quotes}, best_priority = priority;
+      // Many programs write tabs between cells, and quote nothing.
+      const bool quotes_header = !sample.records.empty() && sample.records[0].quoted[0];
+      if (delimiter != '\t' || sample.fault.empty() || quotes_header || head.has_a_row_a_line)
+        break;
+    }
   }
-  return best;
+  const Sample spaced{head, skipped, {' '}};
+  const std::size_t rows = spaced.records.size();
+  const auto is_one_time = [&](const Record& record) {
+    const auto line = trim(without_ending(head.lines[record.first_line - 1]));
+    return record.cells.size() > 1 && shape_of_time(line).date;
+  };
+  if (best_priority.first > 0 || best_priority.second >= rows || spaced.even_rows == 0 ||
+      std::ranges::any_of(spaced.records, is_one_time))
+    return best;
+  const bool is_even = spaced.even_rows == rows &&
+                       (spaced.records.back().numbers > 0 || spaced.records.back().has_clock);
+  const bool is_spaced =
+      is_even || (best_priority.second * 2 <= rows && (has_columns || spaced.timed_rows > 0));
+  return is_spaced ? CsvStyle{' '} : best;
 }
 
 // With no header, a live input's first rows may be bad ones, which do not show the delimiter.
@@ -91,7 +134,7 @@ Head read_head(LineReader& lines, std::size_t skipped, std::size_t given_columns
   Head head{lines.head(skipped + 1), is_live};
   if (!is_live || given_columns < 2) return head;
   for (std::size_t bad = 1; bad <= most_bad_rows; ++bad) {
-    if (Sample{head, skipped, find_delimiter(head, skipped)}.even_rows > 0) break;
+    if (Sample{head, skipped, find_style(head, skipped, true)}.even_rows > 0) break;
     head.lines = lines.head(skipped + bad + 1);
   }
   return head;
@@ -102,8 +145,13 @@ Head read_head(LineReader& lines, std::size_t skipped, std::size_t given_columns
 const Record* find_header(const Sample& sample) {
   const Record* header = nullptr;
   for (const Record& record : sample.records) {
-    const bool data =
-        record.has_time || (record.numbers * 2 >= record.filled && !record.names_time);
+    // An index has no name, and the other columns may have numbers for names.
+    if (header == nullptr && !record.has_time && record.cells[0].empty() &&
+        record.filled + 1 == record.cells.size() && &record != &sample.records.back() &&
+        (&record)[1].cells.size() == record.cells.size() &&
+        (holds_time((&record)[1].cells[0]) || has_clock_time((&record)[1].cells[0])))
+      return &record;
+    const bool data = record.is_data();
     const bool wide = record.filled * 2 > sample.most_filled;
     if (data && (wide || (header != nullptr && header->names_time))) break;
     if (data || record.filled < std::min<std::size_t>(2, sample.most_filled)) continue;
@@ -147,7 +195,7 @@ std::span<const Record> find_units(const Sample& sample, const Record* header) {
 
 // Tabs are padding if the rows have a value for each name, but not under it.
 bool is_padded(const Sample& sample, const CsvLayout& layout) {
-  if (layout.delimiter != '\t' || layout.header.front().empty()) return layout.delimiter == ' ';
+  if (layout.style.delimiter != '\t' || layout.header.front().empty()) return false;
   const auto named = static_cast<std::size_t>(std::count_if(
       layout.header.begin(), layout.header.end(), [](const auto& name) { return !name.empty(); }));
   std::size_t shifted = 0;
@@ -164,7 +212,102 @@ bool is_padded(const Sample& sample, const CsvLayout& layout) {
   return shifted > incomplete;
 }
 
+// The comment that names the columns: one that names the time, or else the last.
+std::optional<Record> find_commented_header(const Head& head, std::size_t first, std::size_t end,
+                                            const CsvStyle& style, const Sample& below) {
+  const Record* row = below.records.empty() ? nullptr : &below.records.front();
+  if (row != nullptr && row->names_time && !row->is_data()) return {};
+  std::optional<Record> found;
+  for (std::size_t i = first; i < end; ++i) {
+    auto line = head.lines[i];
+    const bool is_tight = line.find_first_of(" \t") != 1;
+    if (style.delimiter == ' ' || line.substr(1).starts_with('\t')) line = trim(line.substr(1));
+    const Sample comment{{{line}, true}, 0, style};
+    if (comment.records.empty() || comment.records[0].has_time) continue;
+    Record record = comment.records[0];
+    record.first_line = record.last_line = i + 1;
+    const std::vector<std::string> names = record.cells;
+    const Sample rows{
+        head, end, {style.delimiter, style.quotes, style.wide_gaps, names, style.time_format}};
+    if (row != nullptr && (rows.records.empty() || rows.records[0].cells.size() != names.size()))
+      continue;
+    const bool is_last = i + 1 == end && (row == nullptr || row->is_data() || is_tight);
+    if (record.names_time >= (found ? std::max(found->names_time, 1) : is_last ? 0 : 1))
+      found = std::move(record);
+  }
+  return found;
+}
+
+// Such as "--columns time,column_2", for names of which some are missing or come twice.
+std::string columns_option(std::vector<std::string> names) {
+  std::set<std::string> seen;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::ranges::replace(names[i], ',', ' ');
+    if (names[i].empty()) names[i] = "column";
+    if (!seen.insert(names[i]).second || names[i] == "column")
+      names[i] += fmt::format("_{}", i + 1);
+  }
+  return "--columns " + as_argument(fmt::to_string(fmt::join(names, ",")));
+}
+
+[[noreturn]] void ask_for_columns(const LineReader& lines, const Sample& sample,
+                                  std::size_t skipped) {
+  if (!sample.fault.empty()) lines.refuse(sample.fault_line, sample.fault);
+  std::vector<std::string> names;
+  bool is_log = sample.records.empty() || sample.records[0].cells.size() < 2;
+  for (const std::string& cell :
+       is_log ? std::span<const std::string>{} : sample.records[0].cells) {
+    const TimeShape shape = shape_of_time(cell);
+    const char* name = shape.date && !shape.clock                 ? "date"
+                       : holds_time(cell) || has_clock_time(cell) ? "time"
+                                                                  : "";
+    names.emplace_back(std::ranges::count(names, name) == 0 ? name : "");
+    is_log |= names.back() == "time" && cell.find(": ") != std::string::npos;
+  }
+  lines.refuse(skipped + 1,
+               "there is no header; name the columns, as in " +
+                   (is_log ? "--delimiter space --columns time,message" : columns_option(names)) +
+                   ", or reach the header with --skip-lines");
+}
+
+// R quotes its names, and has none for its first column, which numbers the rows.
+bool lacks_first_name(const Head& head, const Sample& sample, const CsvLayout& layout) {
+  const auto& records = sample.records;
+  if (records.size() < 2 || !records[0].quoted[0] || !records[1].quoted[0] ||
+      !is_digits(records[1].cells[0]))
+    return false;
+  CsvStyle style = layout.style;
+  std::vector<std::string> names = layout.header;
+  names.emplace(names.begin());
+  style.header = names;
+  const Sample rows{head, layout.lines_before_rows, style};
+  return std::ranges::all_of(rows.records, [&](const Record& row) {
+    return row.cells.size() == names.size() && !row.cells.back().empty();
+  });
+}
+
+void note_quotes(const Sample& sample, CsvLayout& layout) {
+  bool has_bare_cell = false;
+  layout.has_bare_text.resize(layout.header.size());
+  for (const Record& record : sample.records) {
+    if (record.first_line <= layout.lines_before_rows) continue;
+    for (std::size_t i = 0; i < std::min(record.cells.size(), layout.header.size()); ++i) {
+      const std::string& cell = record.cells[i];
+      const bool is_number = shape_of_number(cell) != NumberShape::none;
+      layout.quotes_numbers |= record.quoted[i] && is_number;
+      if (record.quoted[i] || cell.empty()) continue;
+      has_bare_cell = true;
+      if (!is_number && !is_missing_word(cell)) layout.has_bare_text[i] = true;
+    }
+  }
+  layout.quotes_numbers &= !has_bare_cell;
+}
+
 }  // namespace
+
+bool holds_time(std::string_view cell) {
+  return shape_of_time(cell).date || is_long_integer(cell.substr(0, cell.find('.')));
+}
 
 bool is_blank_row(std::span<const std::string_view> cells) {
   return std::all_of(cells.begin(), cells.end(), [](std::string_view cell) {
@@ -190,32 +333,65 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
     delimiter = delimiter.value_or(first.back());
     skipped = 1;
   }
-  CsvLayout layout{.delimiter = delimiter ? *delimiter : find_delimiter(head, skipped),
+  // With --columns, a row may start with # too, though hardly with a space after it.
+  const auto is_comment = [&](std::string_view line) {
+    return without_ending(line).empty() ||
+           (line.starts_with('#') &&
+            (options.columns.empty() || !head.has_a_row_a_line || line.find(' ') == 1));
+  };
+  std::size_t start = skipped;
+  while (start < head.lines.size() && is_comment(head.lines[start])) ++start;
+  while (start > skipped && without_ending(head.lines[start - 1]).empty()) --start;
+  // If every line starts so, the first is a header and the others are its rows.
+  if (start > skipped && Sample{head, start, {}}.records.empty() &&
+      head.lines[start - 1].find(' ') != 1)
+    start = skipped;
+
+  CsvLayout layout{.style = find_style(head, start, options.columns.size() > 1),
                    .header = options.columns,
-                   .header_line = skipped,
-                   .lines_before_rows = skipped};
-  const Sample sample{head, skipped, layout.delimiter};
+                   .header_line = start,
+                   .lines_before_rows = start};
+  CsvStyle& style = layout.style;
+  if (delimiter && *delimiter != style.delimiter) style = {*delimiter};
+  if (options.quoting != ImportOptions::Quoting::detect)
+    style.quotes = options.quoting == ImportOptions::Quoting::csv;
+  style.time_format = options.time_format;
+  if (style.delimiter == ' ') {
+    const Sample wide{head, start, {' ', style.quotes, true}};
+    style.wide_gaps = wide.even_rows > 1 && wide.even_rows == wide.records.size() &&
+                      Sample{head, start, style}.even_rows < wide.even_rows;
+  }
+  const Sample sample{head, start, style};
   if (layout.header.empty()) {
-    const Record* header = sample.records.empty() ? nullptr
-                           : options.skip_lines   ? &sample.records.front()
-                                                  : find_header(sample);
-    if (header == nullptr && !sample.fault.empty()) lines.refuse(sample.fault_line, sample.fault);
-    if (header == nullptr) {
-      lines.refuse(skipped + 1,
-                   "there is no header; name the columns, as in --columns time,who,what, or reach "
-                   "the header with --skip-lines");
-    }
+    const auto commented = find_commented_header(head, skipped, start, style, sample);
+    const Record* header = commented                ? &*commented
+                           : sample.records.empty() ? nullptr
+                           : options.skip_lines     ? &sample.records.front()
+                                                    : find_header(sample);
+    if (header == nullptr) ask_for_columns(lines, sample, start);
     for (const std::string& name : header->cells) {
       layout.header.push_back(name.substr(is_guarded(name) ? 1 : 0));
     }
-    layout.title_lines = header == &sample.records.front() ? 0 : header->first_line - 1;
+    const bool is_first =
+        header->first_line <= skipped + 1 || (start == skipped && header == sample.records.data());
+    layout.title_lines = is_first ? 0 : header->first_line - 1;
     layout.header_line = header->last_line;
-    const auto units = find_units(sample, header);
+    const auto units = commented ? std::span<const Record>{} : find_units(sample, header);
     layout.unit_lines = units.size();
-    layout.lines_before_rows = units.empty() ? header->last_line : units.back().last_line;
+    layout.lines_before_rows =
+        std::max<std::uint64_t>(start, units.empty() ? header->last_line : units.back().last_line);
+    if (lacks_first_name(head, sample, layout)) layout.header.emplace(layout.header.begin());
   }
   layout.padded = is_padded(sample, layout);
   if (layout.padded) std::erase(layout.header, "");
+  std::set<std::string_view> seen;
+  for (const std::string& name : layout.header) {
+    if (name.empty() || seen.insert(name).second) continue;
+    lines.refuse(layout.header_line,
+                 fmt::format("two columns are named {}; rename them, as in {} --skip-lines {}",
+                             quote(name), columns_option(layout.header), layout.lines_before_rows));
+  }
+  note_quotes(sample, layout);
   return layout;
 }
 

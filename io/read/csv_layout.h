@@ -7,14 +7,17 @@
 #include <string_view>
 #include <vector>
 
+#include "io/read/csv_splitter.h"
 #include "io/text/line_reader.h"
 #include "stemdb/io.h"
 
 namespace stemdb::io {
 
 struct CsvLayout {
-  char delimiter = ',';
-  bool padded = false;  ///< A run of delimiters counts as one.
+  CsvStyle style{};
+  bool padded = false;                ///< A run of tabs counts as one.
+  bool quotes_numbers = false;        ///< It quotes every cell, so a quote does not mark a label.
+  std::vector<bool> has_bare_text{};  ///< By column: some text there has no quotes.
   std::vector<std::string> header{};
   std::uint64_t title_lines = 0;
   std::uint64_t header_line = 0;
@@ -27,6 +30,9 @@ char delimiter_named(const std::string& name);
 
 /// Throws if the file has no header and the options name no columns.
 CsvLayout find_layout(LineReader& lines, const ImportOptions& options);
+
+/// A date, or a number since 1970.
+bool holds_time(std::string_view cell);
 
 /// Whether the cells hold nothing, or only a rule of dashes.
 bool is_blank_row(std::span<const std::string_view> cells);

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "io/read/csv_layout.h"
 #include "io/read/csv_splitter.h"
@@ -16,20 +15,11 @@ namespace {
 class CsvRowReader final : public RowReader {
  public:
   CsvRowReader(LineReader& lines, const ImportOptions& options)
-      : RowReader(lines),
-        options_(options),
-        layout_(find_layout(lines, options)),
-        splitter_(layout_.delimiter) {
-    delimiter = layout_.delimiter;
+      : RowReader(lines, options), layout_(find_layout(lines, options)), splitter_(style()) {
+    delimiter = layout_.style.delimiter;
     title_lines = layout_.title_lines;
     unit_lines = layout_.unit_lines;
-    std::set<std::string_view> seen;
     for (const std::string& name : layout_.header) {
-      if (!name.empty() && !seen.insert(name).second) {
-        lines.refuse(layout_.header_line,
-                     "two columns are named " + quote(name) +
-                         "; rename them with --columns, and pass the header with --skip-lines");
-      }
       columns.push_back(name.empty() ? fmt::format("column_{}", columns.size() + 1) : name);
       if (!name.empty()) least_cells_ = columns.size();
     }
@@ -38,17 +28,32 @@ class CsvRowReader final : public RowReader {
   }
 
  private:
+  [[nodiscard]] CsvStyle style() const {
+    CsvStyle style = layout_.style;
+    style.header = layout_.header;
+    return style;
+  }
+
   bool read_row(RowChunk& rows) override {
     auto line = lines_.next();
     if (!line) return false;
     const std::uint64_t first_line = lines_.number();
     const bool is_live = lines_.input().is_live();
     try {
+      bool spans_rows = false;
       while (line && !splitter_.add(*line)) {
+        const bool was_row = lines_.number() > first_line || looks_like_row(*line);
         // A stray quote would swallow the rest of an endless input.
         line = is_live ? std::nullopt : lines_.next();
+        spans_rows |= was_row && line && looks_like_row(*line);
       }
       if (!line) splitter_.finish();
+      if (options_.quoting == ImportOptions::Quoting::detect &&
+          (spans_rows || has_needless_quotes())) {
+        lines_.refuse(first_line,
+                      "quotes may be part of the text; if so give --quoting none, and if they only "
+                      "enclose cells, --quoting csv");
+      }
       add(splitter_.cells(), first_line, rows);
     } catch (const BadRow& fault) {
       const auto last_line = lines_.number();
@@ -60,6 +65,29 @@ class CsvRowReader final : public RowReader {
                                                       : "")});
     }
     return true;
+  }
+
+  [[nodiscard]] bool looks_like_row(std::string_view line) const {
+    std::size_t cells = 0;
+    bool has_time = false;
+    for_each_part(without_ending(line), {&delimiter, 1}, [&](std::string_view cell) {
+      ++cells;
+      has_time = has_time || holds_time(trim(cell));
+    });
+    return cells == columns.size() && (has_time || (delimiter == '\t' && cells > 1));
+  }
+
+  // Whatever quotes cells of TSV does so for all text, or for text with marks in it.
+  [[nodiscard]] bool has_needless_quotes() {
+    const auto& cells = splitter_.cells();
+    for (std::size_t i = 0;
+         delimiter == '\t' && i < std::min(cells.size(), layout_.has_bare_text.size()); ++i) {
+      if (splitter_.is_quoted(i) && layout_.has_bare_text[i] && !lines_.input().is_live() &&
+          cells[i].find_first_of("\t\r\n\",;") == std::string_view::npos && !cells[i].empty() &&
+          trim(cells[i]) == cells[i] && !is_missing_word(cells[i]))
+        return true;
+    }
+    return false;
   }
 
   void add(std::vector<std::string_view>& cells, std::uint64_t line, RowChunk& rows) const {
@@ -87,25 +115,22 @@ class CsvRowReader final : public RowReader {
     const std::string_view text = splitter_.text();
     for (std::size_t i = 0; i < cells.size(); ++i) {
       std::string_view cell = cells[i];
-      if (is_missing(cell)) continue;
+      if (cell.empty() || (cell.front() == ' ' && trim(cell).empty())) continue;
+      const bool is_word = cell.size() <= longest_missing_word && is_missing_word(cell);
+      const bool quoted = splitter_.is_quoted(i) && !layout_.quotes_numbers && !layout_.padded;
       const bool guarded = cell.front() == '\'' && is_guarded(cell);
       if (guarded) cell.remove_prefix(1);
       rows.slots[first + i] = {
           static_cast<std::uint32_t>(rows.text.size() + (cell.data() - text.data())),
           static_cast<std::uint32_t>(cell.size()),
-          guarded ? Cell::Type::string : Cell::Type::untyped};
+          is_word   ? Cell::Type::missing
+          : guarded ? Cell::Type::string
+                    : Cell::Type::untyped,
+          quoted || (is_word && options_.keep_na)};
     }
     rows.text += text;
   }
 
-  [[nodiscard]] bool is_missing(std::string_view cell) const {
-    const auto& words = options_.missing;
-    return cell.empty() || (cell.front() == ' ' && trim(cell).empty()) ||
-           (cell.size() <= longest_missing_word && !options_.keep_na && is_missing_word(cell)) ||
-           (!words.empty() && std::find(words.begin(), words.end(), cell) != words.end());
-  }
-
-  const ImportOptions& options_;
   CsvLayout layout_;
   CsvSplitter splitter_;
   std::size_t least_cells_ = 0;  // Up to the last column that has a name.

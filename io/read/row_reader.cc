@@ -1,6 +1,8 @@
 #include "io/read/row_reader.h"
 
-#include "io/text/text.h"
+#include <algorithm>
+
+#include "io/text/column_names.h"
 
 namespace stemdb::io {
 
@@ -16,40 +18,43 @@ bool RowReader::read(RowChunk& rows) {
     try {
       if (!read_row(rows)) break;
     } catch (const BadRow& fault) {
-      rows.faults.push_back({.line = lines_.number(), .cause = fault.what()});
+      rows.faults.push_back({.line = is_document ? items : lines_.number(), .cause = fault.what()});
     }
   }
+  if (!options_.missing.empty()) apply_missing(rows);
   return has_any();
+}
+
+void RowReader::apply_missing(RowChunk& rows) const {
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    auto words = missing_words_of(columns[column], options_);
+    words.insert(words.end(), options_.missing.begin(), options_.missing.end());
+    for (const RowChunk::Row& row : rows.rows) {
+      if (column >= row.width) continue;
+      RowChunk::Slot& slot = rows.slots[row.first_slot + column];
+      if (slot.type < Cell::Type::strings && std::ranges::count(words, rows.text_of(slot)) > 0)
+        slot = {.at = slot.at, .size = slot.size, .declared = true};
+    }
+  }
+}
+
+std::vector<std::string> missing_words_of(const std::string& column, const ImportOptions& options) {
+  std::vector<std::string> words;
+  for (const std::string& each : options.missing) {
+    const std::size_t equals = each.find('=');
+    if (equals != std::string::npos && name_key(each.substr(0, equals)) == name_key(column))
+      words.push_back(each.substr(equals + 1));
+  }
+  return words;
 }
 
 const Cell* ArrayReader::read(const RowChunk& rows, RowChunk::Slot slot) {
   if (slot.type >= Cell::Type::strings) return &rows.arrays[slot.at];
   const auto text = rows.text_of(slot);
-  if (slot.type != Cell::Type::untyped || !text.starts_with('[')) return nullptr;
+  if (slot.type != Cell::Type::untyped ||
+      !(text.ends_with(']') || text.ends_with('}') || text.ends_with(')')))
+    return nullptr;
   return (json_ ? *json_ : json_.emplace()).read_array(text, array_) ? &array_ : nullptr;
-}
-
-std::unique_ptr<RowReader> open_rows(LineReader& lines, const ImportOptions& options) {
-  using Format = ImportOptions::Format;
-  const std::size_t skipped = options.skip_lines.value_or(0);
-  auto head = lines.head(skipped + 1);
-  if (head.size() > skipped && !head[skipped].starts_with('{') && options.columns.empty())
-    head = lines.head(skipped + 2, true);  // A header and a row.
-  std::string_view first;
-  for (std::size_t i = skipped; i < head.size(); ++i) {
-    const auto line = trim(without_ending(head[i]));
-    const bool comment =
-        first.starts_with('#') || first.starts_with("//") || first.starts_with('`');
-    const bool joined_midway = lines.input().is_live() && first.ends_with('}');
-    if (first.empty() || ((comment || joined_midway) && line.starts_with("{\""))) first = line;
-  }
-  if (head.empty()) refuse(lines.input().name() + " is empty");
-  if (options.format != Format::csv && (first == "[" || first.starts_with("[{"))) {
-    lines.refuse(1, "this is one JSON array; `jq -c '.[]'` turns it into JSON Lines");
-  }
-  const bool json =
-      options.format == Format::detect ? first.starts_with('{') : options.format == Format::jsonl;
-  return json ? open_json_rows(lines, options) : open_csv_rows(lines, options);
 }
 
 }  // namespace stemdb::io

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,11 @@ struct RowChunk {
     std::uint32_t at = 0;
     std::uint32_t size = 0;
     Cell::Type type = Cell::Type::missing;
+    /// A word such as NA is missing, but keeps its text. If it is quoted, it is still a label.
+    bool quoted = false;
+    bool declared = false;  ///< Missing by --missing.
+
+    [[nodiscard]] bool is_label() const { return type != Cell::Type::missing || quoted; }
   };
   struct Row {
     std::uint64_t line = 0;
@@ -67,29 +73,43 @@ class ArrayReader {
 
 class RowReader {
  public:
-  explicit RowReader(LineReader& lines) : lines_(lines) {}
+  RowReader(LineReader& lines, const ImportOptions& options) : lines_(lines), options_(options) {}
   virtual ~RowReader() = default;
 
   /// Replaces `rows` with the next ones. False at the end of the file.
   bool read(RowChunk& rows);
 
-  std::vector<std::string> columns;  ///< In JSON Lines, it grows as keys appear.
-  char delimiter = 0;                ///< 0 for JSON Lines.
+  std::vector<std::string> columns;  ///< In JSON, it grows as keys appear.
+  char delimiter = 0;                ///< 0 for JSON.
   std::uint64_t title_lines = 0;     ///< Taken for a title, and passed over.
   std::uint64_t unit_lines = 0;      ///< Likewise, for units below the header.
+  bool is_document = false;  ///< Of JSON, whose rows are numbered as items and not as lines.
+  std::uint64_t items = 0;
+  std::optional<std::uint64_t> items_end;  ///< The offset after the last, if it is known.
+
+  /// For messages: "f, line" or "f, item", which a row's number follows.
+  [[nodiscard]] std::string place() const {
+    return lines_.input().name() + (is_document ? ", item" : ", line");
+  }
 
  protected:
   LineReader& lines_;
+  const ImportOptions& options_;
 
  private:
   /// Adds a row or a fault, or passes over an empty line. False at the end of the file. A BadRow is
   /// the fault of the last line read.
   virtual bool read_row(RowChunk& rows) = 0;
+  void apply_missing(RowChunk& rows) const;
 };
+
+/// The words that --missing COLUMN=WORD gives for this column.
+std::vector<std::string> missing_words_of(const std::string& column, const ImportOptions& options);
 
 /// Both arguments must outlive the reader.
 std::unique_ptr<RowReader> open_rows(LineReader& lines, const ImportOptions& options);
 std::unique_ptr<RowReader> open_csv_rows(LineReader& lines, const ImportOptions& options);
-std::unique_ptr<RowReader> open_json_rows(LineReader& lines, const ImportOptions& options);
+std::unique_ptr<RowReader> open_json_rows(LineReader& lines, const ImportOptions& options,
+                                          bool as_document);
 
 }  // namespace stemdb::io

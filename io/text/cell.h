@@ -1,6 +1,7 @@
 // One value of a row in a file, before a channel gives it a meaning.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@ namespace stemdb::io {
 inline constexpr std::size_t column_limit = 20'000;
 
 struct Cell {
-  enum class Type {
+  enum class Type : std::uint8_t {
     missing,
     untyped,  ///< From CSV: `text` may turn out to be anything.
     string,   ///< `text` is known to be text.
@@ -27,6 +28,7 @@ struct Cell {
   std::string_view text;  ///< Valid until the next row. Empty for an array.
   std::vector<std::string> strings;
   std::vector<double> numbers;
+  bool may_be_label = false;  ///< Nothing but its brackets makes it an array, as in [hay].
 };
 
 /// Something is wrong with one row, and the next can still be read.

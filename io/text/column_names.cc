@@ -1,6 +1,8 @@
 #include "io/text/column_names.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <initializer_list>
 
 #include "io/text/text.h"
@@ -48,14 +50,15 @@ bool is_output_column(std::string_view name) {
 }
 
 int time_rank(std::string_view name) {
-  const std::string key = name_key(without_unit(name));
+  const std::string key = name_key(without_unit(name.substr(name.starts_with('%') ? 1 : 0)));
   if (key == "time") return 3;
   if (is_one_of(key, {"timestamp", "@timestamp", "datetime", "date", "start", "starttime",
                       "startdate", "startedat", "begin", "begintime"})) {
     return 2;
   }
-  const bool likely = key.starts_with("timestamp") ||
-                      is_one_of(key, {"t", "ts", "epoch", "unixtime", "timems", "when", "from"});
+  const bool likely =
+      key.starts_with("timestamp") ||
+      is_one_of(key, {"t", "ts", "stamp", "epoch", "unixtime", "timems", "when", "from"});
   return likely ? 1 : 0;
 }
 
@@ -66,6 +69,20 @@ bool is_end_name(std::string_view name) {
   }
   return is_one_of(key, {"end", "ended", "endedat", "endms", "stop", "stoppedat", "finish",
                          "finishedat", "until", "to"});
+}
+
+bool is_bookkeeping_name(std::string_view name) {
+  const std::string key = name_key(name);
+  const auto has = [&](const char* word) { return key.find(word) != std::string::npos; };
+  return std::ranges::any_of(std::array{"updated", "modified", "edited", "received", "reported"},
+                             has);
+}
+
+bool is_point_name(std::string_view name) {
+  const std::string lower = lower_case(without_unit(name));
+  return is_one_of(
+      lower.substr(lower.find_last_of(" _-.:") + 1),
+      {"position", "pos", "point", "xy", "location", "coords", "coordinates", "latlon", "latlng"});
 }
 
 bool is_clock_name(std::string_view name, std::string_view date_name) {
@@ -79,7 +96,7 @@ bool is_clock_name(std::string_view name, std::string_view date_name) {
          is_one_of(own, {"clock", "hour", "ofday", "local", "utc", "gmt"});
 }
 
-NamedZone zone_in_name(std::string_view name) {
+std::optional<std::string> zone_in_name(std::string_view name) {
   const std::string lower = lower_case(name);
   const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
   for (std::size_t at = 0; at + 3 <= lower.size(); ++at) {
@@ -88,9 +105,14 @@ NamedZone zone_in_name(std::string_view name) {
     const auto after = trim(name.substr(at + 3));
     const bool shifted = after.find_first_of("+-") == 0 &&
                          after.find_first_of("123456789") != std::string_view::npos;
-    return shifted ? NamedZone::offset : NamedZone::utc;
+    if (!shifted) return "UTC";
+    int hours = 0;
+    const char* rest = std::from_chars(after.data() + 1, after.data() + after.size(), hours).ptr;
+    if (hours > 12 || after.find_first_of("123456789", rest - after.data()) != after.npos)
+      return "";
+    return (after[0] == '-' ? "Etc/GMT+" : "Etc/GMT-") + std::to_string(hours);
   }
-  return NamedZone::none;
+  return {};
 }
 
 std::optional<PartName> part_name(std::string_view name) {

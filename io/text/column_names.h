@@ -20,12 +20,16 @@ bool is_output_column(std::string_view name);
 int time_rank(std::string_view name);
 /// `end`, `End date`, `stopped_at` and the like.
 bool is_end_name(std::string_view name);
+/// `updated_at` and the like, which date the record and not the event.
+bool is_bookkeeping_name(std::string_view name);
+/// `position`, `gaze_xy`, `coords` and the like.
+bool is_point_name(std::string_view name);
 /// `Time`, `clock`, or `GMT Time` beside `GMT Date`, but not `duration` or `Moving Time`.
 bool is_clock_name(std::string_view name, std::string_view date_name);
 
-enum class NamedZone { none, utc, offset };
-/// As in `Time (UTC)` and `Date Time, GMT-05:00`.
-NamedZone zone_in_name(std::string_view name);
+/// "UTC" for `Time (UTC)`, and "Etc/GMT+5" for `Date Time, GMT-05:00`. Empty if no zone has just
+/// that offset.
+std::optional<std::string> zone_in_name(std::string_view name);
 
 /// A name such as `x`, `hand.y`, `location-lat` or `gpsLatitude`.
 struct PartName {

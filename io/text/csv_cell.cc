@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "io/text/number_cell.h"
+#include "io/text/printed_list.h"
 #include "io/text/text.h"
+#include "stemdb/syntax.h"
 
 namespace stemdb::io {
 namespace {
@@ -14,6 +17,7 @@ bool needs_guard(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
   if (text.starts_with('\t') || text.starts_with('\r')) return true;
   text = trim(text);
+  if (Cell list; read_printed_list(text, list)) return true;
   return text.empty() || std::string_view{"=+-@["}.find(text.front()) != std::string_view::npos ||
          text.find('|') != std::string_view::npos || is_missing_word(text) ||
          shape_of_number(text) != NumberShape::none;
@@ -29,6 +33,27 @@ bool is_missing_word(std::string_view text) {
   if (last != 'A' && last != 'a' && last != 'l' && last != 'L' && last != 'N' && last != '>')
     return false;
   return std::find(words.begin(), words.end(), text) != words.end();
+}
+
+bool is_placeholder(std::string_view text) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"unavailable", "unknown", "undefined", "none", "nil", "null", "na", "n/a", "n.a.", "missing",
+       "no data", "error", "err", "offline"});
+  const bool is_spreadsheet_error =
+      text.starts_with('#') && (text.ends_with('!') || text.ends_with('?'));
+  return is_spreadsheet_error || text.find_first_not_of("-.?") == std::string_view::npos ||
+         (text.size() < 12 && std::ranges::count(words, lower_case(text)) > 0);
+}
+
+std::optional<std::string> whole_number_in(std::string_view text) {
+  const std::size_t point = text.find('.');
+  const auto number = point == std::string_view::npos ? std::nullopt : parse_number(text);
+  if (!number || *number != std::floor(*number) || std::abs(*number) >= 0x1p53) return {};
+  if (text.find_first_not_of('0', point + 1) == std::string_view::npos)
+    return std::string{text.substr(0, point)};
+  // With an exponent, only as NumPy writes it: a spreadsheet's few digits are rounded.
+  if (text.size() < 20 || text.find('e') == std::string_view::npos) return {};
+  return std::to_string(static_cast<std::int64_t>(*number));
 }
 
 bool is_identifier(std::string_view text) {

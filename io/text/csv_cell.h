@@ -3,6 +3,7 @@
 // import would take for something else, and is removed from just such labels.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,11 @@ namespace stemdb::io {
 /// NA, N/A, null and the like.
 bool is_missing_word(std::string_view text);
 inline constexpr std::size_t longest_missing_word = 4;
+/// `unavailable`, `-`, `#DIV/0!` and the like, which among numbers probably mean no value.
+bool is_placeholder(std::string_view text);
+
+/// "17" for "17.0", as a program writes an identifier that it has held in a float.
+std::optional<std::string> whole_number_in(std::string_view text);
 
 /// Digits that name something and measure nothing: with a leading zero, or more than a double
 /// holds.

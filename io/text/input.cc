@@ -8,8 +8,9 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
-#include "stemdb/error.h"
+#include "io/text/text.h"
 
 #define XXH_INLINE_ALL
 #ifndef NDEBUG
@@ -42,19 +43,59 @@ bool Input::read(std::string& out, std::size_t count) {
   out.resize(start + count);
   std::size_t filled = 0;
   while (filled < (pace_.live ? 1 : count)) {
-    await();
-    const ssize_t got = ::read(descriptor_, out.data() + start + filled, count - filled);
+    const std::size_t got = read_some({out.data() + start + filled, count - filled});
     if (got == 0) break;
-    if (got > 0) {
-      filled += static_cast<std::size_t>(got);
-    } else if (errno != EINTR && !(errno == EAGAIN && pace_.on_idle)) {
-      fail();
-    }
+    filled += got;
   }
   out.resize(start + filled);
   XXH3_128bits_update(&hash_->state, out.data() + start, filled);
   bytes_read_ += filled;
   return filled > 0;
+}
+
+void Input::check_for_damage() {
+  for (std::string bytes; read(bytes, std::size_t{1} << 20) && decompressor_;) bytes.clear();
+}
+
+std::size_t Input::read_some(std::span<char> out) {
+  if (!std::exchange(has_begun_, true)) {
+    while (Decompressor::is_undecided(unused_) && read_ahead()) {
+    }
+    decompressor_ = Decompressor::for_start(unused_);
+  }
+  if (!decompressor_) {
+    if (unused_.empty()) return read_descriptor(out);
+    const std::size_t count = unused_.copy(out.data(), out.size());
+    unused_.remove_prefix(count);
+    return count;
+  }
+  do {
+    try {
+      if (const std::size_t count = decompressor_->unpack(unused_, out)) return count;
+    } catch (const std::runtime_error& damage) {
+      refuse(name_ + ": the compressed data is damaged: " + damage.what());
+    }
+  } while (!unused_.empty() || read_ahead());
+  if (decompressor_->is_inside_member) refuse(name_ + ": the compressed data is cut short");
+  return 0;
+}
+
+bool Input::read_ahead() {
+  const std::size_t kept = unused_.size();
+  ahead_.erase(0, ahead_.size() - kept);
+  ahead_.resize(std::size_t{64} << 10);
+  ahead_.resize(kept + read_descriptor(std::span{ahead_}.subspan(kept)));
+  unused_ = ahead_;
+  return ahead_.size() > kept;
+}
+
+std::size_t Input::read_descriptor(std::span<char> out) {
+  while (true) {
+    await();
+    const ssize_t got = ::read(descriptor_, out.data(), out.size());
+    if (got >= 0) return static_cast<std::size_t>(got);
+    if (errno != EINTR && !(errno == EAGAIN && pace_.on_idle)) fail();
+  }
 }
 
 void Input::await() {

@@ -1,4 +1,5 @@
-// The bytes of a file or of standard input, and their fingerprint.
+// The bytes of a file or of standard input, unpacked if they are gzip or zstd, and their
+// fingerprint.
 #pragma once
 
 #include <chrono>
@@ -6,7 +7,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
+
+#include "io/text/decompressor.h"
 
 namespace stemdb::io {
 
@@ -31,6 +36,9 @@ class Input {
   /// Whether read() would have to wait for a first byte.
   [[nodiscard]] bool is_idle(int milliseconds = 0) const;
 
+  /// Reads on to the end if it is compressed, since damage may show only there.
+  void check_for_damage();
+
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
@@ -40,6 +48,9 @@ class Input {
  private:
   struct Hash;
 
+  std::size_t read_some(std::span<char> out);
+  std::size_t read_descriptor(std::span<char> out);
+  bool read_ahead();
   void await();
   [[noreturn]] void fail() const;
 
@@ -47,6 +58,10 @@ class Input {
   Pace pace_;
   std::unique_ptr<Hash> hash_;
   int descriptor_;
+  bool has_begun_ = false;
+  std::unique_ptr<Decompressor> decompressor_;
+  std::string ahead_;
+  std::string_view unused_;  // The end of `ahead_`.
   std::uint64_t bytes_read_ = 0;
   std::chrono::steady_clock::time_point last_call_;  // Of on_idle.
 };

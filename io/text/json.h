@@ -26,8 +26,8 @@ class JsonReader {
   /// An array that holds objects, arrays or nulls is a string of JSON. Throws BadRow.
   void read_object(std::string_view json, const std::function<Cell&(std::string_view)>& cell_for);
 
-  /// False unless `json` is an array of strings, numbers or booleans. It may also be written as
-  /// Python prints one: `[0.5 1.]` or `['a', 'b']`.
+  /// False unless `json` is an array of strings, numbers or booleans. It may also be a
+  /// printed list.
   bool read_array(std::string_view json, Cell& cell);
 
  private:

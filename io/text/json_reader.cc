@@ -1,13 +1,12 @@
 // The only file that sees simdjson.
 #include <simdjson.h>
 
-#include <algorithm>
 #include <deque>
 
 #include "io/text/json.h"
+#include "io/text/printed_list.h"
 #include "io/text/text.h"
 #include "stemdb/limits.h"
-#include "stemdb/syntax.h"
 
 namespace stemdb::io {
 namespace {
@@ -25,6 +24,7 @@ dom::object parse_object(dom::parser& parser, std::string_view json) {
   if (error == simdjson::DEPTH_ERROR) {
     throw BadRow("JSON is nested more than " + std::to_string(json_depth_limit) + " deep");
   }
+  if (error == simdjson::UTF8_ERROR) refuse(not_utf8);
   if (error == simdjson::NUMBER_ERROR) {
     throw BadRow("a JSON number is malformed or too large; write long identifiers as strings");
   }
@@ -57,24 +57,10 @@ void append_scalar(std::string& out, dom::element item) {
   }
 }
 
-bool read_spaced_numbers(std::string_view text, Cell& cell) {
-  if (!text.starts_with('[') || !text.ends_with(']')) return false;
-  cell = {.type = Cell::Type::numbers, .text = {}, .strings = {}, .numbers = {}};
-  constexpr std::string_view gaps = " \r\n";
-  text = text.substr(1, text.size() - 2);
-  for (auto at = text.find_first_not_of(gaps); at != std::string_view::npos;) {
-    const auto end = text.find_first_of(gaps, at);
-    const auto number = parse_number(text.substr(at, end - at));
-    if (!number || cell.numbers.size() == limits::dimensions) return false;
-    cell.numbers.push_back(*number);
-    at = text.find_first_not_of(gaps, end);
-  }
-  return cell.numbers.size() > 1;
-}
-
 bool fill_array(dom::array array, Cell& cell) {
   cell.strings.clear();
   cell.numbers.clear();
+  cell.may_be_label = false;
   if (array.size() > limits::dimensions) return false;
   bool numbers = true;
   bool booleans = true;
@@ -158,15 +144,11 @@ void JsonReader::read_object(std::string_view json, const State::CellFor& cell_f
 
 bool JsonReader::read_array(std::string_view json, Cell& cell) {
   dom::array array;
-  const auto parses = [&](std::string_view text) {
-    return state_->parser.parse(text.data(), text.size()).get(array) == simdjson::SUCCESS;
-  };
-  if (parses(json)) return fill_array(array, cell);
-  if (!json.starts_with("['")) return read_spaced_numbers(json, cell);
-  if (json.find_first_of("\"\\") != std::string_view::npos) return false;
-  std::string quoted{json};
-  std::replace(quoted.begin(), quoted.end(), '\'', '"');
-  return parses(quoted) && fill_array(array, cell);
+  if (json.starts_with('[') &&
+      state_->parser.parse(json.data(), json.size()).get(array) == simdjson::SUCCESS &&
+      fill_array(array, cell))
+    return true;
+  return read_printed_list(json, cell);
 }
 
 }  // namespace stemdb::io

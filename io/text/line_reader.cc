@@ -21,7 +21,7 @@ std::string fault_of_line(std::string_view line) {
   if (line.size() > line_bytes_limit)
     return fmt::format("the line is longer than {} MiB", line_bytes_limit >> 20);
   if (simdjson::validate_utf8(line)) return {};
-  return "this is not UTF-8 text; name its encoding, such as --encoding windows-1252";
+  return not_utf8;
 }
 
 }  // namespace
@@ -33,8 +33,13 @@ LineReader::LineReader(const std::string& path, std::string encoding, Pace pace)
   };
   while (input_.read(text_, read_bytes) && text_.size() < read_bytes && !shows_ending()) {
   }
-  if (text_.starts_with("\x1F\x8B") || text_.starts_with("PK\x03\x04")) {
-    refuse(1, "this is a compressed file or a workbook; unpack it, or save it as CSV");
+  if (text_.starts_with("PK\x03\x04") ||
+      text_.starts_with("\xFD"
+                        "7zXZ") ||
+      text_.find("1AY&SY") == 4 || text_.find("ustar") == 257) {
+    refuse(1,
+           "this is a workbook, or is packed otherwise than by gzip or zstd alone; unpack it, or "
+           "save it as CSV");
   }
   if (encoding.empty() && (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))) {
     encoding = "UTF-16";
@@ -51,7 +56,8 @@ LineReader::LineReader(const std::string& path, std::string encoding, Pace pace)
   if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
   if (text_.find('\n') == npos && text_.find('\r') < text_.size() - 1) ending_ = '\r';
   if (text_.find('\0') < text_.find(ending_)) {
-    refuse(1, "this is not UTF-8 text; name its encoding, such as --encoding utf-16le");
+    refuse(1, "this is not UTF-8 text; name its encoding, such as --encoding utf-16" +
+                  std::string{text_[0] == 0 ? "be" : "le"});
   }
 }
 
@@ -104,37 +110,47 @@ std::optional<std::string_view> LineReader::next() {
   return line;
 }
 
+std::string_view LineReader::peek(std::size_t least) {
+  while (text_.size() - at_ < least && fill()) {
+  }
+  return std::string_view{text_}.substr(at_);
+}
+
+std::optional<std::uint64_t> LineReader::offset() const {
+  return decoder_ ? std::nullopt : std::optional{input_.bytes_read() - (text_.size() - at_)};
+}
+
 std::vector<std::string_view> LineReader::head(std::size_t least, bool past_comments) {
   constexpr std::size_t most_lines = 200;
-  constexpr std::ptrdiff_t enough_lines = 20;
-  bool more = true;
-  const auto has_least = [&](std::ptrdiff_t count) {
-    std::size_t at = at_;
-    while (past_comments && text_[at] == '#' && text_.find(ending_, at) != npos)
-      at = text_.find(ending_, at) + 1;
-    return std::cmp_greater_equal(count, least) && text_.find(ending_, at) != npos;
-  };
-  for (std::ptrdiff_t count = std::count(text_.begin(), text_.end(), ending_);
-       more && std::cmp_less(count, most_lines) && text_.size() <= line_bytes_limit;) {
-    if (input_.is_live() ? has_least(count) && (count >= enough_lines || input_.is_idle())
-                         : count >= enough_lines)
-      break;
-    const std::size_t searched = text_.size() - at_;
-    more = fill();
-    count += std::count(text_.begin() + searched, text_.end(), ending_);
+  constexpr std::size_t enough_lines = 20;
+  std::vector<std::size_t> ends;
+  std::size_t comments = 0;  // At the start, where they do not count.
+  for (std::size_t start = 0, searched = 0; ends.size() - comments < most_lines + least;) {
+    const auto text = peek(0);
+    if (const std::size_t end = text.find(ending_, searched); end != npos) {
+      comments += comments == ends.size() && text[start] == '#' ? 1 : 0;
+      ends.push_back(start = searched = end + 1);
+      continue;
+    }
+    searched = text.size();
+    const bool has_least = ends.size() >= least && !(past_comments && comments == ends.size());
+    const bool has_enough = ends.size() - comments >= enough_lines;
+    if (has_least && (has_enough || (input_.is_live() && input_.is_idle()))) break;
+    if (searched <= line_bytes_limit && fill()) continue;
+    if (searched > start &&
+        (searched <= line_bytes_limit || searched - start > line_bytes_limit || ends.empty()))
+      ends.push_back(searched);
+    break;
   }
   std::vector<std::string_view> lines;
-  for (auto rest = std::string_view{text_}.substr(at_); !rest.empty();) {
-    const std::size_t end = rest.find(ending_);
-    if (lines.size() == most_lines || (end == npos && more && rest.size() <= line_bytes_limit)) {
-      break;
-    }
-    lines.push_back(rest.substr(0, end == npos ? npos : end + 1));
+  std::size_t start = 0;
+  for (const std::size_t end : ends) {
+    lines.push_back(peek(0).substr(start, end - start));
+    start = end;
     if (const std::string fault = fault_of_line(lines.back()); !fault.empty()) {
       if (!input_.is_live()) refuse(lines.size(), fault);
       lines.back() = "\n";
     }
-    rest.remove_prefix(end == npos ? rest.size() : end + 1);
   }
   return lines;
 }

@@ -32,6 +32,13 @@ class LineReader {
   /// waits for only `least`, and with `past_comments` for one that does not start with #.
   std::vector<std::string_view> head(std::size_t least, bool past_comments = false);
 
+  /// For text that is not in lines: what comes next, unchecked. It is shorter than `least` only at
+  /// the end.
+  std::string_view peek(std::size_t least);
+  void pass(std::size_t bytes) { at_ += bytes; }
+  /// How many of the input's bytes lie behind. Empty if they are in another encoding.
+  [[nodiscard]] std::optional<std::uint64_t> offset() const;
+
   /// Of the line last returned, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }
   [[nodiscard]] const Input& input() const { return input_; }
@@ -41,6 +48,8 @@ class LineReader {
   /// Has next() note the bytes of that line, without its ending.
   void measure(std::uint64_t line) { measured_line_ = line; }
   [[nodiscard]] std::size_t measured_bytes() const { return measured_bytes_; }
+
+  [[nodiscard]] char ending() const { return ending_; }
 
   /// Throws an error that names the file and the line.
   [[noreturn]] void refuse(std::uint64_t line, std::string_view cause) const;

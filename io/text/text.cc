@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <algorithm>
+
 namespace stemdb::io {
 
 bool is_control(char32_t character) {
@@ -40,6 +42,21 @@ std::string shorten(std::string_view text, std::size_t bytes) {
 }
 
 std::string quote(std::string_view text) { return "'" + printable(shorten(text, 80)) + "'"; }
+
+std::string as_argument(std::string_view text) {
+  const auto is_safe = [](char c) {
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '+' && c <= ':') || c == '_' ||
+           c == '=';
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_safe)) return std::string{text};
+  std::string word = "'";
+  for (const char c : text) c == '\'' ? word += "'\\''" : word += c;
+  return word += '\'';
+}
+
+std::string kind_option(std::string_view column, std::string_view kind) {
+  return "--kind " + as_argument(fmt::format("{}={}", column, kind));
+}
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");

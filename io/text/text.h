@@ -22,6 +22,14 @@ std::string shorten(std::string_view text, std::size_t bytes);
 /// For messages: shortened, printable and in single quotes.
 std::string quote(std::string_view text);
 
+/// The text as one word of a shell command, for a message that names an option.
+std::string as_argument(std::string_view text);
+/// Such as "--kind 'Tag No=number'".
+std::string kind_option(std::string_view column, std::string_view kind);
+
+inline constexpr const char* not_utf8 =
+    "this is not UTF-8 text; name its encoding, such as --encoding windows-1252";
+
 [[noreturn]] inline void refuse(const std::string& cause) {
   throw Error(ErrorCode::invalid_argument, cause);
 }

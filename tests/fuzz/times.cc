@@ -1,4 +1,5 @@
 // Reads the input as each kind of time. What is accepted must survive being written and read again.
+#include <algorithm>
 #include <array>
 
 #include "stemdb/syntax.h"
@@ -34,6 +35,16 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     require(earliest_time <= *time && *time <= latest_time);
     require(zone.parse_time(zone.format(*time)) == *time);
   }
+  // The text as a format, after a line break, and as a count or a clock time from an origin.
+  const std::size_t cut = std::min(text.find('\n'), size);
+  const TimeConventions stated{.epoch_digits = 0,
+                               .epoch_unit = std::chrono::seconds{size % 2 == 0 ? 1 : 86'400},
+                               .format = std::string{text.substr(std::min(cut + 1, size))},
+                               .origin = "1899-12-30",
+                               .after = Time{}};
+  if (const auto time =
+          unless_refused([&] { return zone.parse_time(text.substr(0, cut), stated); }))
+    require(earliest_time <= *time && *time <= latest_time);
   if (const auto span = unless_refused([&] { return zone.parse_interval(text, Time{}); })) {
     require(span->from <= span->to);
   }

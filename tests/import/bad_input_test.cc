@@ -25,8 +25,8 @@ TEST_CASE_FIXTURE(Importing, "a bad row is named by file, line, column and cause
   rejects(json + R"({"time":"2021-01-01","v":[1,2],"v":[3,4]})",
           "line 2: the key 'v' is given twice");
   rejects(json + R"({"time":"2021-01-01","v":[1,)", "line 2: not valid JSON");
-  rejects("[" + json + "]", "one JSON array");
-  rejects("# notes\n" + json, "line 1: not valid JSON");
+  rejects("[" + json + R"(,{"time":"soon"}])", "f, item 2, column 'time'");
+  rejects("// notes\n" + json, "line 1: not valid JSON");
   rejects("", "f is empty");
   rejects("who,what\nann,tea\n", "--time");
 }

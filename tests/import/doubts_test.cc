@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(Importing, "a date and a second column") {
     CHECK_MESSAGE(events_of(text) == "{\"time\":\"2021-07-01T12:30:00Z\"}\n", text);
   }
   const std::string run = "date,duration\n2021-07-01,00:45:00\n";
-  rejects(run, "--time 'date,duration'");
+  rejects(run, "--time date,duration");
   CHECK(contains(events_of(run, "--time date"), R"(T00:00:00Z","duration":"00:45:00")"));
   rejects("date,time\n2021-07-01,1230\n", "does not hold clock times");
   rejects("date,time\n2021-07-01,1625142600\n", "--time");

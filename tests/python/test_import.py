@@ -2,7 +2,7 @@ import io
 import os
 import signal
 import threading
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
@@ -160,3 +160,17 @@ def test_ctrl_c_ends_an_import_whose_pipe_has_stalled(store, rows):
     feeder.join()
     assert ended_in_time == [True]
     assert (len(store), store.properties()) == (0, {})
+
+
+def test_the_spelling_of_times_and_the_place_of_rows_are_keywords():
+    with open("chat.json", "w") as file:
+        file.write('{"rows": [{"time": "Dec 31 23:00"}, {"time": "Jan 1 01:00"}]}')
+    stemdb.import_files(
+        "s",
+        "chat.json",
+        array="rows",
+        time_format="%b %d %H:%M",
+        origin=date(2023, 12, 1),
+        order="rising",
+    )
+    assert stemdb.Store("s").get(2).time.isoformat() == "2024-01-01T01:00:00+00:00"

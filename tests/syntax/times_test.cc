@@ -51,6 +51,54 @@ TEST_CASE("an ambiguous time needs a convention") {
         "2021-11-07T06:30:00Z");
 }
 
+TEST_CASE("a format leaves nothing to be filled in") {
+  CHECK(in_utc("13/May/2024:08:00:00 +0200", {.format = "%d/%b/%Y:%T %z"}) ==
+        "2024-05-13T06:00:00Z");
+  CHECK(in_utc("20240513T080000.25", {.format = "%Y%m%dT%H%M%S"}) == "2024-05-13T08:00:00.250Z");
+  CHECK(in_utc("5/13/24 12:05 am", {.format = "%D %I:%M %p"}) == "2024-05-13T00:05:00Z");
+  const std::string berlin = "Europe/Berlin";
+  CHECK(in_utc("13.5.24 8", {.format = "%d.%m.%y %H"}, berlin) == "2024-05-13T06:00:00Z");
+  CHECK(in_utc("13.5.24 8Z", {.format = "%d.%m.%y %HZ"}, berlin) == "2024-05-13T08:00:00Z");
+  CHECK(in_utc("Feb 29", {.format = "%b %e", .origin = "2024-01-01"}) == "2024-02-29T00:00:00Z");
+  CHECK_THROWS_AS(in_utc("Feb 29", {.format = "%b %e", .origin = "2023-01-01"}), Error);
+  CHECK_THROWS_AS(in_utc("Feb 28", {.format = "%b %e"}), AmbiguousTime);
+  CHECK_THROWS_AS(in_utc("08.00", {.format = "%H.%M"}), AmbiguousTime);
+  CHECK_THROWS_AS(in_utc("27.10.24 2", {.format = "%d.%m.%y %H"}, berlin), AmbiguousTime);
+  CHECK_THROWS_AS(in_utc("31.03.24 2", {.format = "%d.%m.%y %H"}, berlin), AmbiguousTime);
+
+  const auto refuses = [](const std::string& text, const std::string& format) {
+    CHECK_THROWS_AS_MESSAGE(in_utc(text, {.format = format}), Error, text);
+  };
+  refuses("31.4.24", "%d.%m.%y");
+  refuses("13.5.24", "%d.%m.%Y");
+  refuses("2024-05-13 130", "%F %H%M");
+  refuses("2024-05-13 08:00:60", "%F %T");
+  refuses("infinite-future", "%F");
+  refuses("2024-05-13 08:05", "%F %H:%m");
+  refuses("2024-05-13 08:05", "%F %I:%M");
+  refuses("2024-05-13 08:05 PM", "%F %R %p");
+  refuses("2024-05-13 08:05 EST", "%F %R %Z");
+  refuses("2024 134", "%Y %j");
+  refuses("2024 13", "%Y %d");
+}
+
+TEST_CASE("numbers and clock times count from an origin") {
+  const std::string berlin = "Europe/Berlin";
+  const TimeConventions serial{.epoch_digits = 0, .epoch_unit = 24h, .origin = "1899-12-30"};
+  CHECK(in_utc("45425.5", serial, berlin) == "2024-05-13T10:00:00Z");
+  CHECK(in_utc("45305.5", serial, berlin) == "2024-01-14T11:00:00Z");
+  CHECK(in_utc("45425.333333333336", serial) == "2024-05-13T08:00:00Z");
+  CHECK_THROWS_AS(in_utc("45592.1", serial, berlin), AmbiguousTime);
+  CHECK_THROWS_AS(in_utc("1e20", serial), Error);
+  CHECK(in_utc("737280000.5", {.epoch_digits = 0, .origin = "2001-01-01T00:00Z"}, berlin) ==
+        "2024-05-13T08:00:00.500Z");
+  CHECK_THROWS_AS(in_utc("737280000", {.origin = "2001-01-01"}), AmbiguousTime);
+  CHECK(in_utc("00:45", {.origin = "2024-05-13 15:00"}, berlin) == "2024-05-13T13:45:00Z");
+  const Time evening = Zone{}.parse_time("2024-05-20T22:00Z");
+  CHECK(in_utc("06:00", {.origin = "2024-05-13", .after = evening}) == "2024-05-21T06:00:00Z");
+  CHECK_THROWS_AS(in_utc("1.71561E+09"), Error);
+}
+
 TEST_CASE("every instant reads back from its text") {
   std::mt19937_64 random{1};
   std::uniform_int_distribution<std::int64_t> any{earliest_time.time_since_epoch().count(),

@@ -46,6 +46,9 @@ ImportOptions options_from(const Arguments& arguments) {
                         .input_zone = arguments.given("--input-zone"),
                         .day_first = arguments.has("--day-first"),
                         .month_first = arguments.has("--month-first"),
+                        .time_format = arguments.text("--time-format"),
+                        .origin = arguments.text("--origin"),
+                        .array = arguments.given("--array"),
                         .encoding = arguments.text("--encoding"),
                         .delimiter = arguments.given("--delimiter"),
                         .columns = arguments.list("--columns"),
@@ -58,9 +61,11 @@ ImportOptions options_from(const Arguments& arguments) {
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
-  choose(options.epoch, arguments, "--epoch", {"s", "ms", "us", "ns"});
+  choose(options.epoch, arguments, "--epoch", {"s", "ms", "us", "ns", "m", "h", "d"});
+  choose(options.order, arguments, "--order", {"rising", "falling", "any"});
+  choose(options.quoting, arguments, "--quoting", {"csv", "none"});
   choose(options.clock_change, arguments, "--clock-change", {"earlier", "later"});
-  choose(options.format, arguments, "--format", {"csv", "tsv", "jsonl"});
+  choose(options.format, arguments, "--format", {"csv", "tsv", "jsonl", "json"});
   choose(options.decimal, arguments, "--decimal", {"point", "comma"});
   if (arguments.has("--skip-lines")) options.skip_lines = arguments.count("--skip-lines");
   return options;
@@ -107,6 +112,14 @@ void run_import(const Arguments& arguments) {
                  : import_files(store, paths, options, options_to_open(arguments, options.dry_run));
   } catch (const StopRequest::Stopped&) {
     result.events = read;
+  } catch (const Error& error) {
+    // An open store does not know its path.
+    constexpr std::string_view unnamed = "stemdb alter STORE";
+    std::string message = error.what();
+    const std::size_t at = message.rfind(unnamed);
+    if (at == std::string::npos) throw;
+    throw Error(error.code(),
+                message.replace(at, unnamed.size(), "stemdb alter " + io::as_argument(store)));
   }
   if (options.dry_run) {
     print(format_schema(result.schema));
@@ -127,10 +140,11 @@ void run_import(const Arguments& arguments) {
 Command import_command() {
   return {
       .name = "import",
-      .summary = "Add the rows of CSV, TSV or JSON Lines files to a store, which it may create",
+      .summary = "Add the rows of CSV, TSV or JSON files to a store, which it may create",
       .parameters =
           {store_parameter(),
-           positional("FILE", "A file, or - for standard input", Parameter::Count::at_least_one),
+           positional("FILE", "A file, perhaps in gzip or zstd, or - for standard input",
+                      Parameter::Count::at_least_one),
            option("--schema", "FILE", "Channels and fields in TOML; other columns are inferred"),
            flag("--dry-run", "Read everything and print the schema, but write nothing"),
            flag("--skip-bad", "List bad rows, and import the others"),
@@ -151,23 +165,30 @@ Command import_command() {
            option("--input-zone", "ZONE", "The zone of times without an offset (the store's)"),
            flag("--day-first", "01/02/2021 is 1 February"),
            flag("--month-first", "01/02/2021 is 2 January"),
-           option("--epoch", "UNIT", "Times count s, ms, us or ns since 1970"),
+           option("--time-format", "FORMAT", "Any other spelling, such as '%d/%m/%y %H:%M'"),
+           option("--epoch", "UNIT", "Times count d, h, m, s, ms, us or ns"),
+           option("--origin", "DAY",
+                  "Where numbers (1970), clock times or dates without a year start"),
+           option("--order", "ORDER", "rising, falling or any: how the rows run in time"),
            option("--clock-change", "WHICH", "earlier or later, for a repeated or skipped hour"),
-           option("--format", "FORMAT", "csv, tsv or jsonl (by the content)"),
+           option("--format", "FORMAT", "csv, tsv, jsonl or json (by the content)"),
+           option("--array", "KEY", "The rows of a JSON document are under this key"),
            option("--encoding", "NAME", "Such as windows-1252 (UTF-8, or UTF-16 with a BOM)"),
            option("--delimiter", "CHAR", "One character, tab or space (by the content)"),
+           option("--quoting", "STYLE",
+                  "csv, or none if quotes are part of the text (by the content)"),
            option("--decimal", "MARK", "point or comma (by the content)"),
            option("--columns", "A,B,...", "Names for the columns of a file without a header"),
            option("--skip-lines", "N", "The header, or with --columns the data, follows N lines"),
            flag("--short-rows", "A row may leave out its last cells"),
-           repeated_option("--missing", "WORD", "A further word that means no value"),
+           repeated_option("--missing", "[COLUMN=]WORD", "A further word that means no value"),
            flag("--keep-na", "NA, null and the like are labels"),
            repeated_option("--scope", "CH=LABEL",
                            "Give every event this label, in a store that has CH"),
            timeout_option()},
       .examples = {"stemdb import lobby.stem lobby.csv --schema lobby.toml",
                    "stemdb import deer.stem fixes.csv --zone America/New_York --input-zone UTC",
-                   "zcat ships.csv.gz | stemdb import ships.stem - --day-first --skip-bad",
+                   "stemdb import ships.stem ships.csv.gz --day-first --skip-bad",
                    "sensors | stemdb import home.stem - --follow --max-age 90d"},
       .run = run_import,
       .notes =

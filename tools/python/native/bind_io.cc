@@ -3,9 +3,11 @@
 
 namespace stemdb::python {
 
-STEMDB_ENUM(ImportOptions::Format, "format", "detect", "csv", "tsv", "jsonl");
+STEMDB_ENUM(ImportOptions::Format, "format", "detect", "csv", "tsv", "jsonl", "json");
 STEMDB_ENUM(ImportOptions::Decimal, "decimal", "detect", "point", "comma");
-STEMDB_ENUM(ImportOptions::Epoch, "epoch", "detect", "s", "ms", "us", "ns");
+STEMDB_ENUM(ImportOptions::Epoch, "epoch", "detect", "s", "ms", "us", "ns", "m", "h", "d");
+STEMDB_ENUM(ImportOptions::Order, "order", "detect", "rising", "falling", "any");
+STEMDB_ENUM(ImportOptions::Quoting, "quoting", "detect", "csv", "none");
 STEMDB_ENUM(TimeConventions::ClockChange, "clock_change", "refuse", "earlier", "later");
 STEMDB_RECORD(Imported, "Imported", events, skipped, schema, stated, new_nodes, notices);
 
@@ -18,6 +20,7 @@ ImportOptions import_options_from(py::handle object) {
   STEMDB_EACH(STEMDB_TAKE, dry_run, skip_bad, again, kind, ignore, time, end, zone, input_zone)
   STEMDB_EACH(STEMDB_TAKE, day_first, month_first, epoch, clock_change, format, encoding)
   STEMDB_EACH(STEMDB_TAKE, delimiter, decimal, columns, skip_lines, short_rows, missing, keep_na)
+  STEMDB_EACH(STEMDB_TAKE, time_format, origin, order, array, quoting)
   if (py::bool_{object.attr("follow")}) value.follow = recording_from(object);
   const auto callback = [&](const char* name) {
     return [function = py::handle{object.attr(name).ptr()}](const auto& argument) {

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from io import IOBase
 from types import SimpleNamespace
 from typing import Any, Literal
@@ -59,11 +59,16 @@ def import_files(
     input_zone: str | None = None,
     day_first: bool = False,
     month_first: bool = False,
-    epoch: Literal["detect", "s", "ms", "us", "ns"] = "detect",
+    time_format: str = "",
+    epoch: Literal["detect", "s", "ms", "us", "ns", "m", "h", "d"] = "detect",
+    origin: str | date = "",
+    order: Literal["detect", "rising", "falling", "any"] = "detect",
     clock_change: Literal["refuse", "earlier", "later"] = "refuse",
-    format: Literal["detect", "csv", "tsv", "jsonl"] = "detect",
+    format: Literal["detect", "csv", "tsv", "jsonl", "json"] = "detect",
+    array: str | None = None,
     encoding: str = "",
     delimiter: str | None = None,
+    quoting: Literal["detect", "csv", "none"] = "detect",
     decimal: Literal["detect", "point", "comma"] = "detect",
     columns: str | Sequence[str] = (),
     skip_lines: int | None = None,
@@ -74,7 +79,7 @@ def import_files(
     on_progress: Callable[[int], object] | None = None,
     on_notice: Callable[[str], object] | None = None,
 ) -> Imported:
-    """Adds the rows of CSV, TSV or JSON Lines files, all or nothing. A path may be a new store's.
+    """Adds the rows of CSV, TSV or JSON files, all or nothing. A path may be a new store's.
 
     Messages name the keywords as the command's options: --input-zone is `input_zone`. Columns in
     one str are split at commas, as there. What a callback raises ends the import.
@@ -92,6 +97,7 @@ def import_files(
         if isinstance(names := getattr(options, name), str):
             setattr(options, name, [each.strip() for each in names.split(",")])
     options.missing = [missing] if isinstance(missing, str) else missing
+    options.origin = str(origin)
     options.kind = [*dict(kind or {}).items()]
     if not isinstance(schema, Schema):
         options.schema = native_path(schema or "")
