@@ -28,7 +28,7 @@ file(RELATIVE_PATH prefix_to_headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FUL
 if(library_type STREQUAL "STATIC_LIBRARY")
   # Not Libs.private, which `pkg-config --libs` leaves out even when there is no shared library.
   set(static_link_flags "-llmdb -lzstd -lstemmer -lutf8proc -labsl_time -labsl_time_zone -lfmt -pthread")
-  set(static_io_link_flags "-lcsv -lsimdjson -ltomlplusplus")
+  set(static_io_link_flags "-lcsv -lsimdjson -ltomlplusplus -lz")
 endif()
 configure_file(cmake/stemdb.pc.in package/stemdb.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/stemdb.pc
