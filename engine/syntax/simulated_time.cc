@@ -34,7 +34,8 @@ Time parse_simulated(std::string_view text, const TimeConventions& conventions) 
   if (const auto number = number_with_either_mark(text)) {
     time = from_seconds(*number * static_cast<double>(conventions.epoch_unit.count()) /
                         std::pow(10, conventions.epoch_digits.value_or(0)));
-  } else if (const auto written = scan_time(text, conventions.format);
+  } else if (const auto written = conventions.format.empty() ? scan_elapsed(text)
+                                                             : scan_time(text, conventions.format);
              written && !written->shape.date && !written->shape.offset) {
     time = Time{written->clock};
   } else {

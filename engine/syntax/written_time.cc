@@ -119,12 +119,12 @@ bool scan_date(Scanner& in, WrittenTime& out) {
   return in.digits(4, out.year) == 4 && !in.at_digit();
 }
 
-bool scan_clock(Scanner& in, bool may_omit_colons, Duration& out) {
+bool scan_clock(Scanner& in, bool may_omit_colons, Duration& out, bool is_elapsed = false) {
   int hour = 0;
   int minute = 0;
   int second = 0;
   int micros = 0;
-  if (in.digits(2, hour) == 0) return false;
+  if (in.digits(is_elapsed ? 4 : 2, hour) == 0) return false;
   const bool colons = in.take(':');
   if ((!colons && !may_omit_colons) || in.digits(2, minute) != 2) return false;
   if (colons ? in.take(':') : in.at_digit()) {
@@ -142,7 +142,7 @@ bool scan_clock(Scanner& in, bool may_omit_colons, Duration& out) {
     hour = hour % 12 + (afternoon ? 12 : 0);
   }
   out = hours{hour} + minutes{minute} + seconds{second} + Duration{micros};
-  return minute < 60 && second <= 60 && out <= hours{24};
+  return minute < 60 && second <= 60 && (is_elapsed || out <= hours{24});
 }
 
 bool scan_offset(Scanner& in, Duration& out) {
@@ -186,6 +186,12 @@ std::optional<WrittenTime> scan_time(std::string_view text) {
   in.skip_spaces();
   if (!in.done()) return {};
   return time;
+}
+
+std::optional<WrittenTime> scan_elapsed(std::string_view text) {
+  Scanner in{text};
+  WrittenTime time{.shape = {.clock = true}};
+  return scan_clock(in, false, time.clock, true) && in.done() ? std::optional{time} : std::nullopt;
 }
 
 }  // namespace stemdb::syntax

@@ -22,6 +22,8 @@ struct WrittenTime {
 
 /// Empty unless the whole text is a date, a clock time or both.
 std::optional<WrittenTime> scan_time(std::string_view text);
+/// A bare clock time that may run past 24:00, as a stopwatch's or a timetable's does.
+std::optional<WrittenTime> scan_elapsed(std::string_view text);
 /// By a format, unless that is empty. A time with an offset is given in UTC. Throws
 /// invalid_argument for a faulty format.
 std::optional<WrittenTime> scan_time(std::string_view text, std::string_view format);

@@ -185,6 +185,8 @@ Time Zone::parse_time(std::string_view text, const TimeConventions& conventions)
     return within_years(reading.of(*written), text);
   if (!conventions.format.empty())
     refuse_text(text, "is not a time of the form " + conventions.format);
+  if (const auto elapsed = syntax::scan_elapsed(text))
+    return within_years(reading.of(*elapsed), text);
   const auto count = syntax::scan_count(text, conventions);
   if (!count) refuse_text(text, "is not a time such as 2017-01-02T09:00:00Z");
   return within_years(reading.of(*count), text);

@@ -125,13 +125,14 @@ void ColumnMapping::guess_times(const RowChunk& rows) {
   const auto is_named = [](const Column& each) { return !each.taken && time_rank(each.name) > 1; };
   if (time.empty() && (!has_begun_ || std::any_of(columns.begin(), columns.end(), is_named))) {
     take(time = guess_time_columns(columns, !stamps() || !options_.origin.empty()));
-    if (!time.empty() && !zone_.is_simulated())
-      check_time_is_clear(columns, time, time_cells(rows));
     if (time.empty() && !stamps())
       refuse("no column holds the date and time of each row; name it with --time COLUMN");
     time_is_unusual = !time.empty() && !schema.time_columns.empty();
   }
   if (time.empty()) return;
+  const bool is_stated = !options_.time.empty() || state_.states_time || naming == Naming::dumped;
+  if (!has_begun_ && !is_stated && !zone_.is_simulated())
+    check_time_is_clear(columns, time, time_cells(rows));
   if (end.empty() && options_.end.empty() && naming != Naming::dumped) {
     take(end = guess_end_columns(columns, time));
     if (end.empty() && !options_.follow && !zone_.is_simulated())

@@ -21,6 +21,7 @@ struct ImportState {
   std::set<std::string> columns_seen{};  ///< By key.
   std::set<std::string> channels_read{};
   std::string earlier_input_zone{};  ///< The last --input-zone that the store was given.
+  bool states_time = false;          ///< There is a --schema, and it or the store names the time.
   Pace pace{};
   std::string store_name{};  ///< As a shell word, for messages.
   /// The labels that a symbol channel had before the import. Any thread may call it.

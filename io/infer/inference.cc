@@ -73,7 +73,8 @@ void check_tuples_are_clear(const Column& column, const FileMarks& marks) {
     refuse(fmt::format("{} or a label; give {} or {}", doubt, as_point,
                        kind_option(column.name, "symbol")));
   }
-  const bool odd_comma = column.notation->commas > 0 && marks.comma_is_unusual;
+  const bool odd_comma = column.notation->commas > 0 &&
+                         (marks.comma_is_unusual || (seen.tuples_vary && seen.tuple_ends_in_zero));
   if (marks.stated || !(odd_comma || is_point_name(column.name))) return;
   refuse(fmt::format("{} or one number; give {} or --decimal {}", doubt, as_point,
                      column.notation->points > 0 ? "point" : "comma"));
@@ -91,6 +92,11 @@ void check_kind_is_clear(const Column& column, std::string_view kind, const File
   if (kind != "set" && !seen.long_bare_list.empty() &&
       2 * lists_in(seen) >= seen.values - seen.blanks)
     set_or_text(seen.long_bare_list);
+  if (kind == "symbol" && seen.bare_lists == seen.values && column.name.ends_with('s')) {
+    refuse(fmt::format(
+        "the column {} may hold lists of one label, or labels in brackets; give {} or {}",
+        quote(column.name), kind_option(column.name, "set"), kind_option(column.name, "symbol")));
+  }
   if (seen.bare_na > 0 && seen.codes == seen.values) {
     refuse(
         fmt::format("in the column {}, NA may be a label like the others; give --keep-na, or "
@@ -127,7 +133,10 @@ Binding single_channel(const Column& column, std::size_t index, Naming naming,
 }
 
 std::optional<PartName> as_part(const Column& column, Naming naming) {
-  if (column.taken || !column.stated_kind.empty() || !mostly_numbers(*column.kinds)) return {};
+  const bool is_all_missing = column.kinds->values == 0 && !column.missing_words.empty();
+  if (column.taken || !column.stated_kind.empty() ||
+      !(mostly_numbers(*column.kinds) || is_all_missing))
+    return {};
   auto part = part_name(column.name);
   if (part && naming == Naming::dumped && !column.name.starts_with(part->stem + '.')) return {};
   return part;
@@ -148,7 +157,9 @@ std::optional<Binding> joined_channel(const Columns& columns, std::size_t index,
   const auto [x, y, z] = found;
   if (!x || !y) return {};
   ColumnIndexes parts{*x, *y};
-  if (z && columns[*z].kinds->values == columns[*x].kinds->values) parts.push_back(*z);
+  if (z && columns[*z].kinds->values + columns[*z].kinds->declared_missing ==
+               columns[*x].kinds->values + columns[*x].kinds->declared_missing)
+    parts.push_back(*z);
   if (own->index >= parts.size() || parts[own->index] != index) return {};
 
   std::string name = channel_name_for(own->stem, naming == Naming::tidy);

@@ -46,7 +46,11 @@ void count_marks(std::string_view text, KindProfile& kinds) {
     ++kinds.with_bar;
     if (kinds.loose_bars.empty() && has_loose_bars(text)) kinds.loose_bars = text;
   }
-  if (numbers_between_commas(text) > 0 && kinds.tuples++ == 0) kinds.first_tuple = text;
+  if (numbers_between_commas(text) == 0) return;
+  if (kinds.tuples++ == 0) kinds.first_tuple = text;
+  const auto places = [](std::string_view tuple) { return tuple.size() - tuple.rfind(',') - 1; };
+  kinds.tuples_vary |= places(text) != places(kinds.first_tuple);
+  kinds.tuple_ends_in_zero |= places(text) > 1 && text.ends_with('0');
 }
 
 void count_text(std::string_view text, RowChunk::Slot slot, KindProfile& kinds,
@@ -58,7 +62,7 @@ void count_text(std::string_view text, RowChunk::Slot slot, KindProfile& kinds,
   if (shape == NumberShape::none) {
     const bool is_void = !text.empty() && is_placeholder(text);
     kinds.placeholders += is_void;
-    kinds.codes += text.size() == 2 && !slot.quoted &&
+    kinds.codes += text.size() >= 2 && text.size() <= 4 && !slot.quoted &&
                    std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
     kinds.booleans +=
         text.size() <= 5 && (lower_case(text) == "true" || lower_case(text) == "false");
@@ -71,7 +75,7 @@ void count_text(std::string_view text, RowChunk::Slot slot, KindProfile& kinds,
   notation.points += shape == NumberShape::point;
   notation.commas += shape == NumberShape::comma;
   if (slot.type == Cell::Type::string) return;
-  kinds.fractions += text.find('.') != std::string_view::npos && !whole_number_in(text);
+  kinds.fractions += text.find_first_of(".,") != std::string_view::npos && !whole_number_in(text);
   ++kinds.numbers;
   kinds.identifiers += is_identifier(text);
   kinds.long_integers += is_long_integer(text);
@@ -88,6 +92,7 @@ void Evidence::add(std::size_t file, const std::string& name, const RowChunk& ro
     const RowChunk::Slot slot = rows.slot(row, column);
     const auto text = rows.text_of(slot);
     kinds.bare_na += !slot.is_label() && !slot.declared && text == "NA";
+    kinds.declared_missing += slot.declared;
     if (!slot.is_label()) continue;
     ++kinds.values;
     if (slot.type == Cell::Type::missing || is_cut_list(text)) {

@@ -26,7 +26,11 @@ struct KindProfile {
   std::string loose_bars;    ///< The first cell that has them.
   std::uint64_t tuples = 0;  ///< Numbers between commas.
   std::string first_tuple;
-  std::uint64_t codes = 0;  ///< Two capitals without quotes, other than NA.
+  /// Decimals are written to one length, or else without their last zeros.
+  bool tuples_vary = false;
+  bool tuple_ends_in_zero = false;
+  std::uint64_t declared_missing = 0;
+  std::uint64_t codes = 0;  ///< Two to four capitals without quotes, other than NA.
   std::uint64_t bare_na = 0;
   std::uint64_t bare_lists = 0;  ///< Arrays that may be labels. They count as text too.
   std::string long_bare_list;    ///< The first with a comma.

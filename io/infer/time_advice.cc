@@ -31,7 +31,7 @@ std::string format_with(std::string_view date, std::span<const std::string> text
       for (const std::string_view tail : {"", " %z", " %Y", " %z %Y", " UTC %Y"}) {
         const bool has_year = date.find_first_of("yY") != date.npos;
         if (tail.ends_with('Y') ? has_year : !tail.empty() && !has_year) continue;
-        if (clock.empty() && !tail.empty()) continue;
+        if (clock.empty() ? !tail.empty() : date == "%Y-%m") continue;
         const auto format = fmt::format("{}{}{}{}{}{}", in_brackets ? "[" : "", date, joint, clock,
                                         tail, in_brackets ? "]" : "");
         const auto fits = [&](const std::string& text) { return shape_of_time(text, format).date; };
@@ -65,10 +65,11 @@ std::string advise_format(std::span<const std::string> texts) {
   for (const std::string_view date :
        {"%m/%d/%y", "%d/%m/%y", "%y/%m/%d", "%d.%m.%y", "%m-%d-%y", "%d-%m-%y", "%y-%m-%d",
         "%d-%b-%y", "%d %b %y", "%d/%b/%Y", "%d%b%Y", "%Y%m%d", "%Y-%m-%d", "%Y:%m:%d", "%b %d",
-        "%a %b %d", "%m-%d"}) {
+        "%a %b %d", "%Y-%m", "%m-%d"}) {
     const std::string format = format_with(date, texts);
-    // Without a year, a shorter date could take its place from the start of a longer one.
-    if (!format.empty() && (formats.empty() || date != "%m-%d"))
+    // It could take the rest of a longer date for a clock time.
+    const bool is_last_resort = date == "%m-%d";
+    if (!format.empty() && (formats.empty() || !is_last_resort))
       formats.push_back(as_argument(format));
   }
   if (formats.empty()) return {};

@@ -211,6 +211,9 @@ void check_time_is_clear(const Columns& columns, const ColumnIndexes& time,
                          const TimeCells& cells) {
   const Column& own = columns[time.front()];
   const bool lacks_clock = time.size() == 1 && has_bare_dates(own);
+  const bool at_midnight = std::ranges::all_of(cells.texts(time), [](const std::string& text) {
+    return text.find("00:00:00") != text.npos;
+  });
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Column& other = columns[i];
     if (!is_free(other) || other.notation->values == 0 || is_end_name(other.name) ||
@@ -228,6 +231,7 @@ void check_time_is_clear(const Columns& columns, const ColumnIndexes& time,
         (lacks_clock &&
          (is_finer(other, gaps) || is_finer(other, gaps_with(DateOrder::month_first)) ||
           (rank > 0 && has_numbers(other) && !gaps.empty()))) ||
+        (at_midnight && has_numbers(other) && is_finer(other, gaps) && gaps[0] != Duration{}) ||
         (time_rank(own.name) == 0 && !has_dates(other) && rank > (gaps.empty() ? 1 : 0)) ||
         (columns[time.back()].notation->local > 0 && has_numbers(other) && are_offsets(gaps)) ||
         (has_numbers(own) && has_dates(other) && gaps.empty() && !cells.conventions.epoch_digits);

@@ -78,6 +78,9 @@ void ChannelReader::check_new_label(std::string_view label, RowChunk::Slot slot)
   if (is_number && binding_.may_be_numbers) ask_kind(quote(label) + " is a number", "number");
   if (binding_.may_be_prose && !is_placeholder(label) && reads_as_sentence(label))
     ask_kind(quote(label) + " looks like prose", "text");
+  if (Cell list; slot.type == Type::untyped && !binding_.guessed && label.find(',') != label.npos &&
+                 read_printed_list(label, list) && list.type == Type::strings)
+    ask_kind(quote(label) + " looks like a set", "set");
   if (slot.type == Type::untyped && label.find('|') != std::string_view::npos) {
     const bool is_prose = has_loose_bars(label) || reads_as_sentence(label);
     ask_kind(quote(label) + (is_prose ? " looks like prose" : " looks like a set"),

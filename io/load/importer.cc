@@ -79,6 +79,7 @@ class Attempt {
     schema = stored.value_or(Schema{});
     const auto given = given_schema(schema);
     if (given) merge_schema(schema, *given);
+    state_.states_time = given && !schema.time_columns.empty();
     schema.zone = options_.zone.value_or(schema.zone);
     if (stored && stored->zone != schema.zone) {
       if (!options_.zone && std::holds_alternative<Schema>(options_.schema)) {

@@ -117,7 +117,14 @@ CsvStyle find_style(const Head& head, std::size_t skipped, bool has_columns) {
     const auto line = trim(without_ending(head.lines[record.first_line - 1]));
     return record.cells.size() > 1 && shape_of_time(line).date;
   };
-  if (best_priority.first > 0 || best_priority.second >= rows || spaced.even_rows == 0 ||
+  if (rows == 0) return best;
+  const Record& first = spaced.records.front();
+  // As in a web server's log, where every row may have a comma too.
+  if (first.has_clock && !first.quoted[0] && std::ranges::count(first.quoted, true) > 0 &&
+      spaced.even_rows == rows && best_priority.first == 0)
+    return {' '};
+  if ((first.cells.size() == 1 && first.names_time > 0) || best_priority.first > 0 ||
+      best_priority.second >= rows || spaced.even_rows == 0 ||
       std::ranges::any_of(spaced.records, is_one_time))
     return best;
   const bool is_even = spaced.even_rows == rows &&
@@ -335,7 +342,7 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
   }
   // With --columns, a row may start with # too, though hardly with a space after it.
   const auto is_comment = [&](std::string_view line) {
-    return without_ending(line).empty() ||
+    return without_ending(line).empty() || line.starts_with("% ") ||
            (line.starts_with('#') &&
             (options.columns.empty() || !head.has_a_row_a_line || line.find(' ') == 1));
   };
@@ -351,6 +358,7 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
                    .header = options.columns,
                    .header_line = start,
                    .lines_before_rows = start};
+  layout.has_comments = start > skipped;
   CsvStyle& style = layout.style;
   if (delimiter && *delimiter != style.delimiter) style = {*delimiter};
   if (options.quoting != ImportOptions::Quoting::detect)

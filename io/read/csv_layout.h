@@ -15,6 +15,7 @@ namespace stemdb::io {
 
 struct CsvLayout {
   CsvStyle style{};
+  bool has_comments = false;
   bool padded = false;                ///< A run of tabs counts as one.
   bool quotes_numbers = false;        ///< It quotes every cell, so a quote does not mark a label.
   std::vector<bool> has_bare_text{};  ///< By column: some text there has no quotes.

@@ -6,6 +6,7 @@
 #include "io/read/csv_layout.h"
 #include "io/read/csv_splitter.h"
 #include "io/read/row_reader.h"
+#include "io/text/column_names.h"
 #include "io/text/csv_cell.h"
 #include "io/text/text.h"
 
@@ -37,6 +38,8 @@ class CsvRowReader final : public RowReader {
   bool read_row(RowChunk& rows) override {
     auto line = lines_.next();
     if (!line) return false;
+    // No time starts so.
+    if (layout_.has_comments && line->starts_with('#') && time_rank(columns[0]) > 1) return true;
     const std::uint64_t first_line = lines_.number();
     const bool is_live = lines_.input().is_live();
     try {

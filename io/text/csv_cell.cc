@@ -46,6 +46,8 @@ bool is_placeholder(std::string_view text) {
 }
 
 std::optional<std::string> whole_number_in(std::string_view text) {
+  if (text.size() > 2 && text.ends_with(",0") && is_digits(text.substr(0, text.size() - 2)))
+    return std::string{text.substr(0, text.size() - 2)};
   const std::size_t point = text.find('.');
   const auto number = point == std::string_view::npos ? std::nullopt : parse_number(text);
   if (!number || *number != std::floor(*number) || std::abs(*number) >= 0x1p53) return {};

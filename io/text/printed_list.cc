@@ -132,7 +132,8 @@ std::size_t numbers_between_commas(std::string_view text) {
 
 bool has_loose_bars(std::string_view text) {
   if (text.find('|') == std::string_view::npos) return false;
-  bool loose = text.find(", ") != text.npos || text.find('"') != text.npos;
+  const auto has = [&](const char* mark) { return text.find(mark) != std::string_view::npos; };
+  bool loose = has(", ") || has("\"") || has(" -") || has("://");
   std::set<std::string_view> parts;
   for_each_part(text, "|", [&](std::string_view part) {
     loose = loose || part.empty() || trim(part) != part || !parts.insert(part).second;

@@ -19,7 +19,7 @@ bool is_cut_list(std::string_view text);
 std::size_t numbers_between_commas(std::string_view text);
 
 /// Whether bars stand in the text as they do not between labels: beside a space or each other, at
-/// an end, among commas or quotes, or between equal parts.
+/// an end, among the marks of prose, a command or a URL, or between equal parts.
 bool has_loose_bars(std::string_view text);
 
 }  // namespace stemdb::io

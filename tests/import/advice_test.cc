@@ -268,6 +268,34 @@ TEST_CASE("advice: sets, prose, points and numbers") {
   });
 }
 
+TEST_CASE("advice: doubts that only a whole column or an earlier file raises") {
+  check_stories({
+      {"time;gaze\n2024-05-13;120,80\n2024-05-13;35,210\n",
+       {"--kind"},
+       stored("gaze", {"[120,80]", "[35,210]"})},
+      {"time;v\n2024-05-13;120,80\n2024-05-13;35,21\n", {}, stored("v", {"120.8", "35.21"})},
+      {cells("tags", {"[hay]", "[oats]"}), {"--kind"}, stored("tags", {"['hay']", "['oats']"})},
+      {cells("v", {"\"[a, b]\""}),
+       {"--kind v=symbol"},
+       stored("v", {"'[a]'", "'[a, b]'"}),
+       "",
+       cells("v", {"[a]"})},
+      {"date,ts\n2024-05-13,1715605200\n",
+       {"--time"},
+       "{@'2024-05-13T00:00:00Z'}{@'2024-05-13T13:00:00Z','date':'2024-05-13'}",
+       "",
+       "date\n2024-05-13\n"},
+      {"date,ts\n2024-05-13T00:00:00Z,1715605234\n",
+       {"--time"},
+       "{@'2024-05-13T13:00:34Z','date':'2024-05-13T00:00:00Z'}"},
+      {"time\n25:10:00\n", {"--origin"}, "{@'2024-05-14T01:10:00Z'}"},
+      {"% time n\n2024-05-13 1\n# pause\n", {}, stored("n", {"1"})},
+      {"time,x,y,z\n2024-05-13,1,2,3\n2024-05-13,1,2,NaN\n",
+       {"--", "--"},
+       stored("position", {"[1,2,3]", ""})},
+  });
+}
+
 TEST_CASE("advice: no value") {
   const std::string codes = cells("region", {"EU", "NA"});
   check_stories({
