@@ -227,14 +227,17 @@ void check_time_is_clear(const Columns& columns, const ColumnIndexes& time,
     };
     const auto gaps = gaps_with(DateOrder::day_first);
     const int rank = time_rank(other.name);
-    const bool is_rival =
-        (lacks_clock &&
-         (is_finer(other, gaps) || is_finer(other, gaps_with(DateOrder::month_first)) ||
-          (rank > 0 && has_numbers(other) && !gaps.empty()))) ||
-        (at_midnight && has_numbers(other) && is_finer(other, gaps) && gaps[0] != Duration{}) ||
-        (time_rank(own.name) == 0 && !has_dates(other) && rank > (gaps.empty() ? 1 : 0)) ||
-        (columns[time.back()].notation->local > 0 && has_numbers(other) && are_offsets(gaps)) ||
-        (has_numbers(own) && has_dates(other) && gaps.empty() && !cells.conventions.epoch_digits);
+    const bool is_count = has_numbers(other) && !gaps.empty();
+    const bool has_the_clock =
+        lacks_clock ? is_finer(other, gaps) || is_finer(other, gaps_with(DateOrder::month_first)) ||
+                          (is_count && rank > 0)
+                    : at_midnight && is_count && is_finer(other, gaps) && gaps[0] != Duration{};
+    const bool has_the_name =
+        time_rank(own.name) == 0 && !has_dates(other) && rank > (is_count ? 0 : 1);
+    const bool has_the_zone =
+        columns[time.back()].notation->local > 0 && is_count && are_offsets(gaps);
+    const bool has_the_dates =
+        has_numbers(own) && has_dates(other) && gaps.empty() && !cells.conventions.epoch_digits;
     if (lacks_clock && gaps.empty() && (other.key == "time" || other.key == "hour")) {
       refuse(
           fmt::format("{} holds dates, but {} does not hold clock times such as 08:30; give {} if "
@@ -242,7 +245,7 @@ void check_time_is_clear(const Columns& columns, const ColumnIndexes& time,
                       quote(own.name), quote(other.name), time_option(columns, {time[0], i}),
                       time_option(columns, time)));
     }
-    if (!is_rival) continue;
+    if (!has_the_clock && !has_the_name && !has_the_zone && !has_the_dates) continue;
     refuse(fmt::format("{} and {} may each be the time; give {} or {}", quote(other.name),
                        quote(own.name), time_option(columns, {i}), time_option(columns, time)));
   }

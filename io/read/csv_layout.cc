@@ -3,149 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "io/read/csv_splitter.h"
-#include "io/text/cell.h"
-#include "io/text/column_names.h"
+#include "io/read/csv_sample.h"
 #include "io/text/csv_cell.h"
 #include "io/text/number_cell.h"
 #include "io/text/text.h"
 
 namespace stemdb::io {
 namespace {
-
-bool has_clock_time(std::string_view cell) {
-  for (auto at = cell.find(':', 1); at != cell.npos && at + 2 < cell.size();
-       at = cell.find(':', at + 1)) {
-    if (is_digits(cell.substr(at - 1, 1)) && is_digits(cell.substr(at + 1, 2)))
-      return !zone_in_name(cell.substr(0, at));
-  }
-  return false;
-}
-
-struct Record {
-  std::uint64_t first_line = 0;
-  std::uint64_t last_line = 0;
-  std::vector<std::string> cells{};
-  std::vector<bool> quoted{};
-  std::size_t filled = 0;
-  std::size_t numbers = 0;
-  bool has_time = false;
-  bool has_clock = false;  // Perhaps within a time that needs --time-format.
-  int names_time = 0;      // The highest time_rank.
-
-  [[nodiscard]] bool is_data() const {
-    return has_time || ((has_clock || numbers * 2 >= filled) && !names_time);
-  }
-};
-
-struct Head {
-  std::vector<std::string_view> lines;
-  bool has_a_row_a_line;
-};
-
-// The rows that are not blank, and the first fault among them.
-struct Sample {
-  Sample(const Head& head, std::size_t skipped, const CsvStyle& style) {
-    const auto& lines = head.lines;
-    CsvSplitter splitter{style};
-    for (std::size_t start = skipped, i = skipped; i < lines.size(); ++i) {
-      try {
-        if (!splitter.add(lines[i])) {
-          if (i + 1 < lines.size() && !head.has_a_row_a_line) continue;
-          splitter.finish();
-        }
-        if (!is_blank_row(splitter.cells())) add(start + 1, i + 1, splitter);
-      } catch (const BadRow& bad) {
-        if (fault.empty()) fault = bad.what(), fault_line = start + 1;
-      }
-      start = i + 1;
-    }
-  }
-
-  void add(std::uint64_t first, std::uint64_t last, CsvSplitter& splitter) {
-    const auto& cells = splitter.cells();
-    Record& record = records.emplace_back(Record{first, last, {cells.begin(), cells.end()}});
-    for (const auto cell : cells) {
-      const bool number = shape_of_number(cell) != NumberShape::none;
-      record.quoted.push_back(splitter.is_quoted(record.quoted.size()));
-      record.filled += cell.empty() ? 0 : 1;
-      record.numbers += number ? 1 : 0;
-      record.has_time |= holds_time(cell);
-      record.has_clock |= has_clock_time(cell);
-      record.names_time = std::max(record.names_time, time_rank(cell));
-    }
-    // Above plain times, it is part of a name.
-    if (record.has_time && records.size() > 1) records[records.size() - 2].has_clock = false;
-    most_filled = std::max(most_filled, record.filled);
-    if (cells.size() < 2) return;
-    timed_rows += record.has_time ? 1 : 0;
-    even_rows = std::max(even_rows, ++rows_by_width[cells.size()]);
-  }
-
-  std::vector<Record> records;
-  std::size_t most_filled = 0;
-  std::size_t timed_rows = 0;
-  std::size_t even_rows = 0;  // Of the commonest width.
-  std::map<std::size_t, std::size_t> rows_by_width;
-  std::string fault;
-  std::uint64_t fault_line = 0;
-};
-
-// The right delimiter leaves times whole, and rows of one width. Times and text have spaces of
-// their own, so those come last.
-CsvStyle find_style(const Head& head, std::size_t skipped, bool has_columns) {
-  CsvStyle best;
-  std::pair<std::size_t, std::size_t> best_priority;
-  for (const char delimiter : {'\t', ';', ',', '|'}) {
-    for (const bool quotes : {true, false}) {
-      const Sample sample{head, skipped, {delimiter, quotes}};
-      const std::pair priority{sample.timed_rows, sample.even_rows};
-      if (priority > best_priority && (quotes || sample.even_rows == sample.records.size()))
-        best = {delimiter, quotes}, best_priority = priority;
-      // Many programs write tabs between cells, and quote nothing.
-      const bool quotes_header = !sample.records.empty() && sample.records[0].quoted[0];
-      if (delimiter != '\t' || sample.fault.empty() || quotes_header || head.has_a_row_a_line)
-        break;
-    }
-  }
-  const Sample spaced{head, skipped, {' '}};
-  const std::size_t rows = spaced.records.size();
-  const auto is_one_time = [&](const Record& record) {
-    const auto line = trim(without_ending(head.lines[record.first_line - 1]));
-    return record.cells.size() > 1 && shape_of_time(line).date;
-  };
-  if (rows == 0) return best;
-  const Record& first = spaced.records.front();
-  // As in a web server's log, where every row may have a comma too.
-  if (first.has_clock && !first.quoted[0] && std::ranges::count(first.quoted, true) > 0 &&
-      spaced.even_rows == rows && best_priority.first == 0)
-    return {' '};
-  if ((first.cells.size() == 1 && first.names_time > 0) || best_priority.first > 0 ||
-      best_priority.second >= rows || spaced.even_rows == 0 ||
-      std::ranges::any_of(spaced.records, is_one_time))
-    return best;
-  const bool is_even = spaced.even_rows == rows &&
-                       (spaced.records.back().numbers > 0 || spaced.records.back().has_clock);
-  const bool is_spaced =
-      is_even || (best_priority.second * 2 <= rows && (has_columns || spaced.timed_rows > 0));
-  return is_spaced ? CsvStyle{' '} : best;
-}
-
-// With no header, a live input's first rows may be bad ones, which do not show the delimiter.
-Head read_head(LineReader& lines, std::size_t skipped, std::size_t given_columns) {
-  constexpr std::size_t most_bad_rows = 3;
-  const bool is_live = lines.input().is_live();
-  Head head{lines.head(skipped + 1), is_live};
-  if (!is_live || given_columns < 2) return head;
-  for (std::size_t bad = 1; bad <= most_bad_rows; ++bad) {
-    if (Sample{head, skipped, find_style(head, skipped, true)}.even_rows > 0) break;
-    head.lines = lines.head(skipped + bad + 1);
-  }
-  return head;
-}
 
 // The first row that is about as full as any, or that names the time, unless a fuller one comes
 // before the data. Whatever is above it is a title.
@@ -189,8 +55,10 @@ bool holds_units(const Record& record, std::span<const Record> data) {
 }
 
 // The one or two rows of units between the header and the first row that has a time.
-std::span<const Record> find_units(const Sample& sample, const Record* header) {
-  const auto below = std::span{sample.records}.subspan(header - sample.records.data() + 1);
+std::span<const Record> find_units(const Sample& sample, const Record& header) {
+  const std::span<const Record> below{
+      std::ranges::upper_bound(sample.records, header.last_line, {}, &Record::first_line),
+      sample.records.end()};
   const auto data = std::find_if(below.begin(), below.end(), std::mem_fn(&Record::has_time));
   const auto is_units = [&](const Record& record) {
     return holds_units(record, {data, below.end()});
@@ -219,6 +87,25 @@ bool is_padded(const Sample& sample, const CsvLayout& layout) {
   return shifted > incomplete;
 }
 
+// A row may start with # too, though hardly with a space after it.
+std::size_t end_of_comments(const Head& head, std::size_t first, bool has_columns) {
+  const auto is_comment = [&](std::string_view line) {
+    if (without_ending(line).empty() || line.starts_with("# ") || line.starts_with("% "))
+      return true;
+    if (!line.starts_with('#') || (has_columns && head.has_a_row_a_line)) return false;
+    const Head alone{{line}, true};
+    const CsvStyle style = find_style(alone, 0, false);
+    return style.delimiter == ' ' || Sample{alone, 0, style}.timed_rows == 0;
+  };
+  std::size_t end = first;
+  while (end < head.lines.size() && is_comment(head.lines[end])) ++end;
+  while (end > first && without_ending(head.lines[end - 1]).empty()) --end;
+  // If every line starts so, the first is a header and the others are its rows.
+  const bool are_rows =
+      end > first && Sample{head, end, {}}.records.empty() && head.lines[end - 1].find(' ') != 1;
+  return are_rows ? first : end;
+}
+
 // The comment that names the columns: one that names the time, or else the last.
 std::optional<Record> find_commented_header(const Head& head, std::size_t first, std::size_t end,
                                             const CsvStyle& style, const Sample& below) {
@@ -236,7 +123,11 @@ std::optional<Record> find_commented_header(const Head& head, std::size_t first,
     const std::vector<std::string> names = record.cells;
     const Sample rows{
         head, end, {style.delimiter, style.quotes, style.wide_gaps, names, style.time_format}};
-    if (row != nullptr && (rows.records.empty() || rows.records[0].cells.size() != names.size()))
+    // Between spaces, any remark splits into names, and only their number tells a header.
+    const bool is_surely_header =
+        style.delimiter != ' ' && record.names_time > 0 && names.size() > 1;
+    if (row != nullptr && !is_surely_header &&
+        (rows.records.empty() || rows.records[0].cells.size() != names.size()))
       continue;
     const bool is_last = i + 1 == end && (row == nullptr || row->is_data() || is_tight);
     if (record.names_time >= (found ? std::max(found->names_time, 1) : is_last ? 0 : 1))
@@ -312,16 +203,6 @@ void note_quotes(const Sample& sample, CsvLayout& layout) {
 
 }  // namespace
 
-bool holds_time(std::string_view cell) {
-  return shape_of_time(cell).date || is_long_integer(cell.substr(0, cell.find('.')));
-}
-
-bool is_blank_row(std::span<const std::string_view> cells) {
-  return std::all_of(cells.begin(), cells.end(), [](std::string_view cell) {
-    return cell.find_first_not_of("-=+_| \t\x1A") == std::string_view::npos;
-  });
-}
-
 char delimiter_named(const std::string& name) {
   if (name == "tab" || name == "\\t") return '\t';
   if (name == "space") return ' ';
@@ -340,22 +221,10 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
     delimiter = delimiter.value_or(first.back());
     skipped = 1;
   }
-  // With --columns, a row may start with # too, though hardly with a space after it.
-  const auto is_comment = [&](std::string_view line) {
-    return without_ending(line).empty() || line.starts_with("% ") ||
-           (line.starts_with('#') &&
-            (options.columns.empty() || !head.has_a_row_a_line || line.find(' ') == 1));
-  };
-  std::size_t start = skipped;
-  while (start < head.lines.size() && is_comment(head.lines[start])) ++start;
-  while (start > skipped && without_ending(head.lines[start - 1]).empty()) --start;
-  // If every line starts so, the first is a header and the others are its rows.
-  if (start > skipped && Sample{head, start, {}}.records.empty() &&
-      head.lines[start - 1].find(' ') != 1)
-    start = skipped;
-
+  const std::size_t start = end_of_comments(head, skipped, !options.columns.empty());
   CsvLayout layout{.style = find_style(head, start, options.columns.size() > 1),
                    .header = options.columns,
+                   .title_lines = start - skipped,
                    .header_line = start,
                    .lines_before_rows = start};
   layout.has_comments = start > skipped;
@@ -384,7 +253,7 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
         header->first_line <= skipped + 1 || (start == skipped && header == sample.records.data());
     layout.title_lines = is_first ? 0 : header->first_line - 1;
     layout.header_line = header->last_line;
-    const auto units = commented ? std::span<const Record>{} : find_units(sample, header);
+    const auto units = find_units(sample, *header);
     layout.unit_lines = units.size();
     layout.lines_before_rows =
         std::max<std::uint64_t>(start, units.empty() ? header->last_line : units.back().last_line);

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/read/csv_splitter.h"
@@ -31,11 +29,5 @@ char delimiter_named(const std::string& name);
 
 /// Throws if the file has no header and the options name no columns.
 CsvLayout find_layout(LineReader& lines, const ImportOptions& options);
-
-/// A date, or a number since 1970.
-bool holds_time(std::string_view cell);
-
-/// Whether the cells hold nothing, or only a rule of dashes.
-bool is_blank_row(std::span<const std::string_view> cells);
 
 }  // namespace stemdb::io

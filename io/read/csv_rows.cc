@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "io/read/csv_layout.h"
-#include "io/read/csv_splitter.h"
+#include "io/read/csv_sample.h"
 #include "io/read/row_reader.h"
 #include "io/text/column_names.h"
 #include "io/text/csv_cell.h"

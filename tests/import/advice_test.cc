@@ -355,6 +355,9 @@ TEST_CASE("advice: the layout") {
        stored("column_1", {"1,'who':'Ann B'"})},
       {"# a b c\n1715558400 7\n", {"--columns"}, stored("column_2", {"7"})},
       {"2024-05-13,00:00,ann\n", {"--columns"}, stored("column_3", {"'ann'"})},
+      {"#a,2024-05-13\n", {"--columns"}, stored("column_1", {"'#a'"})},
+      {"#time,n\ns,m\n2024-05-13,1\n", {}, stored("n", {"1"})},
+      {"#time,n,m\n2024-05-13,1\n", {"--short-rows"}, stored("n", {"1"})},
       {"time,a,a\n2024-05-13,1,2\n", {"--columns"}, stored("a", {"1,'a_3':2"})},
       {"time,a,b\n2024-05-13,1\n", {"--short-rows"}, stored("a", {"1"})},
       {cells("who", {"S\xF8"

@@ -173,4 +173,4 @@ def test_the_spelling_of_times_and_the_place_of_rows_are_keywords():
         origin=date(2023, 12, 1),
         order="rising",
     )
-    assert stemdb.Store("s").get(2).time.isoformat() == "2024-01-01T01:00:00+00:00"
+    assert stemdb.Store("s").get(2)["time"].isoformat() == "2024-01-01T01:00:00+00:00"
