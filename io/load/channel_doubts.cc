@@ -89,7 +89,8 @@ std::string ChannelReader::missing_option(std::string_view word, bool only_here)
 std::string ChannelReader::advise_on_word(std::string_view text) const {
   const bool is_void = is_placeholder(text) || shape_of_number(text) == NumberShape::not_finite;
   std::string advice;
-  if (is_void || text.find_first_of("0123456789") == std::string_view::npos)
+  // Full-width digits start with the last of these bytes.
+  if (is_void || text.find_first_of("0123456789\xEF") == std::string_view::npos)
     advice = "; if it means no value, add " + missing_option(text, false);
   if (is_void || binding_.stated || binding_.columns.size() > 1) return advice;
   return advice + "; if the column holds labels, " +

@@ -106,10 +106,11 @@ class CsvRowReader final : public RowReader {
     while (cells.size() > columns.size() && cells.back().empty()) cells.pop_back();
     const bool too_short = cells.size() < least_cells_ && !options_.short_rows;
     if (too_short || cells.size() > columns.size()) {
-      throw BadRow(
-          fmt::format("the row has {}, but there are {}{}", counted(cells.size(), "cell"),
-                      counted(least_cells_, "column"),
-                      too_short ? "; if the last ones may be left out, add --short-rows" : ""));
+      throw BadRow(fmt::format("the row has {}, but there are {}{}", counted(cells.size(), "cell"),
+                               counted(least_cells_, "column"),
+                               too_short && delimiter != ' '
+                                   ? "; if the last ones may be left out, add --short-rows"
+                                   : ""));
     }
     const std::size_t first = rows.slots.size();
     rows.rows.push_back(
