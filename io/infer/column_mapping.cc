@@ -153,6 +153,13 @@ void ColumnMapping::bind_known_channels() {
       if (is_bound(channel.name)) continue;
       const ColumnIndexes found = columns_for(channel, columns, naming);
       if (found.empty()) continue;
+      // After a swap of names, a channel's name is the other one's column.
+      const auto reads_them = [&](const Channel& each) {
+        return find_columns(columns, each.columns) == found;
+      };
+      if (naming != Naming::dumped && !channel.columns.empty() && !reads_them(channel) &&
+          std::ranges::any_of(state_.schema.channels, reads_them))
+        continue;
       const auto names = names_of(columns, found);
       if (!exact || names == channel.columns || names[0] == channel.name) bind(channel, found);
     }

@@ -37,6 +37,15 @@ TEST_CASE_FIXTURE(Cli, "later imports find renamed and converted channels") {
         "b,a,speed,at.latitude,at.longitude\none,two,3,50,14\none,two,3,50,14\n");
 }
 
+TEST_CASE_FIXTURE(Cli, "after a swap, a file with one of the two columns finds its channel") {
+  write("both.csv", "time,a,b\n2024-05-13 08:00,one,two\n");
+  write("b.csv", "time,b\n2024-05-14 08:00,two\n");
+  succeed("stemdb import s.stem both.csv");
+  succeed("stemdb alter s.stem --rename a=b --rename b=a --yes");
+  succeed("stemdb import s.stem b.csv");
+  CHECK(succeed("stemdb dump s.stem --format csv | cut -d, -f4-") == "b,a\none,two\n,two\n");
+}
+
 TEST_CASE_FIXTURE(Cli, "each refusal names the way out") {
   make_household(path("s.stem"));
   std::string command = "stemdb alter s.stem --yes --drop person";
