@@ -54,7 +54,7 @@ def milliseconds(work: Callable[[], object], rounds: int) -> str:
     )
 
 
-def scores(hits: list[Any]) -> list[float]:
+def scores(hits: Any) -> list[float]:
     return [hit.score for hit in hits]
 
 
@@ -63,7 +63,7 @@ def measure(spark: SparkSession, folder: Path, merged: stemdb.Store) -> None:
     print(f"\n{len(fleet.names)} stores, {len(fleet):,} events; milliseconds\n")
     print("| Question | One store | Fleet | Spark |\n|---|---|---|---|")
     for name, cue in CUES.items():
-        sides = [partial(merged.recall, cue), partial(fleet.recall, cue)]
+        sides: list[Callable[[], Any]] = [partial(merged.recall, cue), partial(fleet.recall, cue)]
         cells = [milliseconds(side, 21) for side in sides]
         if cue.apart is None:
             sides.append(partial(stemdb.spark.recall, spark, folder, cue))

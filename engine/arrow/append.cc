@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -52,24 +53,52 @@ Type table_type(ArrowArrayStream& stream) {
   return table;
 }
 
-/// `time`, or else the only column of times but `end`. No channel could take that one.
-const Type& time_column(const Type& table) {
-  std::vector<const Type*> dated;
-  for (const Type& column : table.children) {
-    if (column.name == "time") return column;
-    const Form form = column.decoded().form;
-    if ((form == Form::timestamp || form == Form::date) && column.name != "end")
-      dated.push_back(&column);
-  }
-  if (dated.size() != 1) refuse("the stream has no column 'time'; give one that name");
-  return *dated[0];
+bool is_named_like_time(std::string name) {
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name.starts_with("time") || name.starts_with("date") || name == "ts";
 }
 
-/// What a store works out for itself, and the row numbers that pandas adds.
+/// `time`, or else the only column that is named like one, or holds timestamps and is not `end`.
+const Type& time_column(const Type& table) {
+  std::vector<const Type*> possible;
+  std::vector<std::string_view> names;
+  for (const Type& column : table.children) {
+    if (column.name == "time") return column;
+    if (is_named_like_time(column.name) ||
+        (column.decoded().form == Form::timestamp && column.name != "end")) {
+      possible.push_back(&column);
+      names.push_back(column.name);
+    }
+  }
+  const Form form = possible.size() == 1 ? possible[0]->decoded().form : Form::null;
+  if (form == Form::timestamp || form == Form::date) return *possible[0];
+  refuse("the stream has no column 'time'; give one that name{}{}",
+         names.empty() ? "" : ", perhaps ", fmt::join(names, " or "));
+}
+
+/// What a store works out for itself, and the row numbers that pandas adds. pandas makes floats of
+/// nodes that are missing here and there.
 bool is_derived(const Type& column, const Schema& schema) {
-  return column.name == "_id" || column.name == "_score" ||
-         (column.name == "__index_level_0__" && column.form == Form::integer) ||
-         schema.find_field(column.name) != nullptr || states_field(column.metadata);
+  const Form form = column.decoded().form;
+  if (column.name == "_id" || column.name == "__index_level_0__") return form == Form::integer;
+  return (form == Form::integer || form == Form::real || form == Form::null) &&
+         (column.name == "_score" || schema.find_field(column.name) != nullptr ||
+          states_field(column.metadata));
+}
+
+/// The one of its name, or else the one that files have called so, as after a rename. Null if there
+/// is none. Throws if the column is only a part of one.
+const Channel* known_channel(const Type& column, const Schema& schema) {
+  if (const Channel* named = schema.find_channel(column.name)) return named;
+  if (schema.find_field(column.name) != nullptr)
+    refuse("column '{}' has the name of a field; give it another", column.name);
+  for (const Channel& channel : schema.channels) {
+    if (std::ranges::count(channel.columns, column.name) == 0) continue;
+    if (channel.columns.size() == 1) return &channel;
+    refuse("column '{}' is a part of '{}'; give that one column, of lists of {}", column.name,
+           channel.name, fmt::join(channel.columns, ", "));
+  }
+  return nullptr;
 }
 
 /// Puts the column's name before the words of a refusal.
@@ -97,7 +126,7 @@ class TableAppender {
       with_metadata(time_, [&] { take_stated_time(time_.metadata, stated); });
     }
     for (const Type& column : table.children) {
-      if (!is_channel(column) || writer.schema().find_channel(column.name) != nullptr) continue;
+      if (!is_channel(column) || known_channel(column, writer.schema()) != nullptr) continue;
       with_metadata(column, [&] {
         if (auto channel = stated_channel(column.name, column.metadata)) stated.add(*channel);
       });
@@ -174,10 +203,9 @@ class TableAppender {
   }
 
   const Channel& channel_for(const Type& column, const Cells& cells, const Allowance& allowance) {
-    if (writer_.schema().find_channel(column.name) == nullptr) {
-      writer_.add_channel(
-          in_column(column, [&] { return inferred_channel(column.name, cells, allowance); }));
-    }
+    if (const Channel* known = known_channel(column, writer_.schema())) return *known;
+    writer_.add_channel(
+        in_column(column, [&] { return inferred_channel(column.name, cells, allowance); }));
     return writer_.schema().channel(column.name);
   }
 

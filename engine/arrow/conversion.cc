@@ -35,12 +35,20 @@ bool is_numeric(const Type& type) {
          type.form == Form::decimal;
 }
 
-bool makes_labels(const Type& type) {
-  return type.form == Form::string || (is_numeric(type) && type.form != Form::real);
-}
+bool makes_labels(const Type& type) { return type.form == Form::string || is_numeric(type); }
 
-/// Of a boolean, an integer or a decimal.
+/// Of anything numeric. pandas makes floats of ids if one is missing.
 std::string spelling_of(const Cells& cells, std::size_t i) {
+  if (cells.type().form == Form::real) {
+    const double real = cells.real(i);
+    const double exact = cells.type().width == 8   ? 0x1p53
+                         : cells.type().width == 4 ? 0x1p24
+                                                   : 0x1p11;
+    if (real != std::floor(real) || std::abs(real) >= exact)
+      throw RowRefusal{
+          i, fmt::format("takes labels, and the float {} is no exact whole number", real)};
+    return fmt::to_string(static_cast<std::int64_t>(real));
+  }
   const __int128_t value = cells.integer(i);
   if (cells.type().form == Form::boolean) return value != 0 ? "true" : "false";
   std::string text = fmt::to_string(value);
@@ -130,6 +138,18 @@ void add_places(const Cells& latitudes, const Cells& longitudes, BatchColumn& ou
   }
 }
 
+/// Each label is a set, unless it is several as files write them.
+void take_as_sets(const Cells& cells, const Channel& channel, BatchColumn& out) {
+  const std::string separator = channel.separator.empty() ? "|" : channel.separator;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (cells.has(row) && out.labels[out.codes[row]].find(separator) != std::string::npos)
+      throw RowRefusal{
+          row,
+          fmt::format("may hold several labels; split the column at {} into lists", separator)};
+  }
+  out.sizes.assign(cells.size(), 1);
+}
+
 Duration length_at(const Cells& cells, std::size_t i) {
   const __int128_t nanos = cells.integer(i) * cells.type().unit;
   if (nanos % 1000 != 0) {
@@ -149,10 +169,11 @@ void expect_times(const Type& type, const std::string& zone) {
       type.form == Form::duration || (is_numeric(type) && type.form != Form::boolean);
   if (type.form != Form::string && !(is_simulated ? is_counted : is_dated)) {
     refuse("holds {}, but takes {}", type.describe(),
-           is_simulated ? "durations or seconds from zero, since the store's time is simulated"
-                        : "timestamps, dates or text, unless the store's zone is 'simulated'");
+           is_simulated
+               ? "durations or seconds from zero, since the store's time is simulated"
+               : "timestamps, dates or text; cast it, unless the store's zone is 'simulated'");
   }
-  if (type.form == Form::timestamp && type.zone.empty() && zone != "UTC")
+  if (type.form == Form::timestamp && type.zone.empty() && zone != "UTC" && zone != "Etc/UTC")
     refuse("has no time zone, so it may be in UTC or in the store's, {}; give it one", zone);
 }
 
@@ -220,7 +241,7 @@ BatchColumn ColumnConverter::convert(const Cells& cells, const Channel& channel,
   const bool has_no_items = item != nullptr && item->form == Form::null;
   if (length == 0 && makes_labels(type)) {
     add_labels(cells, allowance, out);
-    if (wanted == ValueType::labels) out.sizes.assign(cells.size(), 1);
+    if (wanted == ValueType::labels) take_as_sets(cells, channel, out);
   } else if (wanted == ValueType::labels && item != nullptr &&
              (has_no_items || makes_labels(*item))) {
     const Cells labels = cells.items(out.sizes, allowance);

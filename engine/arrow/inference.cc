@@ -39,7 +39,7 @@ std::optional<Channel> list_channel(const std::string& name, const Cells& cells,
   std::vector<std::uint32_t> sizes;
   static_cast<void>(cells.items(sizes, allowance));
   std::size_t row = 0;
-  while (!cells.has(row)) ++row;
+  while (row + 1 < sizes.size() && sizes[row] == 0) ++row;
   if (item.form == Form::boolean) return Channel::bits(name, sizes[row]);
   if (item.form != Form::integer && item.form != Form::real && item.form != Form::decimal)
     return std::nullopt;
@@ -61,10 +61,9 @@ Channel inferred_channel(const std::string& name, const Cells& cells, Allowance 
     case Form::boolean:
       return Channel::symbol(name);
     case Form::integer:
-      return name == "id" || name.ends_with("_id") ? Channel::symbol(name) : Channel::number(name);
     case Form::real:
     case Form::decimal:
-      return Channel::number(name);
+      return name == "id" || name.ends_with("_id") ? Channel::symbol(name) : Channel::number(name);
     case Form::list:
       if (auto channel = list_channel(name, cells, allowance)) return std::move(*channel);
       break;

@@ -107,12 +107,13 @@ Array hit_table(const Schema& schema, std::span<const SomeHit> hits) {
   return table_of(std::move(columns));
 }
 
-/// Bytes in a batch, roughly.
-std::size_t weight_of(const Hit& hit) {
+/// Bytes in a batch, roughly. A missing vector takes its room too.
+std::size_t weight_of(const Schema& schema, const Hit& hit) {
   std::size_t bytes = 0;
+  for (const Channel& channel : schema.channels)
+    bytes += channel.numbers_per_value() * sizeof(double);
   for (const auto& [name, value] : hit.event.values) {
     if (const auto* text = std::get_if<std::string>(&value)) bytes += text->size();
-    if (const auto* vector = std::get_if<Vector>(&value)) bytes += vector->size() * sizeof(double);
     if (const auto* labels = std::get_if<Labels>(&value))
       bytes += labels->size() * sizeof(Labels::value_type);
   }
@@ -185,6 +186,13 @@ ArrowArrayStream stream_of_items(std::span<const Item> items, const auto& weigh,
   });
 }
 
+template <class SomeHit>
+ArrowArrayStream hit_stream(const Schema& schema, std::span<const SomeHit> hits) {
+  return stream_of_items(
+      hits, [&](const Hit& hit) { return weight_of(schema, hit); },
+      [&](std::span<const SomeHit> some) { return hit_table(schema, some); });
+}
+
 }  // namespace
 }  // namespace stemdb::engine::arrow
 
@@ -202,15 +210,11 @@ ArrowArrayStream to_arrow(const Reader& reader, const Selection& selection) {
 }
 
 ArrowArrayStream to_arrow(const Schema& schema, std::span<const Hit> hits) {
-  using namespace engine::arrow;
-  return stream_of_items(hits, weight_of,
-                         [&](std::span<const Hit> some) { return hit_table(schema, some); });
+  return engine::arrow::hit_stream(schema, hits);
 }
 
 ArrowArrayStream to_arrow(const Schema& schema, std::span<const FleetHit> hits) {
-  using namespace engine::arrow;
-  return stream_of_items(hits, weight_of,
-                         [&](std::span<const FleetHit> some) { return hit_table(schema, some); });
+  return engine::arrow::hit_stream(schema, hits);
 }
 
 ArrowArrayStream to_arrow(const Schema& schema, const Counting& counting,

@@ -62,12 +62,15 @@ Fleet::Fleet(std::vector<Member> members, FleetOptions options)
     : members_(std::make_shared<std::vector<Member>>(std::move(members))),
       options_(std::move(options)) {
   std::set<std::string_view> names;
+  std::set<const Reader*> readers;
   for (const Member& member : *members_) {
     if (!member.reader) engine::refuse("the fleet has no store for '{}'", member.name);
     if (!utf8::is_valid(member.name.begin(), member.name.end()))
       engine::refuse("the name of the store '{}' is not UTF-8", member.name);
     if (!names.insert(member.name).second)
       engine::refuse("the fleet has two stores named '{}'", member.name);
+    if (!readers.insert(member.reader.get()).second)
+      engine::refuse("'{}' is in the fleet already, so its events would count twice", member.name);
   }
   if (options_.threads == 0) engine::refuse("a fleet needs one thread at least");
   static_cast<void>(schema());
@@ -100,7 +103,9 @@ FleetSchemas Fleet::schemas() const {
 
 std::uint64_t Fleet::size() const {
   std::uint64_t events = 0;
-  for (const Member& member : *members_) events += member.reader->size();
+  for (const engine::Lineup lineup{*members_, options_};
+       const query::Source& source : lineup.sources())
+    events += engine::size_of(source);
   return events;
 }
 

@@ -17,14 +17,20 @@ Lineup::Lineup(std::span<const Fleet::Member> members, const FleetOptions& optio
   // Sources refer to these, so they must not move.
   catalogs_.reserve(members.size());
   memberships_.reserve(members.size());
+  scopes_.reserve(members.size());
+  for (const auto& [channel, label] : options.scope) expect_comparable(channel);
   for (std::size_t i = 0; i < members.size(); ++i) {
     const query::Source& own = views_[i]->source();
     if (i == 0 || own.catalog.schema != views_[i - 1]->schema() ||
         own.catalog.column_names() != views_[i - 1]->catalog().column_names())
       catalogs_.push_back(agreement_.catalog_for(own.catalog));
+    std::vector<Term>& scope = scopes_.emplace_back();
+    if (!options.scope.empty())
+      scope = Confinement::within({}, options.scope, catalogs_.back()).filters();
+    scope.insert(scope.end(), own.scope.begin(), own.scope.end());
     memberships_.push_back({members[i].name, &agreed_});
     sources_.push_back({own.records, own.root, own.table, catalogs_.back(), zone, own.settings,
-                        own.scope, &memberships_.back()});
+                        scope, &memberships_.back()});
   }
 }
 
@@ -39,11 +45,7 @@ void Lineup::expect_answerable(const Cue& cue) const {
   if (cue.context_events != 0)
     refuse("a fleet takes no context, since an event's neighbours would lie in other stores");
   for (const auto* terms : {&cue.terms, &cue.filters}) {
-    for (const Term& term : *terms) {
-      expect_comparable(term.channel);
-      if (term.channel == query::store_channel && !query::is_latest(term))
-        refuse("_store takes no term; make a fleet of the stores that you want");
-    }
+    for (const Term& term : *terms) expect_comparable(term.channel);
   }
   for (const Term& term : cue.terms) {
     if (!cue.scales.contains(term.channel) && !std::holds_alternative<PresenceTerm>(term.pattern))
@@ -51,7 +53,7 @@ void Lineup::expect_answerable(const Cue& cue) const {
   }
   if (cue.distinct_channel) expect_comparable(*cue.distinct_channel);
   for (const Channel& channel : Selection{.channels = cue.hit_channels}.part_of(schema()).channels)
-    agreement_.expect_defined(channel.name, ", or leave it out of the hits with --channels");
+    agreement_.expect_defined(channel.name, ", or leave it out with --channels");
 }
 
 void Lineup::expect_answerable(const Counting& counting) const {

@@ -40,6 +40,7 @@ class Lineup {
   std::optional<query::ZoneRules> zone_;
   std::vector<storage::Catalog> catalogs_;
   std::vector<query::Membership> memberships_;
+  std::vector<std::vector<Term>> scopes_;
   std::vector<query::Source> sources_;
 };
 

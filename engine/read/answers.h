@@ -38,6 +38,7 @@ std::vector<Hit> hits_of(const query::Source& source,
                          std::span<const query::Found> found, const ChannelChoice& choice,
                          query::Workspace& space);
 
+std::uint64_t size_of(const query::Source& source);
 Info info_of(const View& view);
 
 }  // namespace stemdb::engine

@@ -8,6 +8,14 @@
 namespace stemdb {
 namespace {
 
+// In a batch, a row takes room for every vector, whether it has one or not.
+std::size_t rows_that_fit(const storage::Catalog& catalog, const std::vector<bool>& wanted) {
+  std::size_t numbers = 1;
+  for (const Channel& channel : catalog.schema.channels)
+    numbers += wanted[catalog.column_of(channel)] ? channel.numbers_per_value() : 0;
+  return 1 + query::max_batch_weight / (numbers * sizeof(double));
+}
+
 // A failure may strike halfway through a row, so going on could skip or garble events.
 template <class Step>
 auto while_sound(std::unique_ptr<Cursor::Impl>& impl, Step step) {
@@ -54,6 +62,7 @@ bool Cursor::Impl::next(Event& event) {
 }
 
 Batch Cursor::Impl::next_batch(std::size_t max_rows, Batch spent) {
+  max_rows = std::min(max_rows, rows_that_fit(view_->catalog(), cursor_.wanted()));
   engine::BatchDecoder batch{view_->source(), cursor_.wanted(), std::move(spent)};
   if (const std::size_t waiting = std::min(max_rows, rows_.size() - next_row_); waiting != 0) {
     storage::Rows rows{view_->catalog().layout.size()};

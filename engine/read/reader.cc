@@ -24,9 +24,9 @@ Event event_at(const query::Source& source, storage::RowAddress address) {
 Schema Reader::schema() const { return view()->schema(); }
 Scope Reader::scope() const { return view()->scope().labels(); }
 
-std::uint64_t Reader::size() const {
-  const auto seen = view();
-  const query::Source& source = seen->source();
+std::uint64_t Reader::size() const { return engine::size_of(view()->source()); }
+
+std::uint64_t engine::size_of(const query::Source& source) {
   return source.scope.empty() ? source.table.extent().rows
                               : query::population_of(source, {source, Cue{}}).size;
 }

@@ -91,6 +91,10 @@ const Channel& Schema::channel(std::string_view name) const {
                                                       : " is built in, not a stored channel"));
   }
   const std::string complaint = "there is no channel " + quoted;
+  if (name == "_store")
+    throw Error(ErrorCode::not_found, complaint +
+                                          ": _store takes no term, and only a fleet has it, for "
+                                          "by, distinct, latest and until-next");
   for (const Channel& other : channels) {
     if (std::find(other.columns.begin(), other.columns.end(), name) == other.columns.end())
       continue;

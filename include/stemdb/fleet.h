@@ -27,6 +27,7 @@ using FleetSchemas = std::vector<std::pair<std::string, Schema>>;
 struct FleetOptions {
   /// Defines `time_of_day` and local days. It is needed if the stores' zones differ.
   std::optional<std::string> zone{};
+  Scope scope{};         ///< As for Store::scoped.
   unsigned threads = 1;  ///< How many stores a recall may search at once.
   /// For a part of a fleet: the schemas() of all the parts, in order.
   FleetSchemas schemas{};
@@ -64,7 +65,7 @@ class STEMDB_API Fleet {
     std::shared_ptr<const Reader> reader{};  ///< A store, snapshot or recorder.
   };
 
-  /// The names must differ.
+  /// The names must differ, and so must the readers.
   explicit Fleet(std::vector<Member> members, FleetOptions options = {});
   /// Opens the stores of find_stores(), to read.
   static Fleet open(const std::vector<std::filesystem::path>& paths, FleetOptions options = {});

@@ -26,6 +26,8 @@ struct ImportState {
   std::string store_name{};  ///< As a shell word, for messages.
   /// The labels that a symbol channel had before the import. Any thread may call it.
   std::function<std::vector<std::string>(const std::string& channel)> stored_labels{};
+  /// Gains each stored symbol that is given a sentence which no label can hold.
+  std::set<std::string>* outgrown = nullptr;
 
   /// The end of a message, for a channel whose values belie its stored kind.
   [[nodiscard]] std::string advise_alter(const std::string& channel, std::string_view kind,

@@ -38,7 +38,6 @@ void ChannelReader::check_new_set(std::string_view text) const {
     ask_kind(quote(text) + " looks like prose", "text");
 }
 
-// Where a value is too long for a symbol channel.
 void ChannelReader::check_label_length(std::string_view label) const {
   if (label.size() <= longest_label) return;
   const std::string doubt =
@@ -49,6 +48,7 @@ void ChannelReader::check_label_length(std::string_view label) const {
     throw AmbiguousCell(doubt + ", but earlier rows held labels; give " +
                         kind_option(source().name, "text"));
   } else if (!binding_.stated) {
+    if (reads_as_sentence(label)) mapping_.state().outgrown->insert(channel_.name);
     throw AmbiguousCell(fmt::format("{}, but {} is a symbol channel, and the limit is {}; {}",
                                     doubt, channel_.name, limits::label_bytes,
                                     mapping_.state().advise_alter(channel_.name, "text")));

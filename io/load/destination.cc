@@ -1,6 +1,7 @@
 #include "io/load/destination.h"
 
 #include "io/text/text.h"
+#include "stemdb/alter.h"
 #include "stemdb/nodes.h"
 
 namespace stemdb::io {
@@ -40,7 +41,26 @@ Destination::~Destination() {
 
 std::optional<Schema> Destination::schema() const {
   if (!store_ || (store_->schema().is_blank() && store_->size() == 0)) return std::nullopt;
-  return store_->schema();
+  Schema stored = store_->schema();
+  for (Channel& channel : stored.channels) {
+    if (turned_.contains(channel.name)) channel.kind = Kind::text;
+  }
+  return stored;
+}
+
+bool Destination::turn_to_text(const std::string& channel) {
+  if (!store_) return false;
+  for (const ChannelInfo& each : store_->info().channels) {
+    if (each.name == channel && each.events >= 12 && each.events >= 4 * each.labels) return false;
+  }
+  const Alteration to_text{.kind = {Channel::text(channel)}, .preview = !writer_};
+  try {
+    writer_ ? alter(*writer_, to_text) : alter(*store_, to_text);
+  } catch (const Error& refusal) {
+    if (refusal.code() != ErrorCode::invalid_argument) throw;
+    return false;
+  }
+  return turned_.insert(channel).second;
 }
 
 std::map<std::string, std::string> Destination::properties() const {
@@ -123,8 +143,9 @@ std::map<std::string, std::uint64_t> Destination::commit() {
 void Destination::check_agreement(Schema schema) {
   if (!this->schema()) return;
   const Schema stored = store_->schema();
-  std::erase_if(schema.channels,
-                [&](const Channel& each) { return stored.find_channel(each.name) == nullptr; });
+  std::erase_if(schema.channels, [&](const Channel& each) {
+    return stored.find_channel(each.name) == nullptr || turned_.contains(each.name);
+  });
   std::erase_if(schema.fields,
                 [&](const Field& each) { return stored.find_field(each.name) == nullptr; });
   for (Channel& channel : schema.channels) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,15 @@ class Destination {
   Destination& operator=(const Destination&) = delete;
   ~Destination();
 
-  /// As it was before the import. Empty for a store that is new or blank.
+  /// As it was before the import, but for turn_to_text(). Empty for a store that is new or blank.
   [[nodiscard]] std::optional<Schema> schema() const;
   [[nodiscard]] std::map<std::string, std::string> properties() const;
   /// Of a symbol channel, as it was before the import. Empty if they are too many to list.
   [[nodiscard]] std::vector<std::string> labels(const std::string& channel) const;
 
+  /// Before anything else, makes a stored symbol a text channel, unless its labels keep coming back
+  /// or something has learned from them. Returns whether it did.
+  bool turn_to_text(const std::string& channel);
   /// First adds the channels of `schema` that the store lacks. If it follows a pipe, an empty batch
   /// still brings news of a failed commit.
   void append(const Schema& schema, const Batch& batch);
@@ -54,6 +58,7 @@ class Destination {
   std::optional<Store> store_;
   std::optional<Writer> writer_;
   std::optional<LiveFeed> feed_;
+  std::set<std::string> turned_;
   bool provisional_ = false;
 };
 

@@ -23,17 +23,27 @@ using Files = std::vector<std::filesystem::path>;
 constexpr const char* input_zone_property = "import-zone";
 constexpr std::uint64_t bad_rows_kept = 1000;
 
+// What an attempt takes over from those before.
+struct Hindsight {
+  std::uint64_t listed = 0;  // Skipped rows that have been reported.
+  std::set<std::string> outgrown;
+};
+
 // One reading of the files, with the evidence at hand.
 class Attempt {
  public:
-  // `listed` counts the skipped rows that earlier attempts have reported.
   Attempt(const Target& target, const ImportOptions& options, Evidence evidence,
-          std::uint64_t& listed)
+          Hindsight& hindsight)
       : options_(options),
         evidence_(std::move(evidence)),
-        listed_(listed),
+        listed_(hindsight.listed),
         destination_(target, options),
         history_(destination_.properties()) {
+    state_.outgrown = &hindsight.outgrown;
+    for (const std::string& name : hindsight.outgrown) {
+      if (destination_.turn_to_text(name))
+        notices_.push_back(name + " becomes a text channel, since a label cannot hold its values");
+    }
     state_.store_name = target.store ? "STORE" : as_argument(target.path.string());
     state_.stored_labels = [this](const std::string& channel) {
       return destination_.labels(channel);
@@ -240,18 +250,26 @@ Evidence profile_files(const Files& files, const ImportOptions& options) {
   return evidence;
 }
 
-Imported read_once_or_twice(const Target& target, const Files& files,
+Imported read_until_settled(const Target& target, const Files& files,
                             const ImportOptions& options) {
-  std::uint64_t listed = 0;
+  Hindsight hindsight;
   // The first rows nearly always settle everything, and then the files are read only once.
   Evidence none{options.time_format};
   none.can_be_completed = std::all_of(files.begin(), files.end(), can_be_read_again);
   try {
-    return Attempt{target, options, none, listed}.run(files);
+    return Attempt{target, options, none, hindsight}.run(files);
   } catch (const AmbiguousCell&) {
     if (!none.can_be_completed) throw;
   }
-  return Attempt{target, options, profile_files(files, options), listed}.run(files);
+  const Evidence all = profile_files(files, options);
+  while (true) {
+    const std::size_t outgrown = hindsight.outgrown.size();
+    try {
+      return Attempt{target, options, all, hindsight}.run(files);
+    } catch (const AmbiguousCell&) {
+      if (hindsight.outgrown.size() == outgrown) throw;
+    }
+  }
 }
 
 Imported import_into(const Target& target, const Files& files, const ImportOptions& options) {
@@ -262,7 +280,7 @@ Imported import_into(const Target& target, const Files& files, const ImportOptio
         "--follow reads one pipe; for a file that grows, give - and pipe `tail -n +1 -F FILE` into "
         "it");
   try {
-    return read_once_or_twice(target, files, options);
+    return read_until_settled(target, files, options);
   } catch (const Error& error) {
     // Damage may unpack as bad rows, long before a checksum shows it.
     for (const auto& file : files) {

@@ -16,27 +16,31 @@ std::span<const storage::LabelCode> labels_at(const storage::BlockColumn& values
   return space.cell.values<storage::LabelCode>(0);
 }
 
-Exclusions::Exclusions(const Source& source, const Cue& cue) {
+Exclusions::Exclusions(const Source& source, const Cue& cue, const Exclusions* sharing) {
   if (cue.distinct_channel)
     column_ = LabelSource{source, *cue.distinct_channel, "hits can be distinct in"}.column();
-  if (cue.min_gap) gap_ = checked_gap(*cue.min_gap, "the gap that keeps hits apart");
+  if (!cue.min_gap) return;
+  gap_ = checked_gap(*cue.min_gap, "the gap that keeps hits apart");
+  times_ = sharing != nullptr ? sharing->times_ : std::make_shared<std::set<std::int64_t>>();
 }
 
 void Exclusions::keep(const storage::Block& block, std::size_t row, Workspace& space) {
-  keep(block.times()[row], column_ ? labels_at(block.column(*column_), row, space)
-                                   : std::span<const storage::LabelCode>{});
+  if (gap_) times_->insert(block.times()[row]);
+  if (!column_) return;
+  const auto own = labels_at(block.column(*column_), row, space);
+  labels_.insert(own.begin(), own.end());
 }
 
-void Exclusions::keep(std::int64_t time, std::span<const storage::LabelCode> labels) {
-  if (gap_) times_.insert(time);
-  labels_.insert(labels.begin(), labels.end());
+void Exclusions::keep_label(const Source& source, std::string_view label) {
+  if (const auto code = column_ ? source.dictionary(*column_).find(label) : std::nullopt)
+    labels_.insert(*code);
 }
 
 // Whether one kept hit is near all times from `first` to `last`.
 bool Exclusions::is_near_kept(std::int64_t first, std::int64_t last) const {
   if (!gap_) return false;
-  const auto kept = times_.lower_bound(last - *gap_);
-  return kept != times_.end() && *kept <= first + *gap_;
+  const auto kept = times_->lower_bound(last - *gap_);
+  return kept != times_->end() && *kept <= first + *gap_;
 }
 
 bool Exclusions::excludes(const storage::Block& block, std::size_t row, Workspace& space) const {
@@ -54,8 +58,8 @@ bool Exclusions::excludes(const storage::Extent& extent) const {
 // Whether a kept hit is near any of those times.
 bool Exclusions::meets_kept(Span starts) const {
   if (!gap_) return false;
-  const auto kept = times_.lower_bound(starts.from - *gap_);
-  return kept != times_.end() && *kept <= starts.to + *gap_;
+  const auto kept = times_->lower_bound(starts.from - *gap_);
+  return kept != times_->end() && *kept <= starts.to + *gap_;
 }
 
 void Exclusions::reject_rows(const storage::Block& block, const storage::Extent& extent,

@@ -18,13 +18,14 @@ std::span<const storage::LabelCode> labels_at(const storage::BlockColumn& values
 class Exclusions {
  public:
   /// Throws invalid_argument or not_found.
-  Exclusions(const Source& source, const Cue& cue);
+  /// Given `sharing`, which is for the same cue, the two have the times of their hits in common.
+  Exclusions(const Source& source, const Cue& cue, const Exclusions* sharing = nullptr);
 
   [[nodiscard]] bool any() const { return column_ || gap_; }
 
   void keep(const storage::Block& block, std::size_t row, Workspace& space);
-  /// A hit that starts then, and has those labels in the channel of `distinct`.
-  void keep(std::int64_t time, std::span<const storage::LabelCode> labels);
+  /// For a hit in another store that has this label in the channel of `distinct`.
+  void keep_label(const Source& source, std::string_view label);
 
   /// Exact.
   bool excludes(const storage::Block& block, std::size_t row, Workspace& space) const;
@@ -42,7 +43,7 @@ class Exclusions {
   std::optional<std::size_t> column_;
   std::optional<std::int64_t> gap_;
   std::unordered_set<storage::LabelCode> labels_;
-  std::set<std::int64_t> times_;
+  std::shared_ptr<std::set<std::int64_t>> times_;  // With a gap.
 };
 
 }  // namespace stemdb::query

@@ -52,7 +52,8 @@ class StoresInTurn {
       const Source& source = sources_[i];
       naming_store(source, [&] {
         const Plan& plan = answer.plans[i].emplace(source, cue_);
-        stores_.push_back(std::make_unique<Searched>(source, plan, cue_, space_));
+        stores_.push_back(std::make_unique<Searched>(
+            source, plan, cue_, i == 0 ? nullptr : &stores_[0]->exclusions, space_));
         stand(i);
       });
     }
@@ -60,7 +61,7 @@ class StoresInTurn {
       const FleetFound first = standing_.top();
       standing_.pop();
       naming_store(sources_[first.source], [&] {
-        if (stores_[first.source]->heard == kept_.size()) {
+        if (stores_[first.source]->hits_heard == kept_) {
           answer.hits.push_back(first);
           keep(first);
           if (one_each_ || answer.hits.size() == count) return;
@@ -72,44 +73,36 @@ class StoresInTurn {
   }
 
  private:
-  struct Kept {
-    std::int64_t time;
-    Labels labels;
-  };
   struct Searched {
-    Searched(const Source& source, const Plan& plan, const Cue& cue, Workspace& space)
-        : exclusions(source, cue), search(source, plan, exclusions, space) {}
+    Searched(const Source& source, const Plan& plan, const Cue& cue, const Exclusions* sharing,
+             Workspace& space)
+        : exclusions(source, cue, sharing), search(source, plan, exclusions, space) {}
 
     Exclusions exclusions;
     TurnSearch search;
-    std::size_t heard = 0;  // Of the hits.
+    std::size_t hits_heard = 0;
+    std::size_t labels_heard = 0;
   };
   struct Loses {
     bool operator()(const FleetFound& a, const FleetFound& b) const { return b.beats(a); }
   };
 
   void keep(const FleetFound& hit) {
-    Kept& kept = kept_.emplace_back(Kept{hit.found.rank.time, {}});
-    if (!cue_.distinct_channel) return;
     const Source& source = sources_[hit.source];
-    LabelSource labels{source, *cue_.distinct_channel, {}};
     const storage::Block block{source.records.get(hit.found.address.block)};
+    stores_[hit.source]->exclusions.keep(block, hit.found.address.row, space_);
+    ++kept_;
+    if (!cue_.distinct_channel) return;
+    LabelSource labels{source, *cue_.distinct_channel, {}};
     for (const auto code : labels_at(block.column(labels.column()), hit.found.address.row, space_))
-      kept.labels.push_back(labels.text(code));
+      kept_labels_.push_back(labels.text(code));
   }
 
   void stand(std::size_t index) {
-    const Source& source = sources_[index];
     Searched& store = *stores_[index];
-    for (; store.heard < kept_.size(); ++store.heard) {
-      std::vector<storage::LabelCode> codes;
-      for (const std::string& label : kept_[store.heard].labels) {
-        const auto column = source.catalog.column_of(cue_.distinct_channel.value_or(""));
-        if (const auto code = source.dictionary(column.value_or(0)).find(label))
-          codes.push_back(*code);
-      }
-      store.exclusions.keep(kept_[store.heard].time, codes);
-    }
+    store.hits_heard = kept_;
+    for (; store.labels_heard < kept_labels_.size(); ++store.labels_heard)
+      store.exclusions.keep_label(sources_[index], kept_labels_[store.labels_heard]);
     if (const auto found = store.search.best(space_)) standing_.push({index, *found});
   }
 
@@ -119,7 +112,8 @@ class StoresInTurn {
   Workspace space_;
   std::vector<std::unique_ptr<Searched>> stores_;
   std::priority_queue<FleetFound, std::vector<FleetFound>, Loses> standing_;
-  std::vector<Kept> kept_;
+  std::size_t kept_ = 0;
+  Labels kept_labels_;
 };
 
 }  // namespace

@@ -51,8 +51,10 @@ struct flock byte_range(int type, std::int64_t offset, std::int64_t length) {
 
 void throw_system_error(int error_number, std::string_view action,
                         const std::filesystem::path& path) {
-  throw Error(code_for(error_number), fmt::format("cannot {} '{}': {}", action, path.string(),
-                                                  std::generic_category().message(error_number)));
+  throw Error(code_for(error_number),
+              fmt::format("cannot {} '{}': {}{}", action, path.string(),
+                          std::generic_category().message(error_number),
+                          error_number == EMFILE ? "; `ulimit -n` raises the limit" : ""));
 }
 
 std::optional<FileId> id_of(const std::filesystem::path& path) {

@@ -37,11 +37,16 @@ TEST_CASE_FIXTURE(TwoBarns, "the zone of a count leaves that of the filters, as 
   CHECK(contains(succeed("stemdb count barns --per day --zone UTC"), "2024-05-13  5"));
 }
 
+TEST_CASE_FIXTURE(TwoBarns, "a scope hides the other events from --until-next") {
+  CHECK(contains(succeed("stemdb count barns --scope who=ann --until-next '*'"), "15h30m"));
+}
+
 TEST_CASE_FIXTURE(TwoBarns, "what is for one store is refused by name") {
   refuses("stemdb recall barns who=ann then who=bob", "sequences", 2);
   for (const std::string option : {"--like", "--explain-id", "--through", "--in"})
     refuses("stemdb recall barns who=ann " + option + " 1", option + " is for one store", 2);
-  refuses("stemdb recall barns/a.stem who=ann --zone UTC", "--zone is for several stores", 2);
+  refuses("stemdb count barns --where _store=a.stem", "_store takes no term", 2);
+  refuses("stemdb count barns --scope who=ann --scope who=bob", "two labels", 2);
   refuses("head -c 9000 barns/a.stem > barns/cut.stem; stemdb count barns", "cut.stem");
 }
 

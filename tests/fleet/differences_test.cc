@@ -74,8 +74,12 @@ TEST_CASE("what has no meaning across stores is refused by name") {
   check_fleet_refuses(fleet, Cue{}.id(1, 1), "_id");
   check_fleet_refuses(fleet, Cue{}.in_node("kind", 0), "the field 'kind'");
   check_fleet_refuses(fleet, Cue{}.words("note", "goat").context(1), "context");
-  check_fleet_refuses(fleet, Cue{}.is("_store", "a"), "_store takes no term");
+  check_refused(ErrorCode::not_found, "_store takes no term",
+                [&] { return fleet.recall(Cue{}.is("_store", "a")); });
   check_fleet_refuses(fleet, Cue{}, "no term and no filter");
+  check_refused(ErrorCode::invalid_argument, "count twice", [&] {
+    return Fleet{{fleet.members()[0], {"c", fleet.members()[0].reader}}};
+  });
   check_refused(ErrorCode::invalid_argument, "the field 'kind'",
                 [&] { return fleet.count({.by = {"kind"}}); });
   for (const auto& refused :

@@ -412,6 +412,31 @@ TEST_CASE("advice: a stored kind that a later file belies") {
   });
 }
 
+TEST_CASE_FIXTURE(Importing, "advice: a stored kind is changed by the command that it names") {
+  write("earlier", cells("depth", {"unknown"}));
+  write("f", cells("depth", {"25"}));
+  const std::string message = fail("stemdb import s earlier; stemdb import s f");
+  const std::size_t start = message.find('`') + 1;
+  succeed(message.substr(start, message.rfind('`') - start) + " --yes && stemdb import s f");
+  CHECK(contains(events(), R"("depth":25})"));
+}
+
+TEST_CASE_FIXTURE(Importing, "a symbol becomes text for a sentence that no label can hold") {
+  std::string walk;
+  while (walk.size() < 5000) walk += "we went for a long walk. ";
+  write("f", "time,a,b\n2024-05-14," + walk + "x," + walk + "y\n");
+  write("earlier", "time,a,b\n2024-05-13,short one,ok\n");
+  succeed("stemdb import s earlier; stemdb import s f --dry-run");
+  CHECK_FALSE(contains(succeed("stemdb schema s"), "text"));
+  CHECK(contains(succeed("stemdb import s f 2>&1"), "b becomes a text channel"));
+  CHECK(contains(events(), R"("a":"short one","b":"ok")"));
+  CHECK(contains(succeed("stemdb recall s b=walks --format csv"), walk + "y"));
+
+  write("earlier", cells("a", std::vector<std::string>(12, "idle")));
+  refuses("stemdb import labels earlier; stemdb import labels f",
+          "stemdb alter labels --kind a=text");
+}
+
 TEST_CASE("advice: a pipe whose last row belies the first") {
   const auto late = [](const std::string& first, const std::string& last) {
     return "time,v\n" + many("2024-05-13," + first + '\n') + "2024-05-13," + last + '\n';

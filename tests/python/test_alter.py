@@ -52,3 +52,26 @@ def test_an_open_recorder_takes_the_new_kinds(dives):
         dives.alter(kind={"depth": "symbol"})
         recorder.append_columns(time=["2025-01-01"], depth=["deep"])
     assert [dives[each]["depth"] for each in (5, 6, 7)] == ["30", "31", "deep"]
+
+
+def test_printed_lists_become_sets_and_long_digits_embeddings(store):
+    for room in ('["a", "b"]', "[a, b]", "['a, b']"):
+        store.append(room=room, note="[0.12345678901234567890, 1]", speed=-999)
+    altered = store.alter(
+        kind={"room": "set", "note": "embedding", "speed": "number"},
+        missing=[-999.0],
+        allow_loss=True,
+    )
+    assert [event.get("room") for event in store] == [["a", "b"], ["a", "b"], None]
+    assert {c.after.name: (c.converted, c.missing) for c in altered.conversions} == {
+        "room": (2, 0),
+        "note": (3, 0),
+        "speed": (0, 3),
+    }
+
+
+def test_a_schema_from_before_a_rename_is_refused(store, tmp_path):
+    before = store.schema
+    store.alter(rename={"room": "area"})
+    with pytest.raises(stemdb.InvalidArgument, match="same columns as 'area'"):
+        stemdb.Store(tmp_path / "test.stem", before)

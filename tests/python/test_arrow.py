@@ -198,7 +198,7 @@ def test_snapshots_scopes_and_recorders(house):
 def test_hits(house):
     house.add_field(Field("place", ["room"]))
     hits = house.recall(room="hall", heading=3, k=60)
-    table = pa.table(hits.to_arrow())
+    table = pa.table(hits)
     table.validate(full=True)
     assert table["_score"].to_pylist() == [hit.score for hit in hits]
     rows = pa.table(house).to_pylist()
@@ -208,18 +208,18 @@ def test_hits(house):
     del hits[2:]
     hits.reverse()
     assert duckdb.sql("select _id from hits").fetchall() == [(hit.event["_id"],) for hit in hits]
-    assert pl.DataFrame(hits.to_arrow())["_score"].to_list() == [hit.score for hit in hits]
-    assert pd.DataFrame.from_arrow(hits.to_arrow()).shape == (2, 15)
+    assert pl.DataFrame(hits)["_score"].to_list() == [hit.score for hit in hits]
+    assert pd.DataFrame.from_arrow(hits).shape == (2, 15)
     assert len(Store.in_memory().append(hits)) == 2
     (none,) = house.recall_each([stemdb.Cue(room="nowhere", channels="note")])
-    empty = pa.table(none.to_arrow())
+    empty = pa.table(none)
     assert (empty.num_rows, empty.column_names) == (0, ["_id", "_score", "time", "end", "note"])
 
 
 def test_counts(house):
     house.add_field(Field("place", ["room"]))
     groups = house.count(by=["room", "place"], per="hour", of="heading", zone="Asia/Seoul")
-    table = pa.table(groups.to_arrow())
+    table = pa.table(groups)
     table.validate(full=True)
     assert table["_period"].type == pa.timestamp("us", "Asia/Seoul")
     assert table.to_pylist() == [
@@ -235,8 +235,8 @@ def test_counts(house):
         for group in groups
     ]
     assert duckdb.sql("select sum(_events) from groups").fetchall() == [(200,)]
-    assert pl.DataFrame(groups.to_arrow())["_events"].sum() == 200
-    assert pd.DataFrame.from_arrow(groups.to_arrow())["_events"].sum() == 200
+    assert pl.DataFrame(groups)["_events"].sum() == 200
+    assert pd.DataFrame.from_arrow(groups)["_events"].sum() == 200
 
 
 def test_a_stream_outlives_its_store_and_then_frees_the_file(tmp_path):

@@ -261,3 +261,60 @@ def test_a_batch_carries_only_its_own_labels(store):
     rooms = pa.table(store)["room"]
     assert [len(chunk.dictionary) for chunk in rooms.chunks] == [32768, 32768, 9464]
     assert rooms.to_pylist() == [str(n // 2) for n in range(150_000)]
+
+
+def test_the_time_is_taken_only_where_no_other_column_could_be():
+    for columns in (
+        {"timestamp": ["2025-01-01"], "born": [NOON]},
+        {"born": [NOON.date()]},
+        {"Date": [NOON.date()], "Time": ["08:30"]},
+    ):
+        with pytest.raises(stemdb.InvalidArgument, match="no column 'time'"):
+            Store.in_memory().append(pa.table(columns))
+    for column in ({"date": [NOON.date()]}, {"created": [NOON]}):
+        assert len(Store.in_memory().append(pa.table(column))) == 1
+
+
+def test_columns_go_where_those_of_files_do():
+    parts = Channel("position", "vector", 2, columns=["x", "y"], scale=1)
+    store = Store.in_memory(
+        Schema([parts, Channel("a"), Channel("tags", "set")], [stemdb.Field("place", "position")])
+    )
+    store.alter(rename={"a": "who"})
+    assert stored(store, "a", pa.array(["ann"])) == [None]
+    assert {event["who"] for event in store} == {"ann"}
+    for name, value, message in [
+        ("x", 1, "a part of 'position'"),
+        ("tags", "a|b", "several labels"),
+        ("place", "kitchen", "the name of a field"),
+        ("_id", "5f3a", "_id"),
+    ]:
+        with pytest.raises(stemdb.InvalidArgument, match=message):
+            store.append(table(name, pa.array([value])))
+
+
+def test_ids_that_pandas_made_floats_are_labels():
+    store = Store.in_memory()
+    store.append(pd.DataFrame({"time": [NOON] * 2, "user_id": [7, None]}))
+    assert [event.get("user_id") for event in store] == ["7", None]
+    for inexact in (7.5, 2.0**53):
+        with pytest.raises(stemdb.InvalidArgument, match="no exact whole number"):
+            store.append(table("user_id", pa.array([inexact])))
+
+
+def test_missing_vectors_count_towards_a_batch():
+    store = Store.in_memory(Schema([Channel.embedding("meaning", 4096)]))
+    store.append_columns(time=np.arange(3000).astype("datetime64[s]"))
+    for source in (store, store.recall(time=NOON, k=3000)):
+        sizes = [len(batch) for batch in pa.RecordBatchReader.from_stream(source)]
+        assert sum(sizes) == 3000 and max(sizes) * 4096 * 8 < 33 << 20
+
+
+def test_ctrl_c_in_a_producer_stays_one(store):
+    def batches():
+        raise KeyboardInterrupt
+        yield
+
+    schema = table("room", pa.array(["a"])).schema
+    with pytest.raises(KeyboardInterrupt):
+        store.append(pa.RecordBatchReader.from_batches(schema, batches()))

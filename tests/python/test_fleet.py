@@ -59,7 +59,7 @@ def test_a_fleet_of_open_stores_outlives_their_handles(folder):
 
 
 def test_what_is_no_fleet_is_refused(folder):
-    with pytest.raises(TypeError, match="'a' must be an open store"):
+    with pytest.raises(TypeError, match="open stores by name"):
         stemdb.Fleet({"a": folder / "a.stem"})
     with pytest.raises(stemdb.InvalidArgument, match="count twice"):
         stemdb.Fleet([folder, folder / "a.stem"])
@@ -71,13 +71,13 @@ def test_what_is_no_fleet_is_refused(folder):
 def test_hits_are_a_table_with_their_stores(folder):
     pa = pytest.importorskip("pyarrow")
     fleet = stemdb.Fleet(folder)
-    table = pa.table(fleet.recall(depth=21, k=2).to_arrow())
+    table = pa.table(fleet.recall(depth=21, k=2))
     assert table.select(["_store", "only_b"]).to_pydict() == {
         "_store": ["a.stem", "b.stem"],
         "only_b": [None, "x"],
     }
-    assert "_store" in pa.table(fleet.recall(only_a="y").to_arrow()).column_names
-    assert pa.table(fleet.count(by="_store").to_arrow())["_events"].to_pylist() == [2, 2]
+    assert "_store" in pa.table(fleet.recall(only_a="y")).column_names
+    assert pa.table(fleet.count(by="_store"))["_events"].to_pylist() == [2, 2]
 
 
 def test_the_example_in_the_manual(run_manual):

@@ -76,10 +76,13 @@ def test_episodes():
     assert columns["time"][0].startswith("2025-06-23") and MARKUP in columns["reasons"][0]
 
 
-def test_answers_are_still_lists(store):
+def test_answers_act_as_lists(store):
     store.append(room="hall")
     for answer in (store.recall(room="hall"), store.count(), store.episodes.list()):
-        assert isinstance(answer, list)
+        items = [*answer]
+        assert answer[:1] == items[:1] and items == answer and [*reversed(answer)] == items[::-1]
+        assert answer + items == items + answer and all(each in answer for each in items)
+        answer.sort(key=repr)
         assert pickle.loads(pickle.dumps(answer)) == copy.deepcopy(answer) == [*answer]
         assert repr(answer) == repr([*answer])
 

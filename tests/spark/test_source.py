@@ -80,10 +80,27 @@ def test_simulated_time_and_fields(spark, tmp_path):
     schema = stemdb.Schema([stemdb.Channel("who")], [stemdb.Field("kin", "who")], zone="simulated")
     with stemdb.Store(tmp_path / "game.stem", schema) as store:
         store.extend([{"time": second, "who": "ann"} for second in range(10)])
+    stemdb.Store(tmp_path / "unused.stem", stemdb.Schema()).close()
     frame = load(spark, tmp_path, where='{"time": "2..7"}', partition_events=3)
     assert sorted(frame.select("time", "kin").collect()) == [
         (timedelta(seconds=second), 0) for second in range(2, 8)
     ]
+
+
+def test_many_small_stores_share_partitions(spark, tmp_path):
+    for number in range(100):
+        stemdb.Store(tmp_path / f"{number}.stem", stemdb.Schema()).extend([{}, {}])
+    frame = load(spark, f"file://{tmp_path}/*.stem")
+    assert (frame.distinct().count(), frame.rdd.getNumPartitions()) == (200, 34)
+
+
+def test_filters_that_stores_would_read_differently_are_refused(spark, tmp_path):
+    for name, period, zone in (("a", 360, "UTC"), ("b", (), "Asia/Tokyo")):
+        heading = stemdb.Channel("heading", "number", period=period)
+        stemdb.Store(tmp_path / f"{name}.stem", stemdb.Schema([heading], zone=zone)).close()
+    for name, term in {"heading": "350..359", "_weekday": "fri"}.items():
+        with pytest.raises(Exception, match=f"where takes no {name}"):
+            load(spark, tmp_path, zone="UTC", where=json.dumps({name: term}))
 
 
 @pytest.mark.parametrize(

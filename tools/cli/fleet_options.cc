@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <set>
 
 #include "tools/cli/query_options.h"
 
@@ -20,6 +21,14 @@ bool is_further_store(const std::string& word) {
   const bool has_equals = word.find('=') != std::string::npos;
   if (word.ends_with(".stem")) return !has_equals || std::filesystem::exists(word, ignored);
   return !has_equals && word != "then" && std::filesystem::exists(word, ignored);
+}
+
+bool have_one_zone(const FleetSchemas& schemas) {
+  std::set<std::string> zones;
+  for (const auto& [store, schema] : schemas) {
+    if (!schema.is_blank()) zones.insert(schema.zone);
+  }
+  return zones.size() == 1;
 }
 
 // Each store takes descriptors, and the usual soft limit is far below the hard one.
@@ -52,8 +61,9 @@ bool asks_fleet(const Arguments& arguments) {
     return std::ranges::count(arguments.list(name), "_store") != 0;
   };
   return arguments.all("STORE").size() > 1 || is_folder(arguments.text("STORE")) ||
-         std::ranges::any_of(std::array{"--by", "--distinct", "--latest", "--until-next"},
-                             names_store);
+         std::ranges::any_of(
+             std::array{"--by", "--distinct", "--latest", "--until-next", "--channels"},
+             names_store);
 }
 
 void expect_none_of(const Arguments& arguments, std::initializer_list<const char*> names) {
@@ -66,22 +76,17 @@ Fleet fleet_from(const Arguments& arguments, ZoneOption zone) {
   expect_none_of(arguments, {"--in"});
   allow_many_files();
   const std::vector<std::string>& paths = arguments.all("STORE");
-  Fleet fleet = Fleet::open({paths.begin(), paths.end()}, {.zone = arguments.given("--zone")});
-  if (zone == ZoneOption::replaces || !arguments.has("--zone")) return fleet;
-  const FleetSchemas schemas = fleet.schemas();
-  const auto is_alike = [&](const auto& each) {
-    return each.second.zone == schemas[0].second.zone;
-  };
-  return std::ranges::all_of(schemas, is_alike) ? Fleet{fleet.members()} : fleet;
-}
-
-Cue scope_filter(const Arguments& arguments, const Fleet& fleet) {
-  Cue filter;
+  FleetOptions options{.zone = arguments.given("--zone")};
+  const Fleet whole = Fleet::open({paths.begin(), paths.end()}, options);
+  if (zone == ZoneOption::settles && options.zone && have_one_zone(whole.schemas()))
+    options.zone.reset();
   for (const std::string& text : arguments.all("--scope")) {
     const auto [channel, label] = split_assignment("--scope", text);
-    filter.where(Cue{}.is(channel_meant(channel, fleet.schema()), label));
+    if (options.scope.try_emplace(channel_meant(channel, whole.schema()), label).first->second !=
+        label)
+      throw UsageError("--scope gives two labels of " + channel);
   }
-  return filter;
+  return as_usage("--scope", [&] { return Fleet{whole.members(), options}; });
 }
 
 }  // namespace stemdb::tools

@@ -19,8 +19,7 @@ void expect_none_of(const Arguments& arguments, std::initializer_list<const char
 
 /// Whether --zone replaces the stores' zone, or only settles it where they differ.
 enum class ZoneOption { replaces, settles };
+/// It is confined to any --scope.
 Fleet fleet_from(const Arguments& arguments, ZoneOption zone);
-/// --scope, for Cue::where.
-Cue scope_filter(const Arguments& arguments, const Fleet& fleet);
 
 }  // namespace stemdb::tools

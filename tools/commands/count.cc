@@ -10,9 +10,9 @@ namespace stemdb::tools {
 namespace {
 
 /// `store` is a Reader or a Fleet.
-void count_in(const auto& store, const Cue& scope, const Arguments& arguments, Format format) {
+void count_in(const auto& store, const Arguments& arguments, Format format) {
   const Schema schema = store.schema();
-  Counting counting{.where = where_from(arguments, store).where(scope),
+  Counting counting{.where = where_from(arguments, store),
                     .by = channels_from(arguments, "--by", schema),
                     .per = per_from(arguments),
                     .zone = arguments.given("--zone"),
@@ -35,11 +35,8 @@ void run_count(const Arguments& arguments) {
   const Format format = format_from(arguments);
   if (arguments.has("--gap") && !arguments.has("--until-next"))
     throw UsageError("--gap needs --until-next");
-  if (!asks_fleet(arguments)) return count_in(table_from(arguments), {}, arguments, format);
-  // A scope hides the other events from --until-next, which a filter does not.
-  if (arguments.has("--until-next")) expect_none_of(arguments, {"--scope"});
-  const Fleet fleet = fleet_from(arguments, ZoneOption::settles);
-  count_in(fleet, scope_filter(arguments, fleet), arguments, format);
+  if (!asks_fleet(arguments)) return count_in(table_from(arguments), arguments, format);
+  count_in(fleet_from(arguments, ZoneOption::settles), arguments, format);
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ void recall_in_fleet(const Arguments& arguments, Format format) {
   if (asks_sequence(arguments)) throw UsageError("sequences are recalled from one store at a time");
   expect_none_of(arguments, {"--like", "--explain-id", "--through", "--ids"});
   const Fleet fleet = fleet_from(arguments, ZoneOption::replaces);
-  const Cue cue = cue_from(arguments, fleet).where(scope_filter(arguments, fleet));
+  const Cue cue = cue_from(arguments, fleet);
   const std::vector<FleetHit> hits = as_usage("cue", [&] { return fleet.recall(cue); });
   print_hits(format, schema_shown(arguments, fleet), hits, arguments.has("--explain"));
 }
@@ -83,8 +83,7 @@ void recall_in_fleet(const Arguments& arguments, Format format) {
 void run_recall(const Arguments& given) {
   const Arguments arguments = with_further_stores(given);
   const Format format = format_from(arguments);
-  if (asks_fleet(arguments)) return recall_in_fleet(arguments, format);
-  if (arguments.has("--zone")) throw UsageError("--zone is for several stores");
+  if (asks_fleet(arguments) || arguments.has("--zone")) return recall_in_fleet(arguments, format);
   if (asks_sequence(arguments)) return recall_sequence(arguments, format);
   if (asks_field(arguments)) return recall_nodes(arguments, format);
   const Snapshot store = table_from(arguments);

@@ -92,8 +92,8 @@ Channel AlterationPlan::altered(const Channel& old) {
     if (channel.has_dimensions() && channel.dimensions == 0) {
       channel.dimensions = usual_dimensions(view->source(), old, channel, request.missing);
       if (channel.dimensions == 0)
-        refuse("no value of '{}' tells how many parts it has; give that, as in {}:3", old.name,
-               name_of(channel.kind));
+        refuse("no value of '{}' reads as numbers, so add :N to the kind for its N parts",
+               old.name);
     }
     channel = with_settings_of(old, std::move(channel));
     if (channel != old || !request.missing.empty()) converted.insert(old.name);

@@ -1,6 +1,7 @@
 #include "engine/upkeep/alter/column_converter.h"
 
 #include "engine/upkeep/alter/conversion.h"
+#include "stemdb/syntax.h"
 
 namespace stemdb::engine::upkeep {
 
@@ -17,8 +18,11 @@ ColumnConverter::ColumnConverter(const query::Source& source, const Channel& fro
 
 void ColumnConverter::find(const storage::Column& cells, std::size_t row, Outcome& outcome) {
   decoder_.read_value(position_, cells, row, outcome.before);
-  outcome.is_missing =
-      !missing_.empty() && std::ranges::count(missing_, spelling_of(outcome.before, from_)) != 0;
+  const auto* number = std::get_if<double>(&outcome.before);
+  outcome.is_missing = std::ranges::any_of(missing_, [&](const std::string& word) {
+    return number != nullptr ? parse_number(word) == *number
+                             : word == spelling_of(outcome.before, from_);
+  });
   outcome.after = outcome.is_missing ? std::nullopt : convert(outcome.before, from_, to_);
 }
 

@@ -58,10 +58,12 @@ std::optional<double> faithful_number(std::string_view text) {
   return is_kept ? number : std::nullopt;
 }
 
-std::optional<Vector> faithful_numbers(const auto& parts) {
+// A float32 channel is meant to round.
+std::optional<Vector> faithful_numbers(const auto& parts, const Channel& to) {
   Vector numbers;
   for (const std::string_view part : parts) {
-    const auto number = faithful_number(part);
+    const auto number =
+        to.precision == Precision::float32 ? parse_number(part) : faithful_number(part);
     if (!number) return {};
     numbers.push_back(*number);
   }
@@ -70,7 +72,7 @@ std::optional<Vector> faithful_numbers(const auto& parts) {
 
 std::optional<Vector> numbers_spelled(std::string_view text, const Channel& to) {
   text = without_blanks(text);
-  if (to.value_type() == ValueType::number) return faithful_numbers(std::array{text});
+  if (to.value_type() == ValueType::number) return faithful_numbers(std::array{text}, to);
   if (to.value_type() == ValueType::bits && text.size() <= limits::dimensions &&
       text.find_first_not_of("01") == std::string_view::npos) {
     Vector bits;
@@ -80,8 +82,8 @@ std::optional<Vector> numbers_spelled(std::string_view text, const Channel& to) 
   if ((text.starts_with('[') && text.ends_with(']')) ||
       (text.starts_with('(') && text.ends_with(')')))
     text = text.substr(1, text.size() - 2);
-  if (!to.separator.empty()) return faithful_numbers(split_at(text, to.separator));
-  return faithful_numbers(split_at(text, text.find(',') != std::string_view::npos ? "," : " "));
+  if (!to.separator.empty()) return faithful_numbers(split_at(text, to.separator), to);
+  return faithful_numbers(split_at(text, text.find(',') != std::string_view::npos ? "," : " "), to);
 }
 
 // For a value of a channel of numbers, in any form that append takes.
@@ -111,7 +113,16 @@ std::optional<Value> as_set(const Value& value, const Channel& from, const Chann
     labels = spelled_parts(value, from);
   } else {
     const std::string text = spelling_of(value, from);
-    for (const std::string_view part : split_at(text, set_separator(to))) labels.emplace_back(part);
+    const bool is_list = text.starts_with('[') && text.ends_with(']');
+    for (std::string_view part :
+         is_list ? split_at(std::string_view{text}.substr(1, text.size() - 2), ",")
+                 : split_at(text, set_separator(to))) {
+      if (is_list && part.size() >= 2 && part.front() == part.back() &&
+          (part[0] == '"' || part[0] == '\''))
+        part = part.substr(1, part.size() - 2);
+      if (is_list && part.find_first_of("\"'\\[]") != std::string_view::npos) return {};
+      labels.emplace_back(part);
+    }
   }
   const std::set<std::string_view> distinct{labels.begin(), labels.end()};
   if (distinct.size() != labels.size() || distinct.contains("")) return {};
@@ -147,7 +158,7 @@ std::string spelling_of(const Value& value, const Channel& channel) {
 std::optional<Vector> numbers_in(const Value& value, const Channel& from, const Channel& to) {
   if (from.numbers_per_value() != 0) return own_numbers(value);
   if (const auto* labels = std::get_if<Labels>(&value); labels != nullptr && labels->size() != 1)
-    return faithful_numbers(*labels);
+    return faithful_numbers(*labels, to);
   return numbers_spelled(spelling_of(value, from), to);
 }
 

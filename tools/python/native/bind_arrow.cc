@@ -78,9 +78,19 @@ std::pair<EventId, std::uint64_t> append_stream(Writer& writer, py::handle capsu
     refuse_type("append", "a capsule with a stream from __arrow_c_stream__", capsule);
   auto* given = static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), stream_capsule));
   ArrowArrayStream stream = std::exchange(*given, {});
-  const AppendedEvents added =
-      without_gil([&] { return append(writer, std::exchange(stream, {})); });
-  return {added.first, added.count};
+  try {
+    const AppendedEvents added =
+        without_gil([&] { return append(writer, std::exchange(stream, {})); });
+    return {added.first, added.count};
+  } catch (const Error& error) {
+    // Only its name crosses Arrow's interface.
+    const std::string_view message = error.what();
+    if (!message.starts_with("the stream's producer") ||
+        message.find("KeyboardInterrupt") == message.npos)
+      throw;
+    PyErr_SetNone(PyExc_KeyboardInterrupt);
+    throw py::error_already_set{};
+  }
 }
 
 }  // namespace

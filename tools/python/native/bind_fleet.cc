@@ -6,18 +6,24 @@ namespace stemdb::python {
 namespace {
 
 // The list keeps the readers alive.
-Fleet fleet_of_readers(const py::list& given, std::optional<std::string> zone, unsigned threads) {
+Fleet fleet_of_readers(const py::list& given, std::optional<std::string> zone, Scope scope,
+                       py::handle threads) {
   std::vector<Fleet::Member> members;
   for (const py::handle pair : given) {
     const auto [name, reader] = pair.cast<std::pair<std::string, const Reader*>>();
     members.push_back({name, {std::shared_ptr<void>{}, reader}});
   }
-  return Fleet{std::move(members), {std::move(zone), threads}};
+  return Fleet{
+      std::move(members),
+      {std::move(zone), std::move(scope), static_cast<unsigned>(count_from("threads", threads))}};
 }
 
 Fleet open_fleet(const std::vector<std::filesystem::path>& paths, std::optional<std::string> zone,
-                 unsigned threads, FleetSchemas schemas) {
-  return Fleet::open(paths, {std::move(zone), threads, std::move(schemas)});
+                 Scope scope, py::handle threads, FleetSchemas schemas) {
+  const FleetOptions options{std::move(zone), std::move(scope),
+                             static_cast<unsigned>(count_from("threads", threads)),
+                             std::move(schemas)};
+  return without_gil([&] { return Fleet::open(paths, options); });
 }
 
 std::vector<std::string> member_names(const Fleet& fleet) {
@@ -81,7 +87,7 @@ void bind_fleet(py::module_& module) {
   py::class_<Fleet> fleet{module, "Fleet"};
   bind_questions(fleet);
   fleet.def(py::init(&fleet_of_readers), py::keep_alive<1, 2>{})
-      .def_static("open", open_fleet, WithoutGil{})
+      .def_static("open", open_fleet)
       .def("names", member_names)
       .def("schema", &Fleet::schema)
       .def("declares", fleet_declares)

@@ -82,9 +82,7 @@ struct Heading {
 
 /// The items in the package's list of that name.
 inline py::object headed(const char* name, py::handle items, Heading heading) {
-  py::object list = package_class(name)(items);
-  list.attr("_heading") = std::move(heading);
-  return list;
+  return package_class(name)(items, std::move(heading));
 }
 
 STEMDB_RECORD(FleetHit, "FleetHit", score, event, matches, store, gap);

@@ -54,11 +54,21 @@ class Survey:
 
 class Fleet(Questions[FleetHit]):
     def __init__(
-        self, members: list[tuple[str, Reader]], zone: str | None, threads: int, /
+        self,
+        members: list[tuple[str, Reader]],
+        zone: str | None,
+        scope: dict[str, str],
+        threads: int,
+        /,
     ) -> None: ...
     @staticmethod
     def open(
-        paths: list[bytes], zone: str | None, threads: int, schemas: list[tuple[str, Schema]], /
+        paths: list[bytes],
+        zone: str | None,
+        scope: dict[str, str],
+        threads: int,
+        schemas: list[tuple[str, Schema]],
+        /,
     ) -> Fleet: ...
     def names(self) -> list[str]: ...
     def interval(self, period: Period, /) -> Between[Any]: ...

@@ -74,7 +74,7 @@ def alter_in(
         rename={} if rename is None else as_dict("'rename'", rename),
         drop=[drop] if isinstance(drop, str) else list(drop),
         kind=[_channel_of(name, each) for name, each in kinds.items()],
-        missing=[missing] if isinstance(missing, str) else list(missing),
+        missing=[missing] if isinstance(missing, str) else [str(each) for each in missing],
         **switches,
     )
     return _native.alter(store, alteration)

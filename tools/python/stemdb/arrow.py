@@ -1,8 +1,8 @@
 """Answers that Arrow's consumers take whole, and the tables that append() takes."""
 
 import weakref
-from collections.abc import Iterator
-from typing import Any, Protocol, TypeGuard, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, Protocol, SupportsIndex, TypeGuard, TypeVar, overload
 
 from stemdb import _native, notebook
 from stemdb.columns import stream_events
@@ -11,6 +11,7 @@ from stemdb.handle import Handle
 from stemdb.results import Event, Group, Hit
 
 Item = TypeVar("Item")
+SomeAnswer = TypeVar("SomeAnswer", bound="_Answer[Any]")
 SomeHit = TypeVar("SomeHit", bound=Hit)
 
 
@@ -70,42 +71,74 @@ class Selection(Iterator[Event]):
         return notebook.events_table(cursor.next_events(notebook.ROWS + 1), cursor.schema())
 
 
-class _Unlisted:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+class _Answer(Generic[Item]):
+    """Acts as a list, and knows its columns even when it is empty.
 
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._table.__arrow_c_stream__()
+    It is neither a list nor a Sequence, since pyarrow and Polars would not ask one for its stream.
+    """
 
+    def __init__(self, items: list[Item], heading: _native.Heading) -> None:
+        self._items = items
+        self._heading = heading
 
-class _Answer(list[Item]):
-    """A list that knows its columns even when it is empty. Slices and copies are plain lists."""
+    def __len__(self) -> int:
+        return len(self._items)
 
-    _heading: _native.Heading
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items)
 
-    def to_arrow(self: Table) -> Table:
-        """The same table, for pyarrow, pandas and Polars, which take any list for a mere list."""
-        return _Unlisted(self)
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Item: ...
+    @overload
+    def __getitem__(self: SomeAnswer, index: slice) -> SomeAnswer: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        if isinstance(index, slice):
+            return type(self)(self._items[index], self._heading)
+        return self._items[index]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self._items[index] = value
+
+    def __delitem__(self, index: SupportsIndex | slice) -> None:
+        del self._items[index]
+
+    def __getattr__(self, name: str) -> Any:
+        """The methods of a list, such as sort()."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._items, name)
+
+    def __eq__(self, other: object) -> bool:
+        return self._items == (other._items if isinstance(other, _Answer) else other)
+
+    def __add__(self, other: Iterable[Item]) -> list[Item]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Item]) -> list[Item]:
+        return [*other, *self]
+
+    def __repr__(self) -> str:
+        return repr(self._items)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return list, ([*self],)
+        return list, (self._items,)
 
 
 class Hits(_Answer[SomeHit]):
-    """A list of hits, and a table of their events with a `_score`."""
+    """Hits, and a table of their events with a `_score`."""
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._heading.hit_stream(self)
+        return self._heading.hit_stream(self._items)
 
     def _repr_html_(self) -> str:
-        return notebook.hits_table(self, self._heading.schema())
+        return notebook.hits_table(self._items, self._heading.schema())
 
 
 class Groups(_Answer[Group]):
-    """A list of groups, and a table with a row for each."""
+    """Groups, and a table with a row for each."""
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._heading.group_stream(self)
+        return self._heading.group_stream(self._items)
 
     def _repr_html_(self) -> str:
-        return notebook.groups_table(self, self._heading.schema())
+        return notebook.groups_table(self._items, self._heading.schema())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from stemdb import _native
 from stemdb.handle import Handle
+from stemdb.keywords import as_dict
 from stemdb.questions import Questions
 from stemdb.reader import Reader
 from stemdb.results import FleetHit
@@ -14,7 +15,9 @@ Paths = Path | Iterable[Path]
 
 
 def native_paths(paths: Paths) -> list[bytes]:
-    several = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+    several = [paths] if isinstance(paths, str | bytes | os.PathLike) else [*paths]
+    if any(isinstance(path, Reader) for path in several):
+        raise TypeError("a fleet takes open stores by name, in a dict")
     return [native_path(path) for path in several]
 
 
@@ -26,21 +29,28 @@ class Fleet(Questions[FleetHit]):
     """
 
     def __init__(
-        self, stores: Paths | Mapping[str, Reader], *, zone: str | None = None, threads: int = 1
+        self,
+        stores: Paths | Mapping[str, Reader],
+        *,
+        zone: str | None = None,
+        scope: Mapping[str, str] | None = None,
+        threads: int = 1,
     ) -> None:
         """From a folder of .stem files, from paths, or from open stores by name.
 
-        `zone` is needed if theirs differ. A recall may search `threads` stores at once.
+        `zone` is needed if theirs differ. `scope` is as for Store.scoped. A recall may search
+        `threads` stores at once.
         """
+        labels = as_dict("the scope", scope or {})
         if isinstance(stores, Mapping):
             for name, store in stores.items():
-                if not isinstance(store, Reader):
-                    raise TypeError(f"'{name}' must be an open store, not {type(store).__name__}")
+                if not isinstance(name, str) or not isinstance(store, Reader):
+                    raise TypeError(f"a fleet takes open stores by name, not {name!r}: {store!r}")
             fleet = _native.Fleet(
-                [(name, each._reader) for name, each in stores.items()], zone, threads
+                [(name, each._reader) for name, each in stores.items()], zone, labels, threads
             )
         else:
-            fleet = _native.Fleet.open(native_paths(stores), zone, threads, [])
+            fleet = _native.Fleet.open(native_paths(stores), zone, labels, threads, [])
         self.names = tuple(fleet.names())
         super().__init__(Handle(fleet, "fleet"))
 

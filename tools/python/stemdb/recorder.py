@@ -82,7 +82,8 @@ class Recorder(Reader):
         """As Store.append. It also raises the error of a commit that has failed meanwhile.
 
         The earlier events then stay for the next commit, and this one is not taken.
-        A table may not fit the buffer, so it is committed at once, after those events.
+        A table may not fit the buffer, so it is committed at once, after those events, and by
+        the names that the store then has.
         """
         if is_table(event, channels):
             self.flush()

@@ -1,5 +1,6 @@
 """A fleet in parts, of which a process opens one at a time."""
 
+import glob
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +17,14 @@ _MOST_OPEN = 200
 
 def find_stores(paths: Paths) -> dict[str, str]:
     """Their names by their absolute paths, in the fleet's order."""
-    return {os.path.abspath(path): name for name, path in _native.find_stores(native_paths(paths))}
+    found = _native.find_stores([each for path in native_paths(paths) for each in _expanded(path)])
+    return {os.path.abspath(path): name for name, path in found}
+
+
+def _expanded(path: bytes) -> list[bytes]:
+    """Spark's paths may be file: URLs, and patterns."""
+    path = path.removeprefix(b"file://")
+    return [path] if os.path.exists(path) else sorted(glob.glob(path)) or [path]
 
 
 def split(paths: Sequence[str], least_parts: int = 1) -> list[Sequence[str]]:
@@ -38,4 +46,4 @@ class Agreement:
 
     def open(self, paths: Sequence[str] = ()) -> _native.Fleet:
         """Without paths, it serves to read cues and to refuse what no part could answer."""
-        return _native.Fleet.open(native_paths(paths), self.zone, 1, self.schemas)
+        return _native.Fleet.open(native_paths(paths), self.zone, {}, 1, self.schemas)

@@ -54,7 +54,7 @@ def recall(
     found = [hit for own in ask_parts(lambda part: part.recall_part(asked, whole)) for hit in own]
 
     hits = empty.recall_part(question, whole)  # It has the columns.
-    hits += _merge(found, [*names], label)[question.skip :][: question.k]
+    hits[:] = _merge(found, [*names], label)[question.skip :][: question.k]
     for hit in hits:
         hit.store = names[hit.store]
         if is_label_hidden:

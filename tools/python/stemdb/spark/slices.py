@@ -15,6 +15,7 @@ from stemdb.store import Store
 
 TICK = timedelta(microseconds=1)
 _SAMPLES_PER_SLICE = 16
+_FEW_PARTITIONS = 32
 
 
 @dataclass(frozen=True)
@@ -24,20 +25,23 @@ class Slice:
     path: str
     name: str
     starts: Between[Any]
+    events: int  # Roughly, and before filtering.
 
     def cut(self, store: Store, most_events: int, where: Terms) -> list["Slice"]:
         """Into slices of about so many events, and none if no event passes. `where` has a time."""
         if not store.recall_ids(Cue(where={"time": self.starts}), where=where, k=1):
             return []
         wanted = where["time"]
-        count = -(-len(store) // most_events)
+        count = -(-self.events // most_events)
         low, high = max(self.starts.start, wanted.start), min(self.starts.end, wanted.end)
         times = _sampled_starts(store, count * _SAMPLES_PER_SLICE) if count > 1 else []
         cuts = {times[len(times) * i // count] for i in range(1, count)} if times else set()
         edges = [self.starts.start, *sorted(cut for cut in cuts if low < cut <= high)]
         spans = [Between(start, after - TICK) for start, after in pairwise(edges)]
         spans.append(Between(edges[-1], self.starts.end))
-        return [dataclasses.replace(self, starts=span) for span in spans]
+        return [
+            dataclasses.replace(self, starts=span, events=self.events // count) for span in spans
+        ]
 
     def read(self, where: Terms, columns: pa.Schema) -> Iterator[pa.RecordBatch]:
         with Store(self.path, read_only=True) as store:
@@ -57,6 +61,22 @@ class Slice:
         if wanted.name not in batch.schema.names:
             return pa.nulls(batch.num_rows, wanted.type)
         return batch[wanted.name].cast(wanted.type)
+
+
+def packed(slices: list[Slice], most_events: int) -> list[list[Slice]]:
+    """Small stores share a partition if there are many, as a task costs more than reading one."""
+    if len(slices) <= _FEW_PARTITIONS:
+        return [[each] for each in slices]
+    limit = min(most_events, sum(each.events for each in slices) // _FEW_PARTITIONS)
+    partitions: list[list[Slice]] = []
+    room = 0
+    for each in slices:
+        if each.events > room or not partitions:
+            partitions.append([])
+            room = limit
+        partitions[-1].append(each)
+        room -= each.events
+    return partitions
 
 
 def names_in(store: Store) -> set[str]:

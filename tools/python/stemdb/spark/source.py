@@ -14,8 +14,8 @@ from pyspark.sql.types import StructType
 from stemdb.cue import ALL_TIME, Between, Cue
 from stemdb.errors import InvalidArgument
 from stemdb.schema import Schema
-from stemdb.spark.parts import Agreement, find_stores, split
-from stemdb.spark.slices import TICK, Slice, names_in
+from stemdb.spark.parts import Agreement, Schemas, find_stores, split
+from stemdb.spark.slices import TICK, Slice, names_in, packed
 from stemdb.store import Store
 
 _OPTIONS = ("path", "paths", "where", "channels", "zone", "partition_events", "push_filters")
@@ -43,12 +43,16 @@ class FleetSource(datasource.DataSource):
 
         self._where = _where_from(options.get("where", "{}"))
         fleet.survey(Cue(where=self._where, channels=[each.name for each in self._schema.channels]))
+        _expect_alike(agreement.schemas, fleet.schema(), self._where)
         self._always = fleet.interval(ALL_TIME)
         self._during = fleet.interval(self._where.pop("time", ALL_TIME))
         most = options.get("partition_events", "2000000")
         if not most.isdecimal() or int(most) == 0:
             raise InvalidArgument(f"partition_events takes a whole number above 0, not '{most}'")
         self._partition_events = int(most)
+        self._pushes = options.get("push_filters", "false").lower()
+        if self._pushes not in ("true", "false"):
+            raise InvalidArgument(f"push_filters takes true or false, not '{self._pushes}'")
 
     @classmethod
     def name(cls) -> str:
@@ -64,8 +68,8 @@ class FleetSource(datasource.DataSource):
         return from_arrow_schema(pa.schema(each.remove_metadata() for each in columns))
 
     def reader(self, schema: StructType) -> datasource.DataSourceReader:
-        pushes = self.options.get("push_filters", "false").lower() == "true"
-        return (_PushingReader if pushes else _Reader)(self, to_arrow_schema(schema))
+        reader = _PushingReader if self._pushes == "true" else _Reader
+        return reader(self, to_arrow_schema(schema))
 
 
 class _Reader(datasource.DataSourceReader):
@@ -85,15 +89,15 @@ class _Reader(datasource.DataSourceReader):
         slices = []
         for path, name in names.items():
             with Store(path, read_only=True) as store:
-                if needed <= names_in(store):
-                    whole = Slice(path, name, self._starts)
+                if len(store) != 0 and needed <= names_in(store):
+                    whole = Slice(path, name, self._starts, len(store))
                     slices += whole.cut(store, self._partition_events, self._where)
-        return [datasource.InputPartition(each) for each in slices]
+        return [datasource.InputPartition(each) for each in packed(slices, self._partition_events)]
 
     def read(self, partition: datasource.InputPartition | None) -> Iterator[pa.RecordBatch]:
         """Spark gives None where there is no partition."""
-        if partition is not None:
-            yield from partition.value.read(self._where, self._columns)
+        for each in () if partition is None else partition.value:
+            yield from each.read(self._where, self._columns)
 
 
 class _PushingReader(_Reader):
@@ -158,11 +162,25 @@ def _chosen(schema: Schema, channels: str | None) -> Schema:
     return chosen
 
 
+def _expect_alike(schemas: Schemas, agreed: Schema, where: dict[str, Any]) -> None:
+    """Each store answers `where` by its own schema, which must mean what the fleet's does."""
+    periods = {each.name: each.period for each in agreed.channels if each.name in where}
+    for store, own in schemas:
+        for name in where.keys() & {"time_of_day", "_weekday"}:
+            if own.zone != agreed.zone and own != Schema():
+                raise InvalidArgument(
+                    f"where takes no {name}, as {store} is in the zone {own.zone}"
+                )
+        for each in own.channels:
+            if periods.get(each.name) and not each.period:
+                raise InvalidArgument(f"where takes no {each.name}, as {store} lacks its period")
+
+
 def _where_from(text: str) -> dict[str, Any]:
     try:
         where = json.loads(text)
     except ValueError:
         where = None
-    if not isinstance(where, dict):
+    if not isinstance(where, dict) or [] in where.values():
         raise InvalidArgument(f'where takes a JSON object, such as {{"room": "hall"}}, not {text}')
     return where
