@@ -160,7 +160,8 @@ std::vector<Array> event_arrays(const Schema& schema, Batch batch) {
 }
 
 Array table_of(std::vector<Array> columns) {
-  return {.format = "+s", .length = columns.front().length, .children = std::move(columns)};
+  const std::size_t length = columns.front().length;
+  return {.format = "+s", .length = length, .children = std::move(columns)};
 }
 
 }  // namespace stemdb::engine::arrow

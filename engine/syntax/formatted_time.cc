@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <vector>
 
+#include "engine/syntax/counted_time.h"
 #include "engine/syntax/written_time.h"
 #include "query/source/refusal.h"
 
@@ -28,7 +30,7 @@ constexpr auto specifiers = std::to_array<Specifier>(
      {"E*S", "%E*S", "S"},       {"E4Y", "%E4Y", "Y"},     {"f", "%E*f", "f"},
      {"z", "%E*z", "z"},         {":z", "%E*z", "z"},      {"Ez", "%E*z", "z"},
      {"F", "%E4Y-%m-%d", "Ymd"}, {"D", "%m/%d/%y", "Ymd"}, {"T", "%H:%M:%E*S", "HMS"},
-     {"R", "%H:%M", "HM"},       {"%", "%%", ""}});
+     {"R", "%H:%M", "HM"},       {"j", "%j", "mdj"},       {"%", "%%", ""}});
 
 struct TimePattern {
   explicit TimePattern(std::string_view format) {
@@ -41,8 +43,8 @@ struct TimePattern {
       const auto* found = std::ranges::find_if(
           specifiers, [&](const Specifier& each) { return rest.starts_with(each.name); });
       if (found == specifiers.end()) {
-        query::refuse_text(format, fmt::format("has %{}, which is none of %Y %y %m %b %B %d %e %a "
-                                               "%A %H %I %p %M %S %f %z %F %D %T %R and %%",
+        query::refuse_text(format, fmt::format("has %{}, which is none of %Y %y %m %b %B %d %e %j "
+                                               "%a %A %H %I %p %M %S %f %s %z %F %D %T %R and %%",
                                                rest.substr(0, 1)));
       }
       if (fields.find_first_of(found->gives) != std::string::npos)
@@ -61,6 +63,8 @@ struct TimePattern {
     if (parts.empty() || all_parts.find(parts) == std::string_view::npos || parts == "m" ||
         parts[0] == 'd' || parts[0] == 'f')
       query::refuse_text(format, "leaves out a part of the date or of the clock time");
+    if (has('j') && (has('z') || !has('Y')))
+      query::refuse_text(format, "has %j, which takes a year and no offset");
     if (has('I') != has('p')) query::refuse_text(format, "needs both %I and %p, or neither");
     if (has('z') && parts[0] == 'm') query::refuse_text(format, "has an offset, but no year");
   }
@@ -94,10 +98,51 @@ bool has_second_60(std::string format, const std::string& text) {
          parse_as_utc(format.replace(at, 4, "60.%E*f"), text);
 }
 
+// Abseil checks the day of the year, and then passes over it.
+std::optional<absl::Time> with_day_of_year(absl::Time first_day, const std::string& text,
+                                           const std::string& format) {
+  std::tm parts{};
+  if (strptime(text.c_str(), format.substr(0, format.find("%j") + 2).c_str(), &parts) == nullptr)
+    return {};
+  const absl::Time time = first_day + absl::Hours(24 * parts.tm_yday);
+  const auto year = [](absl::Time each) { return absl::ToCivilYear(each, absl::UTCTimeZone()); };
+  return year(time) == year(first_day) ? std::optional{time} : std::nullopt;
+}
+
+WrittenTime with_instant(WrittenTime written, absl::Time time) {
+  const absl::CivilDay day =
+      written.shape.date ? absl::ToCivilDay(time, absl::UTCTimeZone()) : absl::CivilDay{};
+  written.year = static_cast<int>(day.year());
+  written.month = day.month();
+  written.day = day.day();
+  written.clock =
+      Duration{absl::ToInt64Microseconds(time - absl::FromCivil(day, absl::UTCTimeZone()))};
+  return written;
+}
+
+// Seconds since 1970 between two literals. Abseil's %s would drop their fraction.
+std::optional<WrittenTime> scan_seconds(std::string_view text, std::string_view format) {
+  const std::string_view before = format.substr(0, format.find("%s"));
+  std::string_view after = format.substr(before.size() + 2);
+  if (after.starts_with(".%f")) after.remove_prefix(3);
+  if (before.find('%') != before.npos || after.find('%') != after.npos)
+    query::refuse_text(format, "has other parts beside %s");
+  if (!text.starts_with(before) || !text.substr(before.size()).ends_with(after)) return {};
+  text = text.substr(before.size(), text.size() - before.size() - after.size());
+  if (text.substr(0, text.find('.')).size() > 11 ||
+      text.find_first_not_of("0123456789.") != text.npos)
+    return {};
+  const auto count = scan_count(text, {.epoch_digits = 0});
+  if (!count) return {};
+  return with_instant({.shape = {.date = true, .clock = true, .offset = true}},
+                      absl::FromUnixMicros(count->count()));
+}
+
 }  // namespace
 
 std::optional<WrittenTime> scan_time(std::string_view text, std::string_view format) {
   if (format.empty()) return scan_time(text);
+  if (format.find("%s") != format.npos) return scan_seconds(text, format);
   TimePattern pattern{format};
   WrittenTime written{.shape = {.date = pattern.has('Y') || pattern.has('m'),
                                 .clock = pattern.fields.find_first_of("HMS") != std::string::npos,
@@ -117,14 +162,9 @@ std::optional<WrittenTime> scan_time(std::string_view text, std::string_view for
            input.find(absl::FormatTime(run, *time, absl::UTCTimeZone())) == std::string::npos;
   };
   if (!pattern.has('z') && std::ranges::any_of(pattern.numbers, lacks_digits)) return {};
-  const absl::CivilDay day =
-      written.shape.date ? absl::ToCivilDay(*time, absl::UTCTimeZone()) : absl::CivilDay{};
-  written.year = static_cast<int>(day.year());
-  written.month = day.month();
-  written.day = day.day();
-  written.clock =
-      Duration{absl::ToInt64Microseconds(*time - absl::FromCivil(day, absl::UTCTimeZone()))};
-  return written;
+  if (!pattern.has('j')) return with_instant(written, *time);
+  const auto dated = with_day_of_year(*time, input, std::string{format});
+  return dated ? std::optional{with_instant(written, *dated)} : std::nullopt;
 }
 
 }  // namespace stemdb::syntax

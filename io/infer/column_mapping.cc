@@ -260,7 +260,7 @@ void ColumnMapping::check_symbol_fits(Binding& binding) const {
   if (labels.empty() || std::ranges::any_of(labels, has_digit)) return;
   std::string missing;
   for (const std::string& label : labels) {
-    if (is_placeholder(label) || labels.size() == 1)
+    if (is_placeholder(label))
       missing += (label.starts_with('-') ? " --missing=" : " --missing ") + as_argument(label);
   }
   refuse(

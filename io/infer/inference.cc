@@ -92,7 +92,8 @@ void check_kind_is_clear(const Column& column, std::string_view kind, const File
   if (kind != "set" && !seen.long_bare_list.empty() &&
       2 * lists_in(seen) >= seen.values - seen.blanks)
     set_or_text(seen.long_bare_list);
-  if (kind == "symbol" && seen.bare_lists == seen.values && column.name.ends_with('s')) {
+  if (kind == "symbol" && seen.bare_lists == seen.values && column.name.ends_with('s') &&
+      !column.name.ends_with("us")) {
     refuse(fmt::format(
         "the column {} may hold lists of one label, or labels in brackets; give {} or {}",
         quote(column.name), kind_option(column.name, "set"), kind_option(column.name, "symbol")));

@@ -16,7 +16,8 @@ std::string advise_unit(std::string_view text, const TimeConventions& convention
   const double number = read_number(text, text.find(',') == text.npos ? '.' : ',').value_or(0);
   const bool may_be_serial = number > 20'000 && number < 60'000;  // 1954 to 2064.
   return fmt::format(
-      "; {}if it counts seconds from some day, give --epoch s --origin YYYY-MM-DD; if from zero, "
+      "; {}if it counts seconds from some day, give --epoch s --origin YYYY-MM-DD; for shorter "
+      "units, ms, us or ns in place of s; if from zero, "
       "--zone simulated",
       may_be_serial ? "if it is a spreadsheet's date, give --epoch d --origin 1899-12-30; " : "");
 }
@@ -32,8 +33,8 @@ std::string format_with(std::string_view date, std::span<const std::string> text
         const bool has_year = date.find_first_of("yY") != date.npos;
         if (tail.ends_with('Y') ? has_year : !tail.empty() && !has_year) continue;
         if (clock.empty() ? !tail.empty() : date == "%Y-%m") continue;
-        const auto format = fmt::format("{}{}{}{}{}{}", in_brackets ? "[" : "", date, joint, clock,
-                                        tail, in_brackets ? "]" : "");
+        auto format = fmt::format("{}{}{}{}{}{}", in_brackets ? "[" : "", date, joint, clock, tail,
+                                  in_brackets ? "]" : "");
         const auto fits = [&](const std::string& text) { return shape_of_time(text, format).date; };
         if (std::ranges::all_of(texts, fits)) return format;
       }
@@ -63,9 +64,9 @@ std::string advise_format(std::span<const std::string> texts) {
   if (texts.empty()) return {};
   std::vector<std::string> formats;
   for (const std::string_view date :
-       {"%m/%d/%y", "%d/%m/%y", "%y/%m/%d", "%d.%m.%y", "%m-%d-%y", "%d-%m-%y", "%y-%m-%d",
-        "%d-%b-%y", "%d %b %y", "%d/%b/%Y", "%d%b%Y", "%Y%m%d", "%Y-%m-%d", "%Y:%m:%d", "%b %d",
-        "%a %b %d", "%Y-%m", "%m-%d"}) {
+       {"%m/%d/%y", "%d/%m/%y", "%y/%m/%d", "%d.%m.%y", "%y.%m.%d", "%m-%d-%y", "%d-%m-%y",
+        "%y-%m-%d", "%d-%b-%y", "%d %b %y", "%d/%b/%Y", "%d%b%Y", "%Y%m%d", "%Y-%m-%d", "%Y:%m:%d",
+        "%b %d", "%a %b %d", "%Y-%m", "%m-%d"}) {
     const std::string format = format_with(date, texts);
     // It could take the rest of a longer date for a clock time.
     const bool is_last_resort = date == "%m-%d";

@@ -238,7 +238,10 @@ void check_time_is_clear(const Columns& columns, const ColumnIndexes& time,
         columns[time.back()].notation->local > 0 && is_count && are_offsets(gaps);
     const bool has_the_dates =
         has_numbers(own) && has_dates(other) && gaps.empty() && !cells.conventions.epoch_digits;
-    if (lacks_clock && gaps.empty() && (other.key == "time" || other.key == "hour")) {
+    const bool may_be_clock = other.key == "time" || other.key == "hour" ||
+                              (has_numbers(other) && other.key != "t" &&
+                               (other.key == "hr" || is_clock_name(other.name, own.name)));
+    if (lacks_clock && gaps.empty() && may_be_clock) {
       refuse(
           fmt::format("{} holds dates, but {} does not hold clock times such as 08:30; give {} if "
                       "it is the time of day, or {} for the date alone",

@@ -56,7 +56,7 @@ void ChannelReader::check_label_length(std::string_view label) const {
 }
 
 void ChannelReader::check_is_whole(std::string_view text) const {
-  if (!is_cut_list(text)) return;
+  if (!is_cut_list(text) || mapping_.naming == Naming::dumped) return;
   throw BadRow(fmt::format(
       "the array {} was cut short when it was printed; write it whole, or give --ignore {}",
       quote(text), as_argument(source().name)));

@@ -105,6 +105,10 @@ void ChannelReader::add_number(RowChunk::Slot slot) {
     out_.numbers.push_back(numbers_[part_].read(text));
   } catch (const NotANumber& fault) {
     throw BadRow(fault.what() + advise_on_word(text));
+  } catch (const AmbiguousCell& doubt) {
+    if (!binding_.guessed || type_ != ValueType::number) throw;
+    throw AmbiguousCell(doubt.what() +
+                        ("; for a point, " + kind_option(source().name, "vector:2")));
   }
 }
 

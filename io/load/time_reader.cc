@@ -134,7 +134,8 @@ Time TimeReader::settle(Interval both, TimeOrder& order) const {
   const Time first = rises ? both.from : both.to;
   const Time second = rises ? both.to : both.from;
   const auto has_passed = [&](Time time) {
-    return order.last && (rises ? *order.last > time : *order.last < time);
+    constexpr std::chrono::minutes jitter{10};
+    return order.last && (rises ? *order.last - time : time - *order.last) > jitter;
   };
   // An hourly log does not go back: it has twice its usual rows at one time.
   const bool comes_again = order.last == first && order.last_step == second - first &&
@@ -150,8 +151,7 @@ void TimeReader::check_leap(Time time, Time last) const {
   TimeConventions onwards = conventions_;
   onwards.after = last;
   onwards.clock_change = TimeConventions::ClockChange::later;
-  const Time next = parse(onwards);
-  if (next - time < std::chrono::hours{12} || next - last > last - time) return;
+  if (parse(onwards) - time < std::chrono::hours{12}) return;
   throw AmbiguousCell(quote(text_) +
                       " may come after midnight or New Year; if the rows are in time order, give "
                       "--order rising; otherwise --order any");

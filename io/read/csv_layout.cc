@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "io/read/csv_sample.h"
@@ -106,36 +107,6 @@ std::size_t end_of_comments(const Head& head, std::size_t first, bool has_column
   return are_rows ? first : end;
 }
 
-// The comment that names the columns: one that names the time, or else the last.
-std::optional<Record> find_commented_header(const Head& head, std::size_t first, std::size_t end,
-                                            const CsvStyle& style, const Sample& below) {
-  const Record* row = below.records.empty() ? nullptr : &below.records.front();
-  if (row != nullptr && row->names_time && !row->is_data()) return {};
-  std::optional<Record> found;
-  for (std::size_t i = first; i < end; ++i) {
-    auto line = head.lines[i];
-    const bool is_tight = line.find_first_of(" \t") != 1;
-    if (style.delimiter == ' ' || line.substr(1).starts_with('\t')) line = trim(line.substr(1));
-    const Sample comment{{{line}, true}, 0, style};
-    if (comment.records.empty() || comment.records[0].has_time) continue;
-    Record record = comment.records[0];
-    record.first_line = record.last_line = i + 1;
-    const std::vector<std::string> names = record.cells;
-    const Sample rows{
-        head, end, {style.delimiter, style.quotes, style.wide_gaps, names, style.time_format}};
-    // Between spaces, any remark splits into names, and only their number tells a header.
-    const bool is_surely_header =
-        style.delimiter != ' ' && record.names_time > 0 && names.size() > 1;
-    if (row != nullptr && !is_surely_header &&
-        (rows.records.empty() || rows.records[0].cells.size() != names.size()))
-      continue;
-    const bool is_last = i + 1 == end && (row == nullptr || row->is_data() || is_tight);
-    if (record.names_time >= (found ? std::max(found->names_time, 1) : is_last ? 0 : 1))
-      found = std::move(record);
-  }
-  return found;
-}
-
 // Such as "--columns time,column_2", for names of which some are missing or come twice.
 std::string columns_option(std::vector<std::string> names) {
   std::set<std::string> seen;
@@ -148,7 +119,47 @@ std::string columns_option(std::vector<std::string> names) {
   return "--columns " + as_argument(fmt::to_string(fmt::join(names, ",")));
 }
 
-[[noreturn]] void ask_for_columns(const LineReader& lines, const Sample& sample,
+bool starts_with_time_name(const Record& record) { return time_rank(record.cells[0]) > 0; }
+
+// The comment that names the columns. Between spaces any remark splits into names, so there it must
+// be the only one that has as many as the rows have cells, and the time's first.
+std::optional<Record> find_commented_header(const LineReader& lines, const Head& head,
+                                            std::size_t first, std::size_t end,
+                                            const CsvStyle& style, const Sample& below) {
+  const Record* row = below.records.empty() ? nullptr : &below.records.front();
+  if (row != nullptr && row->names_time && !row->is_data()) return {};
+  const bool is_spaced = style.delimiter == ' ';
+  std::vector<Record> fitting;
+  for (std::size_t i = first; i < end; ++i) {
+    auto line = head.lines[i];
+    const bool is_tight = line.find_first_of(" \t") != 1;
+    if (is_spaced || line.substr(1).starts_with('\t')) line = trim(line.substr(1));
+    const Sample comment{{{line}, true}, 0, style};
+    if (comment.records.empty() || comment.records[0].has_time) continue;
+    Record record = comment.records[0];
+    record.first_line = record.last_line = i + 1;
+    const std::vector<std::string> names = record.cells;
+    const Sample rows{
+        head, end, {style.delimiter, style.quotes, style.wide_gaps, names, style.time_format}};
+    const bool is_surely_header = !is_spaced && record.names_time > 0 && names.size() > 1;
+    if (row != nullptr && !is_surely_header &&
+        (rows.records.empty() || rows.records[0].cells.size() != names.size()))
+      continue;
+    if (record.names_time > 0 || (i + 1 == end && (row == nullptr || row->is_data() || is_tight)))
+      fitting.push_back(std::move(record));
+  }
+  if (fitting.empty()) return {};
+  if (!is_spaced) return std::ranges::max(fitting | std::views::reverse, {}, &Record::names_time);
+  if (std::ranges::count_if(fitting, starts_with_time_name) == 1)
+    return *std::ranges::find_if(fitting, starts_with_time_name);
+  std::string options;
+  for (const Record& each : fitting)
+    options += (options.empty() ? "" : " or ") + columns_option(each.cells);
+  lines.refuse(fitting[0].first_line,
+               "a comment may be a remark or the header; name the columns, as in " + options);
+}
+
+[[noreturn]] void ask_for_columns(const LineReader& lines, const Sample& sample, char delimiter,
                                   std::size_t skipped) {
   if (!sample.fault.empty()) lines.refuse(sample.fault_line, sample.fault);
   std::vector<std::string> names;
@@ -161,6 +172,11 @@ std::string columns_option(std::vector<std::string> names) {
                                                                   : "";
     names.emplace_back(std::ranges::count(names, name) == 0 ? name : "");
     is_log |= names.back() == "time" && cell.find(": ") != std::string::npos;
+    // The time has been split, as with "May 13 08:00:00" or "08:00:00,123 INFO".
+    is_log |=
+        delimiter == ' ' && names.size() > 2 && names[0] != "date" && shape.clock && !shape.date;
+    is_log |= names.size() == 2 && names[0] == "time" && cell.find(' ') == 3 &&
+              is_digits(cell.substr(0, 3));
   }
   lines.refuse(skipped + 1,
                "there is no header; name the columns, as in " +
@@ -240,12 +256,12 @@ CsvLayout find_layout(LineReader& lines, const ImportOptions& options) {
   }
   const Sample sample{head, start, style};
   if (layout.header.empty()) {
-    const auto commented = find_commented_header(head, skipped, start, style, sample);
+    const auto commented = find_commented_header(lines, head, skipped, start, style, sample);
     const Record* header = commented                ? &*commented
                            : sample.records.empty() ? nullptr
                            : options.skip_lines     ? &sample.records.front()
                                                     : find_header(sample);
-    if (header == nullptr) ask_for_columns(lines, sample, start);
+    if (header == nullptr) ask_for_columns(lines, sample, style.delimiter, start);
     for (const std::string& name : header->cells) {
       layout.header.push_back(name.substr(is_guarded(name) ? 1 : 0));
     }

@@ -50,6 +50,15 @@ std::size_t rest_of_time(std::span<const std::string_view> cells, std::size_t sp
   return 0;
 }
 
+// Before prose, a word such as PM, Z or +12 may be its first.
+void expect_needed(std::string_view first, std::string_view previous, std::string_view last) {
+  const TimeShape without = shape_of_time(spanning(first, previous));
+  if (!without.date || !without.clock) return;
+  throw BadRow(quote(last) +
+               " may be part of the time or of the text after it; say which with --time-format, "
+               "such as '%F %T' or '%F %T %z'");
+}
+
 }  // namespace
 
 void split_at_spaces(std::string_view line, const CsvStyle& style,
@@ -67,6 +76,8 @@ void split_at_spaces(std::string_view line, const CsvStyle& style,
                                  ? spare
                                  : rest_of_time(std::span{cells}.subspan(i), spare,
                                                 time_rank(names[i]) > 0, style.time_format);
+    if (!is_last && more > 0 && style.time_format.empty() && is_prose_column(names.back()))
+      expect_needed(cells[i], cells[i + more - 1], cells[i + more]);
     cells[i] = spanning(cells[i], cells[i + more]);
     cells.erase(cells.begin() + i + 1, cells.begin() + i + 1 + more);
   }

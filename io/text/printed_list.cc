@@ -1,6 +1,7 @@
 #include "io/text/printed_list.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "io/text/csv_cell.h"
@@ -88,7 +89,8 @@ bool read_printed_list(std::string_view text, Cell& cell) {
   const std::size_t count = cell.strings.size();
   const bool numeric = count > 0 && cell.numbers.size() == count;
   if (bracket == 2 && (bare.words > 0 || count < (numeric ? 2 : 1))) return false;
-  if (bare.holes > 0 && (numeric || count == 0)) return false;
+  if (bare.holes > 0 && count == 0) return false;
+  if (numeric) cell.numbers.resize(count + bare.holes, NAN);  // So the row is refused.
   // Accountants write (1,234.50) for a loss.
   if (const NumberShape shape = shape_of_number(whole);
       bracket == 2 && (shape == NumberShape::either || shape == NumberShape::point))

@@ -138,7 +138,7 @@ TEST_CASE("dimensions come from the values, and settings stay where they apply")
   CHECK(store.schema().channel("c") == Channel::geo("c"));
 
   Store words = store_with(Channel::symbol("c"), {"ann"});
-  check_refused(ErrorCode::invalid_argument, "as in vector:3",
+  check_refused(ErrorCode::invalid_argument, "add :N to the kind",
                 [&] { alter(words, {.kind = {Channel::vector("c", 0)}}); });
 }
 

@@ -345,7 +345,7 @@ TEST_CASE("advice: the layout") {
        {},
        "{@'2024-05-13T13:00:00.250Z','tx':1.5,'ty':2.5}{@'2024-05-13T13:00:00.500Z','tx':1.6,'ty':"
        "2.4}"},
-      {"# time n m\n# start of run\n2024-05-13 00:00:00 1 NA\n", {}, stored("n", {"1"})},
+      {"# time n m\n# start of run\n2024-05-13 00:00:00 1 NA\n", {"--columns"}, stored("n", {"1"})},
       {"# by x, \"v2\n#\n" + cells("n", {"1"}), {}, stored("n", {"1"})},
       {many("# remark\n") + cells("n", {"1"}), {}, stored("n", {"1"})},
       {"# remark\n{\"time\":\"2024-05-13\",\"n\":1}\n", {}, stored("n", {"1"})},
@@ -383,6 +383,42 @@ TEST_CASE("advice: the layout") {
        stored("", {""})},
       {R"({"time":"2024-05-13","v":[{"a":1}]})", {"--format"}, stored("v", {R"('[{\'a\':1}]')"})},
   });
+}
+
+TEST_CASE("advice: logs whose time has neighbours") {
+  const std::string log = "--delimiter space --columns time,message";
+  const std::string morning = "{@'2024-05-13T08:30:00Z'}";
+  const auto said = [](const std::string& message) {
+    return "{@'2024-05-13T08:30:00Z','message':'" + message + "'}";
+  };
+  check_stories({
+      {"2024-05-13 08:30:00 +12 V rail ok\n",
+       {},
+       said("+12 V rail ok"),
+       log + " --time-format '%F %T'"},
+      {"2024-05-13 10:30:00 +0200 up\n", {}, said("up"), log + " --time-format '%F %T %z'"},
+      {"2024-05-13 08:30:00,000 INFO up\n", {"--delimiter"}, said("INFO up")},
+      {"May 13 08:30:00 pi a\nMay 14 08:30:00 pi b\n",
+       {"--delimiter", "--time-format", "--origin"},
+       said("pi a") + "{@'2024-05-14T08:30:00Z','message':'pi b'}"},
+      {"# timestamp n m\n# time in seconds\n1715558400 1 NA\n", {"--columns"}, stored("n", {"1"})},
+      {"date,time_utc\n2024-05-13,083000\n", {"--time", "--time-format"}, morning},
+      {"time\n18:00\n07:00\n",
+       {"--origin", "--order"},
+       "{@'2024-05-13T18:00:00Z'}{@'2024-05-14T07:00:00Z'}"},
+      {"time\n[1715589000.25]\n", {}, "{@'2024-05-13T08:30:00.250Z'}", "--time-format '[%s]'"},
+      {"time\n2024-134 08:30\n", {}, morning, "--time-format '%Y-%j %H:%M'"},
+      {cells("at", {"\"120,800\""}), {"--kind"}, stored("at", {"[120,800]"})},
+      {cells("status", {"[OK]"}), {}, stored("status", {"'[OK]'"})},
+  });
+  const Importing cli;
+  for (const std::string first : {"+12 V", "PM sensor", "Z axis"})
+    cli.rejects("2024-05-13 08:30:00 " + first + " ok\n", "may be part of the time", log);
+  cli.rejects("# recorded in lab\n1715558400 1 2\n", "a remark or the header");
+  cli.rejects("time\n2023-366\n", "2023-366", "--time-format %Y-%j");
+  cli.rejects(cells("ranges", {"\"[1.0, inf, 2.0]\""}), "finite");
+  cli.rejects("time\n2024-10-27 02:10\n2024-10-27 02:09\n2024-10-27 02:50\n", "does not show",
+              "--zone Europe/Berlin --order rising");
 }
 
 TEST_CASE("advice: a stored kind that a later file belies") {

@@ -39,7 +39,7 @@ def test_wrong_arguments(dives):
         dives.alter(kind={"depth": "float"})
     with pytest.raises(stemdb.InvalidArgument, match="scope"):
         dives.scoped(who="ann").alter(drop="depth")
-    for wrong in [{"kind": {"depth": float}}, {"rename": "depth"}, {"missing": [0]}]:
+    for wrong in [{"kind": {"depth": float}}, {"rename": "depth"}, {"missing": 7}]:
         with pytest.raises(TypeError):
             dives.alter(**wrong)
 

@@ -148,7 +148,7 @@ def stamps(unit, *counts):
         ("speed", [1, None, float("nan")], "index 2 of the stream, 'speed' is NaN"),
         ("speed", [1, float("inf")], "index 1 of the stream, 'speed' is inf"),
         ("speed", ["1"], "'speed' holds strings, which do not suit a number channel"),
-        ("room", [0.5], "'room' holds floats"),
+        ("room", [0.5], "'room' takes labels"),
         ("room", ["x" * 5000], "a label of 'room' has 5000 bytes"),
         ("room", pa.array([b"\xff"]).view(pa.string()), "a label of 'room' is not UTF-8"),
         ("position", [[1, 2], None, [3, 2**53 + 1]], "index 2 of the stream, 'position' would"),

@@ -78,7 +78,7 @@ TEST_CASE("a format leaves nothing to be filled in") {
   refuses("2024-05-13 08:05", "%F %I:%M");
   refuses("2024-05-13 08:05 PM", "%F %R %p");
   refuses("2024-05-13 08:05 EST", "%F %R %Z");
-  refuses("2024 134", "%Y %j");
+  refuses("2024 19", "%Y %U");
   refuses("2024 13", "%Y %d");
 }
 

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from stemdb.cue import ALL_TIME, Cue
 from stemdb.errors import InvalidArgument
-from stemdb.results import Event, Group
+from stemdb.results import Event
 from stemdb.store import Store
 from stemdb.writer import Writer
 
@@ -169,12 +169,12 @@ class MemoryTools:
     ) -> str:
         """Count memories, with their first and last times. By fact, it lists the facts."""
         channel = self._channel(by) if by in ("who", "fact") else None
-        groups: list[Group] = self._store.count(
+        counted = self._store.count(
             where=self._terms(words, who, when=when),
             by=channel,
             per=by if channel is None and by != "nothing" else None,
         )
-        groups = [group for group in groups if group.events]
+        groups = [group for group in counted if group.events]
         if channel is not None:
             groups.sort(key=lambda group: group.events)
         records: list[dict[str, Any]] = []
