@@ -7,14 +7,12 @@ It needs pyarrow. Each side starts or ends with the whole year in memory, in its
   append, NumPy   append_columns() of what columns() gave, to a new file, with its commit
   append, Arrow   append() of that table, to a new file, with its commit
   append, Arrow with strings   the same with labels spelled out, as DuckDB gives them
-  append, ... on N threads     the same to a store opened with that many; the default is one
 
-Gains are over NumPy with the default.
+Gains are over NumPy with default settings, under which only an append from Arrow takes two threads.
 The sides take turns, and each figure is the least of its rounds. The file is in the page cache.
 """
 
 import argparse
-import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -59,17 +57,17 @@ def spelled_out(table: Any) -> Any:
     return table.cast(pa.schema(fields))
 
 
-def run_round(store: stemdb.Store, path: Path, threads: int, timings: Timings) -> None:
-    def append(side: str, method: Callable[..., range], events: object) -> None:
-        for count, name in [(1, side), (threads, f"{side} on {threads} threads")]:
-            with stemdb.Store(path, SCHEMA, threads=count) as copy:
-                timings.measure(name, method, copy, events)
-                if copy.count(by="activity") != store.count(by="activity"):
-                    raise SystemExit(f"{name} stored other events")
-            stemdb.destroy(path)
+def run_round(store: stemdb.Store, path: Path, timings: Timings) -> None:
+    def append(side: str, method: Callable[..., range], events: object, threads: int = 1) -> None:
+        with stemdb.Store(path, SCHEMA, threads=threads) as copy:
+            timings.measure(side, method, copy, events)
+            if copy.count(by="activity") != store.count(by="activity"):
+                raise SystemExit(f"{side} stored other events")
+        stemdb.destroy(path)
 
     columns = timings.measure("read, NumPy", store.columns)
     append("append, NumPy", stemdb.Store.append_columns, columns)
+    append("append, NumPy with threads=2", stemdb.Store.append_columns, columns, threads=2)
     del columns
     table = timings.measure("read, Arrow", pa.table, store)
     append("append, Arrow", stemdb.Store.append, table)
@@ -79,8 +77,7 @@ def run_round(store: stemdb.Store, path: Path, threads: int, timings: Timings) -
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times NumPy and Arrow, in and out.")
     parser.add_argument("--days", type=int, default=365)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     timings = Timings()
     with (
@@ -91,7 +88,7 @@ def main() -> None:
             for day in range(options.days):
                 writer.append_columns(lobby_day(day))
         for _ in range(options.rounds):
-            run_round(store, Path(folder, "copy.stem"), options.threads, timings)
+            run_round(store, Path(folder, "copy.stem"), timings)
         print(f"{len(store):,} events\n")
     timings.print()
 

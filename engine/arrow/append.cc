@@ -219,7 +219,8 @@ class TableAppender {
 
 AppendedEvents append_all(Writer& writer, ArrowArrayStream& stream) {
   Transaction& transaction = Access::transaction(writer);
-  return transaction.change([&](Draft& /*draft*/) {
+  return transaction.change([&](Draft& draft) {
+    draft.load_in_bulk();
     const EventId first = transaction.last_id() + 1;
     const Type table = table_type(stream);
     TableAppender appender{writer, table};

@@ -89,7 +89,8 @@ void Draft::recast(Definition next, const std::map<std::size_t, std::size_t>& ke
 
 void Draft::append(storage::Rows& rows) {
   scales_.observe(catalog(), rows);
-  table_writer(storage::TableId::events).insert(rows, spared_runs_, database_->settings().threads);
+  table_writer(storage::TableId::events)
+      .insert(rows, spared_runs_, std::max(database_->settings().threads, least_threads_));
 }
 
 void Draft::erase(const storage::RowSet& going, const std::set<std::size_t>& sampled) {

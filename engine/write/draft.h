@@ -48,6 +48,8 @@ class Draft {
   /// For new events, as TableWriter::insert(). Rows that come or go through table_writer() cost a
   /// reading of every automatically scaled column.
   void append(storage::Rows& rows);
+  /// From now on, many rows at once are encoded on two threads at least.
+  void load_in_bulk() { least_threads_ = 2; }
   /// `sampled` has the columns for which concerns_sample() holds of the events that go.
   void erase(const storage::RowSet& going, const std::set<std::size_t>& sampled);
   /// `schema`, which has the draft's channels, with its automatic scales as they now stand.
@@ -76,6 +78,7 @@ class Draft {
   std::shared_ptr<const Definition> definition_ = database_->definition(records_, root_.catalog);
   Confinement scope_ = database_->scope().under(catalog());
   std::size_t spared_runs_ = 0;  // Merging into stored runs would waste a rehearsal's time.
+  unsigned least_threads_ = 1;
   std::map<storage::ShelfId, storage::ShelfWriter> shelves_;
   std::map<std::size_t, storage::DictionaryWriter> dictionaries_;
   AutoScales scales_{shelf({storage::ShelfKind::scale_samples}), events()};

@@ -82,7 +82,8 @@ struct AppendedEvents {
 };
 
 /// Appends every row in bounded memory, as one write. A column that the store has no channel for
-/// gets one. It releases the stream, even if it throws.
+/// gets one. Like an import, a large one takes a second thread. It releases the stream, even if it
+/// throws.
 STEMDB_API AppendedEvents append(Store& store, ArrowArrayStream&& stream);
 /// The same as part of a write. If it throws, that write is over.
 STEMDB_API AppendedEvents append(Writer& writer, ArrowArrayStream&& stream);
