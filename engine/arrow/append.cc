@@ -10,6 +10,7 @@
 #include "engine/arrow/conversion.h"
 #include "engine/arrow/inference.h"
 #include "engine/read/access.h"
+#include "engine/schema/former_names.h"
 #include "engine/store/transaction.h"
 #include "engine/values/row_refusal.h"
 #include "stemdb/limits.h"
@@ -53,9 +54,10 @@ Type table_type(ArrowArrayStream& stream) {
   return table;
 }
 
-bool is_named_like_time(std::string name) {
+bool is_named_one_of(std::string name, std::initializer_list<std::string_view> words) {
   for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name.starts_with("time") || name.starts_with("date") || name == "ts";
+  std::erase_if(name, [](char c) { return c == '_' || c == ' '; });
+  return std::ranges::count(words, name) != 0;
 }
 
 /// `time`, or else the only column that is named like one, or holds timestamps and is not `end`.
@@ -64,32 +66,39 @@ const Type& time_column(const Type& table) {
   std::vector<std::string_view> names;
   for (const Type& column : table.children) {
     if (column.name == "time") return column;
-    if (is_named_like_time(column.name) ||
+    if (is_named_one_of(column.name, {"time", "timestamp", "datetime", "date", "day", "hour", "ts",
+                                      "t", "start", "starttime"}) ||
         (column.decoded().form == Form::timestamp && column.name != "end")) {
       possible.push_back(&column);
       names.push_back(column.name);
     }
   }
   const Form form = possible.size() == 1 ? possible[0]->decoded().form : Form::null;
-  if (form == Form::timestamp || form == Form::date) return *possible[0];
+  if ((form == Form::timestamp || form == Form::date) &&
+      !is_named_one_of(possible[0]->name, {"end", "endtime", "endedat", "stop", "until"}))
+    return *possible[0];
   refuse("the stream has no column 'time'; give one that name{}{}",
          names.empty() ? "" : ", perhaps ", fmt::join(names, " or "));
 }
 
 /// What a store works out for itself, and the row numbers that pandas adds. pandas makes floats of
-/// nodes that are missing here and there.
+/// ids and nodes that are missing here and there.
 bool is_derived(const Type& column, const Schema& schema) {
   const Form form = column.decoded().form;
-  if (column.name == "_id" || column.name == "__index_level_0__") return form == Form::integer;
+  if (column.name == "__index_level_0__") return form == Form::integer;
   return (form == Form::integer || form == Form::real || form == Form::null) &&
-         (column.name == "_score" || schema.find_field(column.name) != nullptr ||
-          states_field(column.metadata));
+         (column.name == "_id" || column.name == "_score" ||
+          schema.find_field(column.name) != nullptr || states_field(column.metadata));
 }
 
-/// The one of its name, or else the one that files have called so, as after a rename. Null if there
-/// is none. Throws if the column is only a part of one.
-const Channel* known_channel(const Type& column, const Schema& schema) {
+/// The one of its name, or else the one that had that name, or that files have called so. Null if
+/// there is none. Throws if the column is only a part of one.
+const Channel* known_channel(const Type& column, const Writer& writer) {
+  const Schema& schema = writer.schema();
   if (const Channel* named = schema.find_channel(column.name)) return named;
+  if (const Channel* renamed =
+          renamed_from(Access::transaction(writer).draft().properties(), schema, column.name))
+    return renamed;
   if (schema.find_field(column.name) != nullptr)
     refuse("column '{}' has the name of a field; give it another", column.name);
   for (const Channel& channel : schema.channels) {
@@ -126,7 +135,7 @@ class TableAppender {
       with_metadata(time_, [&] { take_stated_time(time_.metadata, stated); });
     }
     for (const Type& column : table.children) {
-      if (!is_channel(column) || known_channel(column, writer.schema()) != nullptr) continue;
+      if (!is_channel(column) || known_channel(column, writer) != nullptr) continue;
       with_metadata(column, [&] {
         if (auto channel = stated_channel(column.name, column.metadata)) stated.add(*channel);
       });
@@ -203,7 +212,7 @@ class TableAppender {
   }
 
   const Channel& channel_for(const Type& column, const Cells& cells, const Allowance& allowance) {
-    if (const Channel* known = known_channel(column, writer_.schema())) return *known;
+    if (const Channel* known = known_channel(column, writer_)) return *known;
     writer_.add_channel(
         in_column(column, [&] { return inferred_channel(column.name, cells, allowance); }));
     return writer_.schema().channel(column.name);

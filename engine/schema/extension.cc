@@ -6,19 +6,6 @@
 #include "query/source/zone.h"
 
 namespace stemdb::engine {
-namespace {
-
-// A schema from before a rename would bring the old name back, and split the channel's values.
-void expect_not_renamed(const Schema& stored, const Channel& added) {
-  const auto columns = added.columns.empty() ? std::vector{added.name} : added.columns;
-  for (const Channel& known : stored.channels) {
-    if (known.columns == columns)
-      refuse("the schema has '{}', but the store reads the same columns as '{}'; use that name",
-             added.name, known.name);
-  }
-}
-
-}  // namespace
 
 std::string describe(const Channel& channel) {
   const std::string_view kind = name_of(channel.kind);
@@ -56,7 +43,6 @@ Extension extension_of(const storage::Catalog& stored, EventId last_id, const Sc
   for (const Channel& channel : wanted.channels) {
     const Channel* known = stored.schema.find_channel(channel.name);
     if (known == nullptr) {
-      if (stored.alterations != 0) expect_not_renamed(stored.schema, channel);
       extension.catalog.add(channel);
     } else if (describe(*known) != describe(channel)) {
       refuse("the store has '{}' as {}, but the schema has it as {}; 'stemdb alter' converts it",

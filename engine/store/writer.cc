@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/read/access.h"
+#include "engine/schema/former_names.h"
 #include "engine/schema/schema_rules.h"
 #include "engine/store/transaction.h"
 #include "engine/values/refusal.h"
@@ -39,6 +40,11 @@ void Writer::add_field(const Field& field) {
 }
 
 void Writer::extend(const Schema& wanted) {
+  const auto is_new = [&](const Channel& each) {
+    return schema().find_channel(each.name) == nullptr;
+  };
+  if (std::ranges::any_of(wanted.channels, is_new))
+    engine::expect_present_names(transaction().draft().properties(), schema(), wanted);
   engine::Extension extension =
       engine::extension_of(transaction().draft().catalog(), transaction().last_id(), wanted);
   transaction().extend(std::move(extension.catalog), extension.fields);

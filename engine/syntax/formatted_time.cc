@@ -129,9 +129,9 @@ std::optional<WrittenTime> scan_seconds(std::string_view text, std::string_view 
     query::refuse_text(format, "has other parts beside %s");
   if (!text.starts_with(before) || !text.substr(before.size()).ends_with(after)) return {};
   text = text.substr(before.size(), text.size() - before.size() - after.size());
-  if (text.substr(0, text.find('.')).size() > 11 ||
-      text.find_first_not_of("0123456789.") != text.npos)
-    return {};
+  // Otherwise any count would pass for a time.
+  const std::size_t digits = text.substr(0, text.find('.')).size();
+  if (digits < 9 || digits > 11 || text.find_first_not_of("0123456789.") != text.npos) return {};
   const auto count = scan_count(text, {.epoch_digits = 0});
   if (!count) return {};
   return with_instant({.shape = {.date = true, .clock = true, .offset = true}},

@@ -2,6 +2,7 @@
 #include "stemdb/alter.h"
 
 #include "engine/read/access.h"
+#include "engine/schema/former_names.h"
 #include "engine/store/transaction.h"
 #include "engine/upkeep/alter/episode_changes.h"
 #include "engine/upkeep/alter/rewrite.h"
@@ -49,6 +50,7 @@ class PlannedAlteration {
     for (const auto& [name, events] : report().dropped) names[name] = {};
     storage::Properties properties = draft.properties();
     Confinement::rename_in(properties, names);
+    note_former_names(properties, names);
     draft.set_properties(properties);
   }
 

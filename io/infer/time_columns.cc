@@ -25,6 +25,7 @@ bool has_dates(const Column& column) {
 }
 
 bool has_numbers(const Column& column) { return mostly(column, column.notation->numbers); }
+bool is_hour(const std::string& text) { return parse_number(text).value_or(0) <= 24; }
 bool is_free(const Column& column) { return !column.taken && column.stated_kind.empty(); }
 
 std::string time_option(const Columns& columns, const ColumnIndexes& indexes) {
@@ -238,9 +239,11 @@ void check_time_is_clear(const Columns& columns, const ColumnIndexes& time,
         columns[time.back()].notation->local > 0 && is_count && are_offsets(gaps);
     const bool has_the_dates =
         has_numbers(own) && has_dates(other) && gaps.empty() && !cells.conventions.epoch_digits;
-    const bool may_be_clock = other.key == "time" || other.key == "hour" ||
-                              (has_numbers(other) && other.key != "t" &&
-                               (other.key == "hr" || is_clock_name(other.name, own.name)));
+    const bool may_be_clock =
+        other.key == "time" || other.key == "hour" ||
+        (has_numbers(other) && other.key != "t" &&
+         ((other.key == "hr" && std::ranges::all_of(cells.texts({i}), is_hour)) ||
+          is_clock_name(other.name, own.name)));
     if (lacks_clock && gaps.empty() && may_be_clock) {
       refuse(
           fmt::format("{} holds dates, but {} does not hold clock times such as 08:30; give {} if "

@@ -19,6 +19,10 @@ bool is_absent(RowChunk::Slot slot) {
   return slot.type == Type::missing || (slot.type == Type::string && slot.size == 0);
 }
 
+std::size_t holes_in(const Cell& array) {
+  return std::ranges::count_if(array.numbers, [](double number) { return std::isnan(number); });
+}
+
 }  // namespace
 
 ChannelReader::ChannelReader(const ColumnMapping& mapping, const Binding& binding,
@@ -80,7 +84,7 @@ void ChannelReader::add_set(RowChunk::Slot slot) {
   const Cell* array = arrays_.read(rows_, slot);
   if (array != nullptr && !(array->may_be_label && array->strings.size() == 1 &&
                             source().kinds->with_bar > 0 && !channel_.separator.empty())) {
-    if (array->strings.size() < array->numbers.size()) {
+    if (array->strings.size() + holes_in(*array) < array->numbers.size()) {
       throw BadRow("a set's labels are strings or whole numbers");
     }
     for (const std::string& label : array->strings) append(label);
@@ -118,6 +122,10 @@ void ChannelReader::add_array(RowChunk::Slot slot) {
   if (const Cell* array = arrays_.read(rows_, slot)) {
     if (array->type == Type::strings && !array->strings.empty()) {
       throw BadRow("the array holds something other than numbers");
+    }
+    if (holes_in(*array) != 0) {
+      throw BadRow(fmt::format("{} has an item that is no finite number; {} keeps it as typed",
+                               quote(text), kind_option(source().name, "text")));
     }
     out_.numbers.insert(out_.numbers.end(), array->numbers.begin(), array->numbers.end());
   } else if (type_ == ValueType::bits && text.find_first_not_of("01") == std::string::npos) {

@@ -51,7 +51,7 @@ std::optional<Schema> Destination::schema() const {
 bool Destination::turn_to_text(const std::string& channel) {
   if (!store_) return false;
   for (const ChannelInfo& each : store_->info().channels) {
-    if (each.name == channel && each.events >= 12 && each.events >= 4 * each.labels) return false;
+    if (each.name == channel && each.events > 0 && 2 * each.labels <= each.events) return false;
   }
   const Alteration to_text{.kind = {Channel::text(channel)}, .preview = !writer_};
   try {

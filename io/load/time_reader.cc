@@ -137,8 +137,10 @@ Time TimeReader::settle(Interval both, TimeOrder& order) const {
     constexpr std::chrono::minutes jitter{10};
     return order.last && (rises ? *order.last - time : time - *order.last) > jitter;
   };
+  const auto is_slight = [](Duration gap) { return abs(gap) <= std::chrono::seconds{10}; };
   // An hourly log does not go back: it has twice its usual rows at one time.
-  const bool comes_again = order.last == first && order.last_step == second - first &&
+  const bool comes_again = order.last && is_slight(*order.last - first) &&
+                           is_slight(order.last_step - (second - first)) &&
                            order.rows_at_last >= order.rows_before_step;
   if (!comes_again && !has_passed(first)) return first;
   if (has_passed(second)) order.expect_settled();

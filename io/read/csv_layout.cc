@@ -122,7 +122,7 @@ std::string columns_option(std::vector<std::string> names) {
 bool starts_with_time_name(const Record& record) { return time_rank(record.cells[0]) > 0; }
 
 // The comment that names the columns. Between spaces any remark splits into names, so there it must
-// be the only one that has as many as the rows have cells, and the time's first.
+// be the last that has as many as the rows have cells, and the only such with the time's first.
 std::optional<Record> find_commented_header(const LineReader& lines, const Head& head,
                                             std::size_t first, std::size_t end,
                                             const CsvStyle& style, const Sample& below) {
@@ -150,8 +150,8 @@ std::optional<Record> find_commented_header(const LineReader& lines, const Head&
   }
   if (fitting.empty()) return {};
   if (!is_spaced) return std::ranges::max(fitting | std::views::reverse, {}, &Record::names_time);
-  if (std::ranges::count_if(fitting, starts_with_time_name) == 1)
-    return *std::ranges::find_if(fitting, starts_with_time_name);
+  if (std::ranges::find_if(fitting, starts_with_time_name) == fitting.end() - 1)
+    return fitting.back();
   std::string options;
   for (const Record& each : fitting)
     options += (options.empty() ? "" : " or ") + columns_option(each.cells);

@@ -59,6 +59,8 @@ class CsvRowReader final : public RowReader {
       }
       add(splitter_.cells(), first_line, rows);
     } catch (const BadRow& fault) {
+      if (!options_.follow && dynamic_cast<const DoubtfulRow*>(&fault) != nullptr)
+        lines_.refuse(first_line, fault.what());
       const auto last_line = lines_.number();
       rows.faults.push_back(
           {.line = first_line,

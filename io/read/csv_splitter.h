@@ -9,7 +9,15 @@
 #include <string_view>
 #include <vector>
 
+#include "io/text/cell.h"
+
 namespace stemdb::io {
+
+/// The row can be split in two ways, so skipping it is no answer.
+class DoubtfulRow : public BadRow {
+ public:
+  using BadRow::BadRow;
+};
 
 struct CsvStyle {
   char delimiter = ',';

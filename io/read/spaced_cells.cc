@@ -54,9 +54,19 @@ std::size_t rest_of_time(std::span<const std::string_view> cells, std::size_t sp
 void expect_needed(std::string_view first, std::string_view previous, std::string_view last) {
   const TimeShape without = shape_of_time(spanning(first, previous));
   if (!without.date || !without.clock) return;
-  throw BadRow(quote(last) +
-               " may be part of the time or of the text after it; say which with --time-format, "
-               "such as '%F %T' or '%F %T %z'");
+  std::string options;
+  const auto offer = [&](const std::string& format, std::string_view text) {
+    if (shape_of_time(text, format).date)
+      options += (options.empty() ? ": " : " or ") + ("--time-format " + as_argument(format));
+  };
+  for (const std::string date : {"%F ", "%FT"}) {
+    for (const char* clock : {"%T", "%R"}) offer(date + clock, spanning(first, previous));
+    for (const char* clock : {"%T %z", "%R %z", "%T UTC", "%T GMT", "%I:%M:%S %p", "%I:%M %p"})
+      offer(date + clock, spanning(first, last));
+  }
+  throw DoubtfulRow(quote(last) +
+                    " may be part of the time or of the text after it; give the time's format" +
+                    (options.empty() ? " with --time-format" : options));
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ bool read_printed_list(std::string_view text, Cell& cell) {
   const bool numeric = count > 0 && cell.numbers.size() == count;
   if (bracket == 2 && (bare.words > 0 || count < (numeric ? 2 : 1))) return false;
   if (bare.holes > 0 && count == 0) return false;
-  if (numeric) cell.numbers.resize(count + bare.holes, NAN);  // So the row is refused.
+  if (numeric) cell.numbers.resize(count + bare.holes, NAN);  // No vector takes them.
   // Accountants write (1,234.50) for a loss.
   if (const NumberShape shape = shape_of_number(whole);
       bracket == 2 && (shape == NumberShape::either || shape == NumberShape::point))

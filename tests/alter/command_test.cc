@@ -71,5 +71,13 @@ TEST_CASE_FIXTURE(Cli, "a preview shows control characters as escapes") {
   CHECK(!contains(printed, "\x1b"));
 }
 
+TEST_CASE_FIXTURE(Cli, "an import with the schema from before a rename is refused") {
+  write("old.toml", "[channels.room]\nkind = 'symbol'\n");
+  write("f", "time,Room\n2024-05-13,hall\n");
+  succeed("stemdb import s f; stemdb alter s --rename room=area --yes");
+  refuses("stemdb import s f --again --schema old.toml", "'room' has been renamed 'area'");
+  succeed("stemdb import s f --again; stemdb schema s --add room=symbol");
+}
+
 }  // namespace
 }  // namespace stemdb::testing

@@ -397,6 +397,21 @@ TEST_CASE("advice: logs whose time has neighbours") {
        said("+12 V rail ok"),
        log + " --time-format '%F %T'"},
       {"2024-05-13 10:30:00 +0200 up\n", {}, said("up"), log + " --time-format '%F %T %z'"},
+      {"2024-05-13 08:30:00 PM up\n",
+       {"--time-format '%F %I"},
+       "{@'2024-05-13T20:30:00Z','message':'up'}",
+       log + " --skip-bad"},
+      {"2024-05-13T08:30:00 Z axis\n", {"--time-format"}, said("Z axis"), log},
+      {"# time in seconds\n# stamp_s n m\n1715558400 1 NA\n",
+       {"--columns stamp_s"},
+       stored("n", {"1"}),
+       "--time stamp_s"},
+      {"date,hr\n2024-05-13,72\n", {}, stored("hr", {"72"})},
+      {cells("ids", {"\"[1, NULL, 3]\""}), {}, stored("ids", {"['1','3']"})},
+      {"time\n2024-10-27 01:00:02\n2024-10-27 02:00:03\n2024-10-27 02:00:01\n",
+       {"--order"},
+       "{@'2024-10-27T01:00:02+02:00'}{@'2024-10-27T02:00:03+02:00'}{@'2024-10-27T02:00:01+01:00'}",
+       "--zone Europe/Paris"},
       {"2024-05-13 08:30:00,000 INFO up\n", {"--delimiter"}, said("INFO up")},
       {"May 13 08:30:00 pi a\nMay 14 08:30:00 pi b\n",
        {"--delimiter", "--time-format", "--origin"},
@@ -468,7 +483,7 @@ TEST_CASE_FIXTURE(Importing, "a symbol becomes text for a sentence that no label
   CHECK(contains(events(), R"("a":"short one","b":"ok")"));
   CHECK(contains(succeed("stemdb recall s b=walks --format csv"), walk + "y"));
 
-  write("earlier", cells("a", std::vector<std::string>(12, "idle")));
+  write("earlier", cells("a", {"idle", "idle"}));
   refuses("stemdb import labels earlier; stemdb import labels f",
           "stemdb alter labels --kind a=text");
 }

@@ -71,7 +71,16 @@ def test_printed_lists_become_sets_and_long_digits_embeddings(store):
 
 
 def test_a_schema_from_before_a_rename_is_refused(store, tmp_path):
-    before = store.schema
+    def reopen(*names):
+        channels = [stemdb.Channel(name) for name in names]
+        stemdb.Store(tmp_path / "test.stem", stemdb.Schema(channels, zone="Europe/Prague")).close()
+
     store.alter(rename={"room": "area"})
-    with pytest.raises(stemdb.InvalidArgument, match="same columns as 'area'"):
-        stemdb.Store(tmp_path / "test.stem", before)
+    store.alter(rename={"area": "region"})
+    for old in ("room", "area"):
+        with pytest.raises(stemdb.InvalidArgument, match=f"'{old}' has been renamed 'region'"):
+            reopen(old)
+    reopen("region", "room")
+    store.alter(drop="region")
+    reopen("area")
+    assert store.properties() == {}

@@ -267,11 +267,12 @@ def test_the_time_is_taken_only_where_no_other_column_could_be():
     for columns in (
         {"timestamp": ["2025-01-01"], "born": [NOON]},
         {"born": [NOON.date()]},
+        {"start": ["2025-01-01"], "end_time": [NOON]},
         {"Date": [NOON.date()], "Time": ["08:30"]},
     ):
         with pytest.raises(stemdb.InvalidArgument, match="no column 'time'"):
             Store.in_memory().append(pa.table(columns))
-    for column in ({"date": [NOON.date()]}, {"created": [NOON]}):
+    for column in ({"date": [NOON.date()]}, {"created": [NOON], "timeout": [3], "_id": [1.0]}):
         assert len(Store.in_memory().append(pa.table(column))) == 1
 
 

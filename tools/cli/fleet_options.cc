@@ -68,7 +68,8 @@ bool asks_fleet(const Arguments& arguments) {
 
 void expect_none_of(const Arguments& arguments, std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    if (arguments.has(name)) throw UsageError(std::string{name} + " is for one store at a time");
+    if (arguments.has(name))
+      throw UsageError(std::string{name} + " is for one store at a time, without --zone or _store");
   }
 }
 

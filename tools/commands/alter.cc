@@ -89,7 +89,8 @@ void print_altered(const Altered& altered) {
 void run_alter(const Arguments& arguments) {
   Alteration alteration = alteration_from(arguments);
   for (Channel& channel : alteration.kind) {
-    if (channel.kind == Kind::set) channel.separator = arguments.text("--separator");
+    if (channel.kind == Kind::set || channel.kind == Kind::geo || channel.has_dimensions())
+      channel.separator = arguments.text("--separator");
   }
   Store store = open_store(arguments, alteration.preview);
   const Altered altered = alter(store, alteration);
@@ -122,7 +123,8 @@ Command alter_command() {
            repeated_option("--kind", "CH=KIND",
                            "Convert a channel to a kind that import's --kind takes"),
            repeated_option("--missing", "WORD", "In those channels, a word that means no value"),
-           option("--separator", "TEXT", "What sets apart the labels of a new set (|)"),
+           option("--separator", "TEXT",
+                  "What sets apart the labels of a new set (|), or the parts of a vector"),
            flag("--drop-scripts", "Drop the scripts that use what changes, with their episodes"),
            flag("--allow-loss", "Lose values that do not convert, and episodes without events"),
            flag("--yes", "Do alter it"), timeout_option()},

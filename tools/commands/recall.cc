@@ -72,7 +72,8 @@ void recall_sequence(const Arguments& arguments, Format format) {
 }
 
 void recall_in_fleet(const Arguments& arguments, Format format) {
-  if (asks_sequence(arguments)) throw UsageError("sequences are recalled from one store at a time");
+  if (asks_sequence(arguments))
+    throw UsageError("sequences are recalled from one store at a time, without --zone or _store");
   expect_none_of(arguments, {"--like", "--explain-id", "--through", "--ids"});
   const Fleet fleet = fleet_from(arguments, ZoneOption::replaces);
   const Cue cue = cue_from(arguments, fleet);

@@ -113,10 +113,13 @@ std::optional<Value> as_set(const Value& value, const Channel& from, const Chann
     labels = spelled_parts(value, from);
   } else {
     const std::string text = spelling_of(value, from);
-    const bool is_list = text.starts_with('[') && text.ends_with(']');
-    for (std::string_view part :
-         is_list ? split_at(std::string_view{text}.substr(1, text.size() - 2), ",")
-                 : split_at(text, set_separator(to))) {
+    const bool is_list = (text.starts_with('[') && text.ends_with(']')) ||
+                         (text.starts_with('{') && text.ends_with('}'));
+    for (std::string_view part : is_list
+                                     ? split_at(std::string_view{text}.substr(1, text.size() - 2),
+                                                set_separator(to) == "|" ? "," : set_separator(to))
+                                     : split_at(text, set_separator(to))) {
+      if (is_list && (part == "NULL" || part == "null" || part == "None")) return {};
       if (is_list && part.size() >= 2 && part.front() == part.back() &&
           (part[0] == '"' || part[0] == '\''))
         part = part.substr(1, part.size() - 2);

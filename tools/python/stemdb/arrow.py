@@ -114,6 +114,10 @@ class _Answer(Generic[Item]):
     def __add__(self, other: Iterable[Item]) -> list[Item]:
         return [*self, *other]
 
+    def __iadd__(self: SomeAnswer, other: Iterable[Any]) -> SomeAnswer:  # type: ignore[misc]
+        self._items += other
+        return self
+
     def __radd__(self, other: Iterable[Item]) -> list[Item]:
         return [*other, *self]
 
