@@ -72,3 +72,9 @@ def test_backup_check_and_salvage(store, path, tmp_path):
 
     copy.write_bytes(copy.read_bytes().replace(b"secret", b"sacred"))
     assert stemdb.check(copy).faults != []
+
+
+def test_an_archive_is_as_private_as_its_store(store, tmp_path):
+    (tmp_path / "test.stem").chmod(0o600)
+    stemdb.write_archive(tmp_path / "test.stem", tmp_path / "all.jsonl")
+    assert (tmp_path / "all.jsonl").stat().st_mode & 0o777 == 0o600

@@ -58,10 +58,14 @@ def backup(path: Path | Store, target: Path) -> Contents:
 
 
 def write_archive(path: Path, archive: Path | IO[bytes]) -> None:
-    """Writes everything in the store as JSON Lines, to a new file or to one that is open."""
+    """Writes everything in the store as JSON Lines, to a new file or to one that is open.
+
+    Only those who may read the store may read the new file.
+    """
     if not isinstance(archive, str | bytes | os.PathLike):
         return _native.write_archive(native_path(path), archive.write)
-    with open(archive, "xb") as file:
+    mode = os.stat(path).st_mode & 0o666 if os.path.exists(path) else 0o600
+    with open(archive, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         try:
             write_archive(path, file)
             file.flush()
