@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "io/read/csv_sample.h"
@@ -149,7 +148,8 @@ std::optional<Record> find_commented_header(const LineReader& lines, const Head&
       fitting.push_back(std::move(record));
   }
   if (fitting.empty()) return {};
-  if (!is_spaced) return std::ranges::max(fitting | std::views::reverse, {}, &Record::names_time);
+  if (!is_spaced)
+    return *std::ranges::max_element(fitting.rbegin(), fitting.rend(), {}, &Record::names_time);
   if (std::ranges::find_if(fitting, starts_with_time_name) == fitting.end() - 1)
     return fitting.back();
   std::string options;
