@@ -16,6 +16,16 @@ function(stemdb_add_test name)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
+# Gives NAME_test the C++ block of docs/NAME.md as NAME_example.inc, for the body of a test.
+function(stemdb_add_example name)
+  set(page ${PROJECT_SOURCE_DIR}/docs/${name}.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  file(READ ${page} text)
+  string(REGEX MATCH "```cpp\n([^`]+)```" block "${text}")
+  file(CONFIGURE OUTPUT ${name}_example.inc CONTENT "${CMAKE_MATCH_1}" @ONLY)
+  target_include_directories(${name}_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -15,8 +15,7 @@ std::string_view language_in_force(const Channel& channel) {
 }
 
 bool are_stored_alike(const Channel& a, const Channel& b) {
-  return a.kind == b.kind && a.dimensions == b.dimensions && a.precision == b.precision &&
-         a.metric == b.metric && language_in_force(a) == language_in_force(b);
+  return holds_alike(a, b) && language_in_force(a) == language_in_force(b);
 }
 
 /// One value stands for the same in every part.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/schema/schema_rules.h"
 #include "engine/upkeep/alter/conversion.h"
 
 namespace stemdb::engine {
@@ -14,7 +15,7 @@ std::string refuge_for(Transaction& write, Channel old, const std::string& name)
   old.name = name + "_unconverted";
   for (int copy = 2; catalog.column_of(old.name); ++copy) {
     const Channel* there = catalog.schema.find_channel(old.name);
-    if (there != nullptr && upkeep::holds_alike(*there, old)) return old.name;
+    if (there != nullptr && holds_alike(*there, old)) return old.name;
     old.name = fmt::format("{}_unconverted_{}", name, copy);
   }
   catalog.add(old);

@@ -7,6 +7,11 @@
 
 namespace stemdb::engine {
 
+bool holds_alike(const Channel& one, const Channel& other) {
+  return one.kind == other.kind && one.dimensions == other.dimensions &&
+         one.precision == other.precision && one.metric == other.metric;
+}
+
 std::string describe(const Channel& channel) {
   const std::string_view kind = name_of(channel.kind);
   if (!channel.has_dimensions()) return fmt::format("a {} channel", kind);

@@ -19,6 +19,8 @@ void require_scales(const Schema& schema, const Field& field);
 /// Throws invalid_argument if that would change what a field has learned from.
 void set_period(Schema& schema, std::string_view name, std::vector<double> period);
 
+/// Whether the two take the same values, and store them alike.
+bool holds_alike(const Channel& one, const Channel& other);
 /// How its values are stored, such as "a cosine vector of 384 float32".
 std::string describe(const Channel& channel);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "engine/schema/schema_rules.h"
 #include "engine/write/event_encoder.h"
 #include "stemdb/limits.h"
 #include "stemdb/syntax.h"
@@ -143,11 +144,6 @@ std::optional<Value> as_string(const Value& value, const Channel& from, const Ch
 }
 
 }  // namespace
-
-bool holds_alike(const Channel& one, const Channel& other) {
-  return one.kind == other.kind && one.dimensions == other.dimensions &&
-         one.precision == other.precision && one.metric == other.metric;
-}
 
 std::string spelling_of(const Value& value, const Channel& channel) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;

@@ -10,9 +10,6 @@
 
 namespace stemdb::engine::upkeep {
 
-/// Whether the two take the same values, and store them alike.
-bool holds_alike(const Channel& one, const Channel& other);
-
 /// Such as "7.5", "1,2", "0110" for bits, and "a|b" for a set.
 std::string spelling_of(const Value& value, const Channel& channel);
 

@@ -32,11 +32,6 @@ std::vector<std::string> member_names(const Fleet& fleet) {
   return names;
 }
 
-bool fleet_declares(const Fleet& fleet, const std::string& name) {
-  const Schema schema = fleet.schema();
-  return schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr;
-}
-
 py::object fleet_interval(const Fleet& fleet, py::handle period) {
   const Schema schema = fleet.schema();
   const Interval interval = interval_from(period, schema);
@@ -90,7 +85,7 @@ void bind_fleet(py::module_& module) {
       .def_static("open", open_fleet)
       .def("names", member_names)
       .def("schema", &Fleet::schema)
-      .def("declares", fleet_declares)
+      .def("declares", declares<Fleet>)
       .def("size", &Fleet::size, WithoutGil{})
       .def("recall", fleet_recall<>)
       .def("interval", fleet_interval)

@@ -38,11 +38,6 @@ py::dict next_columns(TypedCursor& typed, std::size_t count) {
   return to_columns(without_gil([&] { return typed.cursor.next_batch(count); }), typed.schema);
 }
 
-bool declares(const Reader& reader, const std::string& name) {
-  const Schema schema = reader.schema();
-  return schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr;
-}
-
 py::object recall(const Reader& reader, py::handle given) {
   Schema schema = reader.schema();
   const Cue cue = cue_from(given, schema);
@@ -100,7 +95,7 @@ void bind_reader(py::module_& module) {
   py::class_<Reader> reader{module, "Reader"};
   bind_questions(reader);
   reader.def("schema", &Reader::schema)
-      .def("declares", declares)
+      .def("declares", declares<Reader>)
       .def("scope", &Reader::scope)
       .def("size", &Reader::size, WithoutGil{})
       .def("info", info)

@@ -67,6 +67,13 @@ py::object answer(const Schema& schema, const Work& work) {
   return py::cast(result);
 }
 
+/// Whether a reader or a fleet has a channel or field of that name.
+template <typename Asked>
+bool declares(const Asked& asked, const std::string& name) {
+  const Schema schema = asked.schema();
+  return schema.find_channel(name) != nullptr || schema.find_field(name) != nullptr;
+}
+
 /// A cursor, with the schema of the snapshot that it reads.
 struct TypedCursor {
   Cursor cursor;
