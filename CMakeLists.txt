@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stemdb VERSION 0.1.0 DESCRIPTION "An embedded database for episodic memory" LANGUAGES CXX)
+project(stemdb VERSION 0.2.0 DESCRIPTION "An embedded database for episodic memory" LANGUAGES CXX)
 
 option(STEMDB_BUILD_TOOLS "Build the stemdb command" ${PROJECT_IS_TOP_LEVEL})
 option(STEMDB_BUILD_IO "Build stemdb::io even without the command or Python, which need it" OFF)

@@ -13,7 +13,8 @@ install(DIRECTORY include/stemdb TYPE INCLUDE COMPONENT development PATTERN io.h
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stemdb)
 configure_file(cmake/stemdb-config.cmake.in package/stemdb-config.cmake @ONLY)
-write_basic_package_version_file(package/stemdb-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A project that asks for an earlier release still builds. The changelog has any steps that it needs.
+write_basic_package_version_file(package/stemdb-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT stemdb-targets NAMESPACE stemdb:: DESTINATION ${package_dir} COMPONENT development)
 install(FILES
   ${PROJECT_BINARY_DIR}/package/stemdb-config.cmake
