@@ -123,5 +123,17 @@ TEST_CASE_FIXTURE(Cli, "the demo finds the fight, and overwrites nothing") {
   CHECK(cut.err.empty());
 }
 
+TEST_CASE_FIXTURE(Cli,
+                  "the demo keeps the home too, and checks both names before it makes either") {
+  write("taken", "mine");
+  refuses("stemdb demo lobby.stem taken", "'taken' exists");
+  refuses("stemdb demo lobby.stem absent/home.stem", "no folder");
+  refuses("stemdb demo lobby.stem ./lobby.stem", "a file each", 2);
+  CHECK(succeed("ls") == "taken\n");
+  succeed("stemdb demo lobby.stem home.stem");
+  CHECK(contains(succeed("stemdb recall lobby.stem activity=fighting"), "p7|p12"));
+  CHECK(contains(succeed("stemdb episodes show home.stem 23"), "plumber"));
+}
+
 }  // namespace
 }  // namespace stemdb::testing

@@ -10,7 +10,7 @@ void Demo::say(std::string_view text) { print(std::string{text} + "\n\n"); }
 void Demo::ask(std::string_view question, std::vector<std::string> words) const {
   std::string line = "$ stemdb";
   for (std::string& word : words) {
-    if (word == "STORE") word = store;
+    if (word == "STORE") word = lobby;
     const std::filesystem::path path{word};
     const std::string shown = path.parent_path() == folder ? path.filename().string() : word;
     line += shown.ends_with('*') ? " '" + shown + "'" : ' ' + shown;

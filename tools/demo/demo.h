@@ -13,11 +13,12 @@ struct Demo {
   static void say(std::string_view text);
 
   /// Prints a question and the command that answers it, and runs that. The word "STORE" stands for
-  /// the store.
+  /// the lobby.
   void ask(std::string_view question, std::vector<std::string> words) const;
 
-  std::filesystem::path store;   ///< The simulated lobby, once the first chapter has made it.
-  std::filesystem::path folder;  ///< For other files. It is removed afterwards.
+  std::filesystem::path lobby;   ///< The first chapter makes this store,
+  std::filesystem::path home;    ///< and the last this one.
+  std::filesystem::path folder;  ///< Holds those that are not kept. It is removed afterwards.
 };
 
 void lobby_chapter(const Demo& demo);

@@ -8,7 +8,7 @@ namespace stemdb::tools {
 
 void episodes_chapter(const Demo& demo) {
   using namespace std::chrono;
-  const std::string path = demo.folder / "home.stem";
+  const std::string path = demo.home;
   Home home;
   std::vector<Event> month;
   for (int day = 1; day <= 30; ++day) {

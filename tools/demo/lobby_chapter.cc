@@ -117,7 +117,7 @@ void lobby_chapter(const Demo& demo) {
   Schema schema;
   schema.add(Channel::set("objects")).add(Channel::symbol("activity"));
   schema.add(Channel::vector("position", 2, {384, 288})).add(Channel::symbol("landmark"));
-  Store::open(demo.store, schema).append(events);
+  Store::open(demo.lobby, schema).append(events);
   Demo::say("A simulated camera watched 24 people cross a lobby for a week, and stored " +
             io::counted(events.size(), "event") + ".");
 }

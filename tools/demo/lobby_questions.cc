@@ -10,7 +10,7 @@ namespace stemdb::tools {
 namespace {
 
 void learn_places_and_routines(const Demo& demo) {
-  Store store = Store::open(demo.store);
+  Store store = Store::open(demo.lobby);
   store.add_field({.name = "place", .channels = {"position", "landmark"}, .vigilance = {0.85}});
   store.add_field({.name = "routine",
                    .channels = {"objects", "activity", "place", "time_of_day"},
