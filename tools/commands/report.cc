@@ -69,7 +69,7 @@ Command report_command() {
       .parameters = {store_parameter(),
                      option("-o", "FILE",
                             "Where to, or - for standard output (default: NAME.html)"),
-                     option("--episode", "ID", "Show this episode, beside the most surprising")},
+                     option("--episode", "ID", "Show this episode too, before the unusual ones")},
       .examples = {"stemdb report lobby.stem -o report.html"},
       .run = run_report};
 }

@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 find_file(STEMDB_CHART_JS chart.min.js PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
   PATH_SUFFIXES share/javascript/chart.js DOC "chart.min.js of Chart.js 3" REQUIRED)
 
-set(scripts parts.js activity.js places.js episodes.js channels.js main.js)
+set(scripts parts.js time.js bars.js activity.js channels.js ground.js map.js map_controls.js
+  places.js timeline.js comparison.js episodes.js main.js)
 list(TRANSFORM scripts PREPEND page/)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${STEMDB_CHART_JS} page/page.html page/style.css ${scripts})

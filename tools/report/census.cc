@@ -8,20 +8,42 @@
 namespace stemdb::tools {
 namespace {
 
-constexpr std::size_t shown_labels = 12;
+constexpr std::size_t shown_labels = 60;
 constexpr std::size_t shown_parts = 3;
 
-std::vector<LabelCount> most_frequent(const Snapshot& store, const std::string& channel) {
-  std::vector<LabelCount> frequent;
+void count_labels(const Snapshot& store, ChannelCensus& census) {
+  constexpr std::size_t each_end = shown_labels / 2;
+  // More are identifiers, whose rarest say nothing.
+  constexpr std::size_t most_with_rare = 10'000;
+  const std::string& name = census.channel.name;
+  const bool has_rare = census.info.labels <= most_with_rare;
+  std::vector<LabelCount>& labels = census.labels;
   // One group may be of the events without a label.
-  for (const Group& group : store.count({.by = {channel}, .k = shown_labels + 1})) {
-    const auto& label = group.labels[0];
-    if (label && frequent.size() < shown_labels) frequent.push_back({*label, group.events});
+  for (const Group& group :
+       store.count({.by = {name}, .k = has_rare ? most_with_rare + 1 : each_end})) {
+    if (group.labels[0]) labels.push_back({*group.labels[0], group.events});
   }
-  return frequent;
+  census.frequent = labels.size() > shown_labels ? each_end : labels.size();
+  if (labels.size() > shown_labels)
+    labels.erase(labels.begin() + each_end, labels.end() - each_end);
+}
+
+bool is_mapped(const Channel& channel, const Schema& schema) {
+  const std::size_t parts = channel.numbers_per_value();
+  return parts == 2 || parts == 3 || std::ranges::any_of(schema.fields, [&](const Field& field) {
+           return position_channel(field, schema) == &channel;
+         });
 }
 
 }  // namespace
+
+const Channel* position_channel(const Field& field, const Schema& schema) {
+  for (const std::string& name : field.channels) {
+    const Channel* channel = schema.find_channel(name);
+    if (channel && channel->has_scale() && channel->numbers_per_value() >= 2) return channel;
+  }
+  return nullptr;
+}
 
 std::vector<ChannelCensus> take_census(const Snapshot& store) {
   const Schema schema = store.schema();
@@ -33,10 +55,10 @@ std::vector<ChannelCensus> take_census(const Snapshot& store) {
     all.push_back({*channel, info});
     if (channel->has_scale() && info.events > 0) {
       all.back().spreads.resize(std::min(channel->numbers_per_value(), shown_parts));
+      all.back().is_mapped = is_mapped(*channel, schema);
       measured.push_back(info.name);
     }
-    if (channel->has_labels() && info.labels < limits::groups)
-      all.back().frequent = most_frequent(store, info.name);
+    if (channel->has_labels() && info.labels < limits::groups) count_labels(store, all.back());
   }
 
   if (measured.empty()) return all;

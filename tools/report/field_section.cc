@@ -1,20 +1,11 @@
 #include "stemdb/nodes.h"
+#include "tools/report/census.h"
 #include "tools/report/sections.h"
 
 namespace stemdb::tools {
 namespace {
 
 constexpr std::size_t shown_nodes = 200;
-
-const Channel* position_channel(const Field& field, const Schema& schema) {
-  for (const std::string& name : field.channels) {
-    const Channel* channel = schema.find_channel(name);
-    if (channel && channel->has_scale() && channel->numbers_per_value() >= 2) {
-      return channel;
-    }
-  }
-  return nullptr;
-}
 
 // The heaviest label of each of the field's label channels.
 std::vector<std::string> labels_of(const Node& node, const Field& field, const Schema& schema) {
@@ -42,11 +33,10 @@ Json describe_fields(const Snapshot& store) {
     for (const NodeHit& hit :
          nodes.recall(Cue{}.where(Cue{}.has(position->name)).top(shown_nodes))) {
       const Box& box = std::get<Box>(hit.node.extents.at(position->name));
-      const std::size_t across = position->value_type() == ValueType::place ? 1 : 0;
+
       places.push_back({{"id", hit.node.id},
                         {"events", hit.node.events},
-                        {"x", {box[across].low, box[across].high}},
-                        {"y", {box[1 - across].low, box[1 - across].high}},
+                        {"box", {{box[0].low, box[0].high}, {box[1].low, box[1].high}}},
                         {"labels", labels_of(hit.node, field, schema)}});
     }
     fields.push_back({{"name", caption(field.name)},

@@ -12,7 +12,7 @@ namespace stemdb::tools {
 
 struct ReportOptions {
   std::string title{};
-  std::optional<EpisodeId> episode{};  ///< To show beside the most surprising.
+  std::optional<EpisodeId> episode{};  ///< To show first, apart from the most surprising.
 };
 
 /// Reads every event twice, in bounded memory.

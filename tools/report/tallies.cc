@@ -11,11 +11,7 @@ ChannelTally empty_tally(const ChannelCensus& census) {
     const Axis axis{spread, 50};
     tally.histograms.push_back({axis, Counts(axis.size())});
   }
-  if (census.spreads.size() >= 2) {
-    const Axis first{census.spreads[0], 100};
-    const Axis second{census.spreads[1], 100};
-    tally.density = Density{first, second, Counts(first.size() * second.size())};
-  }
+  if (census.is_mapped) tally.ground.emplace();
   return tally;
 }
 
@@ -25,10 +21,7 @@ void add_numbers(const Channel& channel, const Batch& batch, ChannelTally& tally
       Histogram& histogram = tally.histograms[part];
       ++histogram.events[histogram.axis.bin_of(point[part])];
     }
-    if (auto& grid = tally.density) {
-      ++grid->events[grid->first.bin_of(point[0]) * grid->second.size() +
-                     grid->second.bin_of(point[1])];
-    }
+    if (tally.ground) tally.ground->add(point[0], point[1]);
   });
 }
 
@@ -36,28 +29,38 @@ Interval span_of_starts(const Snapshot& store) {
   return {store.select().next().value().time, store.select({.reverse = true}).next().value().time};
 }
 
-/// Of each frequent label of a symbol, or else of all events.
-std::vector<Counts> count_over_time(const Snapshot& store, const TimeBins& bins,
-                                    const ChannelCensus* symbol) {
-  Counting counting{.per = bins.per, .zone = shown_zone(store.schema())};
+/// A series for each of `labels` of the channel `by`, or else one of all that pass `where`.
+std::vector<Counts> count_over_time(const Snapshot& store, const TimeBins& bins, const Cue& where,
+                                    const std::vector<std::string>& by = {},
+                                    const std::vector<LabelCount>& labels = {}) {
+  Counting counting{.where = where, .by = by, .per = bins.per, .zone = shown_zone(store.schema())};
   // An event may last far beyond the chart.
   counting.where.during(earliest_time, bins.last);
-  std::vector<Counts> series(symbol == nullptr ? 1 : symbol->frequent.size(),
-                             Counts(bins.starts.size()));
-  if (symbol != nullptr) {
-    counting.by = {symbol->channel.name};
-    for (const LabelCount& each : symbol->frequent)
-      counting.where.is(symbol->channel.name, each.label);
-  }
+  std::vector<Counts> series(by.empty() ? 1 : labels.size(), Counts(bins.starts.size()));
   for (const Group& group : store.count(counting)) {
-    const auto rank = symbol == nullptr
-                          ? 0
-                          : std::ranges::find(symbol->frequent, group.labels[0].value_or(""),
-                                              &LabelCount::label) -
-                                symbol->frequent.begin();
+    const auto rank =
+        by.empty() ? 0
+                   : std::ranges::find(labels, group.labels[0].value_or(""), &LabelCount::label) -
+                         labels.begin();
     series[rank][std::ranges::upper_bound(bins.starts, group.first) - bins.starts.begin() - 1] +=
         group.events;
   }
+  return series;
+}
+
+std::vector<Counts> labels_over_time(const Snapshot& store, const TimeBins& bins,
+                                     const ChannelCensus& census) {
+  const std::string& name = census.channel.name;
+  if (census.channel.value_type() == ValueType::label) {
+    Cue any;
+    for (const LabelCount& each : census.labels) any.is(name, each.label);
+    return count_over_time(store, bins, any, {name}, census.labels);
+  }
+  // A filter on several labels of a set would ask for all of them at once.
+  std::vector<Counts> series;
+  series.reserve(census.labels.size());
+  for (const LabelCount& each : census.labels)
+    series.push_back(count_over_time(store, bins, Cue{}.is(name, each.label))[0]);
   return series;
 }
 
@@ -65,12 +68,11 @@ std::vector<Counts> count_over_time(const Snapshot& store, const TimeBins& bins,
 
 Tallies tally_events(const Snapshot& store, const std::vector<ChannelCensus>& census) {
   Tallies tallies{TimeBins{span_of_starts(store), Zone{shown_zone(store.schema())}}, {}, {}};
-  tallies.over_time = count_over_time(store, tallies.bins, nullptr)[0];
+  tallies.over_time = count_over_time(store, tallies.bins, {})[0];
   std::vector<std::string> charted;
   for (const ChannelCensus& each : census) {
     ChannelTally& tally = tallies.channels.emplace_back(empty_tally(each));
-    if (each.channel.value_type() == ValueType::label && !each.frequent.empty())
-      tally.over_time = count_over_time(store, tallies.bins, &each);
+    if (!each.labels.empty()) tally.over_time = labels_over_time(store, tallies.bins, each);
     if (!tally.histograms.empty()) charted.push_back(each.channel.name);
   }
   if (charted.empty()) return tallies;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "tools/report/census.h"
+#include "tools/report/ground.h"
 #include "tools/report/time_bins.h"
 
 namespace stemdb::tools {
@@ -15,17 +16,10 @@ struct Histogram {
   Counts events;
 };
 
-/// Over a channel's first two parts.
-struct Density {
-  Axis first;
-  Axis second;
-  Counts events;  ///< The first part's bin varies slowest.
-};
-
 struct ChannelTally {
-  std::vector<Counts> over_time{};  ///< For a symbol: one for each of the census's frequent labels.
+  std::vector<Counts> over_time{};      ///< One for each of the census's labels.
   std::vector<Histogram> histograms{};  ///< One for each of the census's spreads.
-  std::optional<Density> density{};
+  std::optional<Ground> ground{};       ///< Over the first two parts.
 };
 
 struct Tallies {

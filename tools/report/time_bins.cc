@@ -40,17 +40,9 @@ TimeBins::TimeBins(Interval span, const Zone& zone) : last(span.to) {
     period = std::to_string(30 * per.months) + " days";
     per = {days{30 * per.months}};
   }
-  const std::size_t digits = zone.is_simulated()  ? std::string::npos
-                             : per.months >= 12   ? 4
-                             : per.months > 0     ? 7
-                             : per.length >= 24h  ? 10
-                             : per.length >= 1min ? 16
-                                                  : 19;
   for (Time time = span.from; time <= span.to;) {
     const Interval bin = zone.period_at(time, per);
     starts.push_back(bin.from);
-    labels.push_back(zone.format(bin.from).substr(0, digits));
-    std::ranges::replace(labels.back(), 'T', ' ');
     time = bin.to + Duration{1};
   }
 }

@@ -19,9 +19,8 @@ struct TimeBins {
 
   std::string period;  ///< Such as "15 minutes" or "month".
   CalendarPeriod per;
-  Time last;                        ///< Of the span.
-  std::vector<Time> starts;         ///< Ascending.
-  std::vector<std::string> labels;  ///< Each start in the zone, as precisely as the period needs.
+  Time last;                 ///< Of the span.
+  std::vector<Time> starts;  ///< Ascending.
 };
 
 }  // namespace stemdb::tools

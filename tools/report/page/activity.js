@@ -1,53 +1,88 @@
-// Events per period, stacked by the labels of a symbol channel.
-/* global addChart, clipped, colours, element, grey, section */
+// Events per period: all of them, stacked by the labels of a channel, or those of one label.
+/* global addBars, button, clipped, colours, element, grey, grouped, momentName, monthsLater, press,
+   roundTimes, secondsPerDay, section, swatch, tickNames, wallOf */
 /* exported drawActivity */
 
-function activitySeries(activity, channel) {
-  if (!channel) return [{label: 'events', data: activity.events, backgroundColor: colours[0]}];
-  const series = channel.frequent.map((each, rank) =>
-    ({label: clipped(each.label, 40), data: each.overTime, backgroundColor: colours[rank]}));
-  const rest = activity.events.map((all, i) =>
-    series.reduce((left, each) => left - each.data[i], all));
-  if (rest.some((count) => count > 0)) {
-    series.push({label: '(other or none)', data: rest, backgroundColor: grey});
-  }
-  return series;
+function periodBins({starts, seconds, months}, hasCalendar) {
+  const edges = starts.map(wallOf);
+  const last = edges[edges.length - 1];
+  edges.push(months > 0 ? monthsLater(last, months) : last + seconds);
+  const binAt = (wall) => {
+    const i = Math.max(0, edges.findIndex((edge) => edge >= wall) - 1);
+    return i + (wall - edges[i]) / (edges[i + 1] - edges[i]);
+  };
+  return {
+    heading: 'From',
+    names: starts.map((start) => momentName(start, seconds || secondsPerDay)),
+    ticks(most) {
+      const round = roundTimes(edges[0], edges[starts.length], most, hasCalendar);
+      const names = tickNames(round, hasCalendar);
+      return round.times.map((wall, i) => ({at: binAt(wall), lines: names[i]}));
+    },
+  };
 }
 
+// An event may have several labels of a set, so those do not stack.
+function stackedLabels(channel) {
+  return channel && channel.kind === 'symbol' ? channel.labels.slice(0, colours.length) : [];
+}
+
+function activitySeries(activity, channel, isolated) {
+  const seriesOf = ({label, overTime}, rank) =>
+    ({label: clipped(label, 40), counts: overTime, colour: colours[rank % colours.length]});
+  if (isolated >= 0) return [seriesOf(channel.labels[isolated], isolated)];
+  const series = stackedLabels(channel).map(seriesOf);
+  if (series.length === 0) return [{label: 'events', counts: activity.events, colour: colours[0]}];
+  const rest = activity.events.map((all, i) => series.reduce((left, each) => left - each.counts[i], all));
+  return rest.some(Boolean) ? [...series, {label: '(other or none)', counts: rest, colour: grey}] : series;
+}
+
+// Returns a function that shows one label of a channel alone, by its rank.
 function drawActivity({activity, channels, zone}) {
   if (!activity) {
     section('activity', 'Activity over time', 'The store holds no events.');
-    return;
+    return null;
   }
-  const symbols = channels.filter((each) => each.kind === 'symbol' && each.frequent.length > 0);
+  const labelled = channels.filter((each) => each.labels.length > 0);
   const choice = element('select', {},
-    ...symbols.map((each) => element('option', {}, each.name)), element('option', {}, '(nothing)'));
-  const telling = symbols.findIndex((each) => each.labels > 1 && each.labels <= 50);
-  choice.selectedIndex = telling < 0 ? symbols.length : telling;
-  const series = () => activitySeries(activity, symbols[choice.selectedIndex]);
-
+    ...labelled.map((each) => element('option', {}, each.name)), element('option', {}, '(nothing)'));
   const parent = section('activity', 'Activity over time',
-    `Events per ${activity.period}, by when they start (${zone}).`,
-    element('label', {hidden: symbols.length === 0}, 'Colour by ', choice));
-  const chart = addChart(parent, 'Events over time', 230, {
-    type: 'bar',
-    data: {labels: activity.starts, datasets: series()},
-    options: {
-      barPercentage: 1,
-      categoryPercentage: 0.9,
-      interaction: {mode: 'index', intersect: false},
-      plugins: {
-        legend: {display: true, position: 'bottom'},
-        tooltip: {filter: (item) => item.raw > 0},
-      },
-      scales: {
-        x: {stacked: true, grid: {display: false}, ticks: {maxRotation: 0, autoSkipPadding: 30}},
-        y: {stacked: true, ticks: {precision: 0, maxTicksLimit: 6}},
-      },
-    },
-  });
-  choice.onchange = () => {
-    chart.data.datasets = series();
-    chart.update();
+    `Events per ${activity.period}, by when they start (${zone}).${
+      labelled.length > 0 ? ' Choose a label to see it alone, and again to see all.' : ''}`,
+    element('label', {hidden: labelled.length === 0}, 'By ', choice));
+  const show = addBars(parent, 'Events over time', 240, periodBins(activity, zone !== 'simulated'));
+  const key = element('div', {className: 'buttons', role: 'group', ariaLabel: 'Labels'});
+  parent.lastChild.before(key);
+
+  let buttons = [];
+  let isolated = -1;
+  function isolate(rank) {
+    isolated = rank;
+    press(buttons, rank);
+    show(activitySeries(activity, labelled[choice.selectedIndex], rank));
+  }
+  function choose(index) {
+    choice.selectedIndex = index;
+    const channel = labelled[index];
+    const stacked = stackedLabels(channel).length;
+    buttons = (channel ? channel.labels : []).map(({label, events}, rank) => button(
+      () => isolate(rank === isolated ? -1 : rank),
+      stacked > 0 ? swatch(rank < stacked ? colours[rank] : grey) : '',
+      element('bdi', {}, clipped(label, 40)), ' ', element('small', {}, grouped(events))));
+    key.replaceChildren(...buttons);
+    isolate(-1);
+  }
+  choice.onchange = () => choose(choice.selectedIndex);
+  const isTelling = (each) => each.kind === 'symbol' && each.allLabels > 1 && each.allLabels <= 60;
+  const telling = labelled.filter(isTelling);
+  // Two or three labels are more often who than what.
+  const first = telling.find((each) => each.allLabels > 3) || telling[0];
+  choose(first ? labelled.indexOf(first) : labelled.length);
+
+  return (channel, rank) => {
+    choose(labelled.indexOf(channel));
+    isolate(rank);
+    buttons[rank].focus({preventScroll: true});
+    parent.scrollIntoView();
   };
 }
