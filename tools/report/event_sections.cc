@@ -14,6 +14,7 @@ std::string part_name(const Channel& channel, std::size_t part) {
   if (channel.value_type() == ValueType::number) return caption(channel.name);
   if (channel.columns.size() == channel.numbers_per_value()) return caption(channel.columns[part]);
   if (channel.value_type() == ValueType::place) return part == 0 ? "latitude" : "longitude";
+  if (channel.dimensions <= 3) return caption(channel.name) + ' ' + "xyz"[part];
   return caption(channel.name) + '[' + std::to_string(part) + ']';
 }
 

@@ -75,8 +75,9 @@ function drawActivity({activity, channels, zone}) {
   choice.onchange = () => choose(choice.selectedIndex);
   const isTelling = (each) => each.kind === 'symbol' && each.allLabels > 1 && each.allLabels <= 60;
   const telling = labelled.filter(isTelling);
-  // Two or three labels are more often who than what.
-  const first = telling.find((each) => each.allLabels > 3) || telling[0];
+  // Two or three labels are more often who than what, and over twelve outrun the colours.
+  const several = telling.filter((each) => each.allLabels > 3);
+  const first = several.find((each) => each.allLabels <= colours.length) || several[0] || telling[0];
   choose(first ? labelled.indexOf(first) : labelled.length);
 
   return (channel, rank) => {

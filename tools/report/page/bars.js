@@ -14,7 +14,7 @@ function addBars(parent, description, height, bins) {
   const chart = new Chart(canvas, {
     type: 'bar',
     options: {
-      datasets: {bar: {barPercentage: 1, categoryPercentage: 0.9, minBarLength: 2}},
+      datasets: {bar: {barPercentage: 1, categoryPercentage: 0.9, minBarLength: 2, maxBarThickness: 80}},
       interaction: {mode: 'index', intersect: false},
       plugins: {
         tooltip: {
@@ -31,7 +31,7 @@ function addBars(parent, description, height, bins) {
           stacked: true,
           grid: {offset: false},
           afterBuildTicks(axis) {
-            ticks = bins.ticks(Math.max(3, Math.floor(axis.chart.width / 80)));
+            ticks = bins.ticks(Math.max(3, Math.floor(axis.chart.width / 70)));
             axis.ticks = ticks.map(({at}) => ({value: at}));
           },
           ticks: {maxRotation: 0, autoSkip: false, callback: (at, i) => ticks[i].lines},

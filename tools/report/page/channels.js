@@ -34,6 +34,10 @@ function drawLabels(card, channel, isolate) {
 }
 
 function drawHistogram(card, part) {
+  if (part.low === part.high) {
+    card.append(element('p', {}, `${part.name}: always ${rounded(part.low, 8)}`));
+    return;
+  }
   const edge = (i) => rounded(part.edges[i], 13);
   const width = part.edges[1] / 2 - part.edges[0] / 2;
   const firstBin = Math.round(part.edges[0] / 2 / width) || 0;
@@ -64,6 +68,7 @@ function drawChannels({channels}, isolate) {
   cards.append(...filled);
   channels.forEach((channel, i) => {
     if (channel.labels.length > 0) drawLabels(filled[i], channel, isolate);
-    channel.parts.forEach((part) => drawHistogram(filled[i], part));
+    // The map says more of a place.
+    if (channel.kind !== 'geo') channel.parts.forEach((part) => drawHistogram(filled[i], part));
   });
 }

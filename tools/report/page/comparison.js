@@ -1,7 +1,7 @@
 // One episode beside a usual one: its reasons, and their steps as logged or as remembered.
 /* global button, clockName, colours, dayName, drawTimelines, element, grey, instantOf, isSimulated,
-   lengthName, momentName, onResize, press, roundTimes, secondsPerDay, valuesTable, wallOf */
-/* exported episodeName, drawComparison */
+   lengthName, momentName, onResize, press, red, roundTimes, secondsPerDay, valuesTable, wallOf */
+/* exported episodeName, reasonsToTell, drawComparison */
 
 const sourceNames = {logged: 'logged', remembered: 'remembered', guessed: 'a remembered guess', inferred: 'inferred'};
 
@@ -68,14 +68,18 @@ function runsToDraw({episode, runs}, level, odd) {
   });
 }
 
-// A label has one colour in all columns. Those of the reasons come first, then the longest.
+// A label has one colour in all columns. Red is for the reasons, and the longest take the others.
 function paintRuns(runs) {
-  const weights = new Map();
-  for (const {label, start, end, isMarked} of runs.filter((run) => run.label !== null)) {
-    weights.set(label, (weights.get(label) || 0) + end - start + (isMarked ? 1e12 : 0));
+  const calm = colours.filter((colour) => colour !== red);
+  const lengths = new Map();
+  for (const {label, start, end} of runs) lengths.set(label, (lengths.get(label) || 0) + end - start);
+  const longest = (some) => [...new Set(some.map(({label}) => label))].filter((label) => label !== null)
+    .sort((a, b) => lengths.get(b) - lengths.get(a));
+  const [first, ...marked] = longest(runs.filter(({isMarked}) => isMarked));
+  const ranked = [...new Set([...marked, ...longest(runs)])].filter((label) => label !== first).slice(0, calm.length);
+  for (const run of runs.filter(({label}) => label !== null)) {
+    run.colour = run.label === first ? red : calm[ranked.indexOf(run.label)] || grey;
   }
-  const ranked = [...weights.keys()].sort((a, b) => weights.get(b) - weights.get(a)).slice(0, colours.length);
-  for (const run of runs) run.colour = run.label === null ? null : colours[ranked.indexOf(run.label)] || grey;
 }
 
 function axisOf(episodes) {
@@ -103,7 +107,15 @@ function firstLevel(odd, accounts) {
     .filter(isFilled).concat(observed)[0];
 }
 
-function reasonList({reasons, levels}) {
+// Those about goals first, since what somebody did says more than which sensor noticed it.
+function reasonsToTell({reasons, levels}) {
+  const isObserved = ({level, label}) => level === levels.length - 1 && label !== null;
+  return [...reasons].sort((a, b) => isObserved(a) - isObserved(b));
+}
+
+function reasonList(episode) {
+  const {levels} = episode;
+  const reasons = reasonsToTell(episode);
   if (reasons.length === 0) return element('p', {className: 'reasons'}, 'Nothing unusual is on record.');
   return element('ul', {className: 'reasons'}, ...reasons.map(({text, level, label}) => element('li', {},
     element('span', {}, text), ' ',

@@ -1,5 +1,6 @@
 // The unusual episodes, to choose from, and the one that was asked for.
-/* global button, counted, drawComparison, element, episodeName, momentName, press, section, valuesTable */
+/* global button, counted, drawComparison, element, episodeName, momentName, press, reasonsToTell,
+   section, valuesTable */
 /* exported drawEpisodes */
 
 function surpriseTable(episodes) {
@@ -29,7 +30,8 @@ function drawEpisodes({episodes: {count, oddest, requested, byId}}) {
     choose(i);
     const {top} = story.getBoundingClientRect();
     if (top < 0 || top > innerHeight - 200) story.scrollIntoView();
-  }, element('b', {}, episodeName(byId[odd], 'short')), ...byId[odd].reasons.slice(0, 1).map(({text}) => element('span', {}, text))));
+  }, element('b', {}, episodeName(byId[odd], 'short')),
+  ...reasonsToTell(byId[odd]).slice(0, 2).map(({text}) => element('span', {}, text))));
   function choose(index) {
     press(choices, index);
     compare(story, offered[index]);

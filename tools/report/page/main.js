@@ -9,7 +9,8 @@ Chart.defaults.plugins.legend.display = false;
 const data = JSON.parse(document.getElementById('data').textContent);
 const main = document.querySelector('main');
 const span = (data.span || []).map((time) => momentName(time).replace(' ', '\u00a0'));
-const facts = [counted(data.events, 'event'), span.join(' to '), `${(data.fileBytes / 1e6).toFixed(1)} MB`];
+const size = data.fileBytes < 1e6 ? `${Math.round(data.fileBytes / 1e3)} kB` : `${(data.fileBytes / 1e6).toFixed(1)} MB`;
+const facts = [counted(data.events, 'event'), [...new Set(span)].join(' to '), size];
 
 document.title = `${data.title}: stemdb report`;
 main.append(element('h1', {}, data.title), element('p', {}, facts.filter(Boolean).join(' · ')));

@@ -59,12 +59,14 @@ function paintGrid(ground, {bounds, width, height, left, top}) {
   };
 }
 
-// The least count of each shade.
-function shadeSteps(cells) {
-  const most = cells.all.reduce((found, cell) => Math.max(found, cell.events), 1);
+// The counts that each shade stands for. They grow by powers.
+function shadeSteps({all}) {
+  const counts = all.map(({events}) => events).sort((a, b) => a - b);
+  const [least, most] = [counts[0], counts[counts.length - 1]];
   const base = [2, 4, 10, 100].find((each) => each ** mapShades.length > most) || 1000;
-  const steps = mapShades.map((shade, i) => base ** i).filter((step) => step <= most);
-  return steps.map((least, i) => ({least, most: (steps[i + 1] || most + 1) - 1,
+  const steps = mapShades.map((shade, i) => ({least: Math.max(base ** i, least), most: Math.min(base ** (i + 1) - 1, most)}))
+    .filter((step) => step.least <= step.most);
+  return steps.map((step, i) => ({...step,
     shade: mapShades[steps.length > 1 ? Math.round(i * (mapShades.length - 1) / (steps.length - 1)) : 3]}));
 }
 
@@ -89,7 +91,7 @@ function rectangleOf({x, y}, {left, top}) {
 function paintPlaces(boxes) {
   const numbered = [];
   for (const {place, x, y, width, height} of boxes) {
-    const at = {x: x + width / 2, y: width < 18 || height < 16 ? y - 3 : y + height / 2 + 4};
+    const at = {x: width < 24 || height < 16 ? x + width + 11 : x + width / 2, y: y + height / 2 + 4};
     const isFree = numbered.every((other) => Math.abs(other.x - at.x) > 24 || Math.abs(other.y - at.y) > 13);
     if (isFree && numbered.length < 24) numbered.push({...at, id: place.id});
   }

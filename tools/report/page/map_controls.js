@@ -63,7 +63,7 @@ function listen(frame, map) {
 
 function strayNote(ground, showAll) {
   const {strays, strayEvents} = ground;
-  const where = strays.length === 1 ? `, at ${ground.pointName(strays[0], Math.max(ground.side, 1e-4))}` : '';
+  const where = strays.length === 1 ? `, at ${ground.pointName(strays[0], Math.max(20 * ground.side, 1e-4))}` : '';
   return element('p', {className: 'strays'},
     `The first view leaves out ${counted(strayEvents, 'event')} far from the rest${where}. `,
     button(showAll, 'Show all'));

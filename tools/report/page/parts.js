@@ -2,7 +2,8 @@
 /* exported colours, grey, shape, grouped, counted, rounded, clipped, section, button, press, swatch,
    valuesTable, onResize */
 
-const colours = ['#3b78b8', '#ee8b2d', '#4fa05a', '#d9534f', '#8e6bbf', '#35aab5',
+const red = '#d9534f';
+const colours = ['#3b78b8', '#ee8b2d', '#4fa05a', red, '#8e6bbf', '#35aab5',
   '#d6b12e', '#e27fb1', '#8f6447', '#24456e', '#a4c65a', '#8fbbe8'];
 const grey = '#9aa4ae';
 

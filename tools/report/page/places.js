@@ -24,7 +24,8 @@ function drawField(field, channel, id) {
   const number = (place) => Object.assign(button(() => visit(place), swatch(place.colour), place.id),
     {ariaLabel: `Show ${field.name} ${place.id} on the map`});
   const covers = (place) => clipped(place.labels.join(', '), 60) ||
-    place.box.map((ends) => range(ends, ground.isGeo ? 7 : 5)).join(', ');
+    element('small', {}, ...place.box.map((ends, part) =>
+      element('div', {}, `${channel.parts[part].name} ${range(ends, ground.isGeo ? 7 : 5)}`)));
   list.append(table(['Place', 'Covers', 'Events'], 'wtn',
     places.slice(0, 12).map((place) => [number(place), covers(place), place.events])));
   const hasLabels = names.some(Boolean);

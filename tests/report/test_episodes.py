@@ -1,0 +1,204 @@
+"""Unusual episodes, each beside a usual one."""
+
+import re
+from datetime import timedelta
+from itertools import groupby, pairwise
+
+import pytest
+from stores import JUNE, make_month, make_store, real_data, rows_of, stemdb
+
+ODD = "#episodes .clock + .column"
+USUAL = "#episodes .column + .column"
+
+
+def assert_tables_equal_the_commands(page):
+    listed = rows_of("episodes", "list", "s.stem", "--by=surprise", "--limit=10")
+    assert [{"Actor": ""} | row for row in page.table("#episodes", "Table of the most")] == [
+        {
+            "Episode": row["episode"],
+            "Start": row["from"][:16].replace("T", " "),
+            "Actor": row["actor"],
+            "Surprise": f"{float(row['surprise']):.2f}",
+            "Steps": f"{int(row['steps']):,}",
+            "Facts kept": row["mems"],
+            "Reasons": row["reasons"],
+        }
+        for row in listed
+    ]
+
+    def start(row):
+        return row["from"][11:19] if row["timed"] == "true" else "~" + row["from"][11:16]
+
+    page.click("#episodes", "As remembered")
+    assert [
+        (row["From"], row["Channel"], row["What"], row["Source"])
+        for row in page.table("#episodes", "Table of steps")
+    ] == [
+        (start(row), row["channel"], row["label"] or "(nothing)", row["source"])
+        for row in rows_of("episodes", "show", "s.stem", listed[0]["episode"])
+    ]
+
+
+def assert_remembered_steps_are_named(page):
+    for column in (ODD, USUAL):
+        named = page.texts(f"{column} .name.remembered bdi")
+        steps = page.texts(f"{column} .step.remembered")
+        assert len(steps) == len([name for name in named if name != "(nothing)"])
+        names = page.boxes(f"{column} .name")
+        assert all(a["bottom"] <= b["top"] + 0.1 for a, b in pairwise(names))
+
+
+def test_the_tables_equal_the_commands(page):
+    stemdb("demo", "lobby.stem", "s.stem")
+    page.show()
+    assert_tables_equal_the_commands(page)
+    assert any(row["From"].startswith("~") for row in page.table("#episodes", "Table of steps"))
+
+
+def test_an_odd_day_stands_beside_a_usual_one_in_plain_words(page):
+    make_month("plumber")
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show()
+    assert page.texts(".choices b") == ["Mon, 23 Jun 2025"]
+    assert page.find("#episodes h3").text == "Monday, 23 June 2025"
+    assert page.texts(".reasons span")[:2] == [
+        "plumber is new",
+        "eating took only 4 h; usually 10 h",
+    ]
+    usual = ["washing 07:00–08:00", "eating 08:00–18:00", "resting 18:00–24:00"]
+    assert page.texts(f"{USUAL} .name") == usual
+    assert page.texts(f"{ODD} .name.marked") == ["eating 08:00–12:00", "plumber 12:00–18:00"]
+    (odd_morning, *_), (usual_morning, *_) = (page.boxes(f"{at} .step") for at in (ODD, USUAL))
+    (band,) = page.boxes(f"{ODD} .band")
+    assert odd_morning["top"] == usual_morning["top"]
+    assert odd_morning["top"] - band["top"] == pytest.approx(band["height"] * 7 / 24, abs=0.1)
+    assert not re.search(r"\b(nat|mem)s?\b", page.find("main").text, re.IGNORECASE)
+
+
+def test_a_day_without_its_events_tells_memory_from_inference(page):
+    make_month("plumber")
+    stemdb("episodes", "consolidate", "s.stem", "--budget=1", "--drop-events", "--yes")
+    page.show()
+    assert "holds no events" in page.find("#activity").text
+    assert "As logged" not in page.texts("button")
+    assert page.texts(f"{ODD} .name.remembered bdi") == ["plumber"]
+    page.click("#episodes", "sensor")
+    assert page.texts(f"{ODD} .name.remembered") == ["bell 12:00–18:00"]
+    assert page.texts(f"{ODD} .name.inferred bdi") == ["shower", "kettle", "sofa"]
+    assert re.fullmatch(r"kettle ~0\d:\d\d–12:00", page.texts(f"{ODD} .name.inferred")[1])
+    assert len(page.texts(f"{ODD} .step.vague-start")) == 1
+
+
+def test_an_episode_that_is_asked_for_stands_apart(page):
+    make_month("plumber")
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show("--episode", "29")
+    assert page.find("#requested h3").text == "Sunday, 29 June 2025"
+    assert "Nothing unusual" in page.find("#requested").text
+    assert page.find("#episodes h3").text == "Monday, 23 June 2025"
+    assert_tables_equal_the_commands(page)
+    assert "99" in stemdb("report", "s.stem", "--episode", "99", status=1)
+
+
+def test_the_usual_day_is_the_same_persons_and_lines_up_across_a_clock_change(page):
+    def hours(who, day):
+        usual = [(6, "up"), (21, "bed")] if who == "a" else [(10, "up"), (23, "bed")]
+        return sorted(usual + [(15, "fall")] * ((who, day) == ("b", 26)))
+
+    make_store(
+        'zone="Europe/Prague"\n[channels.who]\nkind="symbol"\n[channels.doing]\nkind="symbol"',
+        (
+            {"time": f"2025-10-{day:02}T{hour:02}:00:00", "who": who, "doing": doing}
+            for day in range(1, 31)
+            for who in "ab"
+            for hour, doing in hours(who, day)
+        ),
+    )
+    stemdb("episodes", "learn", "s.stem", "--observe=doing", "--actor=who", "--time=..2025-10-20")
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show()
+    assert page.find("#episodes h3").text == "Sunday, 26 October 2025 · b"
+    assert page.texts(f"{ODD} .name") == ["up 10:00–15:00", "fall 15:00–23:00", "bed 23:00–24:00"]
+    assert page.texts(f"{USUAL} .name") == ["up 10:00–23:00", "bed 23:00–24:00"]
+    assert page.boxes(f"{ODD} .step")[0]["top"] == page.boxes(f"{USUAL} .step")[0]["top"]
+
+
+def test_a_night_is_cut_at_midnight_and_a_goal_holds_over_what_is_observed(page):
+    def events(day):
+        def at(hours):
+            return JUNE + timedelta(day, hours=hours)
+
+        yield {"time": at(7), "part": "morning"}
+        yield {"time": at(8), "end": at(9), "doing": "eat"}
+        yield {"time": at(12), "part": "later"}
+        yield {"time": at(13), "end": at(14), "doing": "fall" if day == 25 else "walk"}
+        yield {"time": at(22), "end": at(30), "doing": "sleep"}
+
+    make_store(
+        '[channels.part]\nkind="symbol"\n[channels.doing]\nkind="symbol"',
+        (event for day in range(30) for event in events(day)),
+    )
+    stemdb("episodes", "learn", "s.stem", "--observe=doing", "--goals=part", "--time=..2025-06-20")
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show("--episode=26")
+    assert [
+        (row["What"], row["From"][:5], row["To"][:5])
+        for row in page.table("#requested", "Table of steps")
+    ] == [
+        ("sleep", "00:00", "06:00"),
+        ("morning", "07:00", "12:00"),
+        ("eat", "08:00", "09:00"),
+        ("later", "12:00", "24:00"),
+        ("fall", "13:00", "14:00"),
+        ("sleep", "22:00", "24:00"),
+    ]
+
+
+def test_episodes_that_are_no_days_line_up_by_their_starts(page):
+    make_store(
+        'zone="simulated"\n[channels.doing]\nkind="symbol"',
+        (
+            {"time": 1000 * run + 10 * i, "end": 1000 * run + 10 * i + 10, "doing": doing}
+            for run in range(30)
+            for i, doing in enumerate(["go", "slip" if run == 25 else "grab", "back"])
+        ),
+    )
+    stemdb("episodes", "learn", "s.stem", "--observe=doing", "--gap=5m", "--time=..20000")
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show()
+    assert page.find("#episodes h2").text == "Unusual episodes"
+    assert page.texts(f"{ODD} .name.marked") == ["slip 25010 s–25020 s"]
+    assert page.boxes(f"{ODD} .step")[1]["top"] == page.boxes(f"{USUAL} .step")[1]["top"]
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_every_remembered_step_has_its_name(page, phone):
+    stemdb("demo", "lobby.stem", "s.stem")
+    stemdb("episodes", "consolidate", "s.stem", "--exact", "--redo")
+    page.show(phone=phone)
+    page.click("#episodes", "As remembered")
+    named = 0
+    for level in ("part", "activity", "task", "action"):
+        page.click("#episodes .buttons", level)
+        assert_remembered_steps_are_named(page)
+        named += len(page.texts(".name.remembered"))
+    assert named >= 10
+
+
+def test_aras(page):
+    stemdb("import", "s.stem", real_data("aras/house_a.csv"))
+    layout = ("--observe=sensor", "--goals=activity", "--actor=resident")
+    stemdb("episodes", "learn", "s.stem", *layout)
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show(phone=True)
+    oddest = page.table("#episodes", "Table of the most")[0]
+    day = oddest["Start"][:10]
+    events = rows_of("between", "s.stem", day, day, "--where", "resident=" + oddest["Actor"])
+    logged = page.table("#episodes", "Table of steps")
+    for channel in ("activity", "sensor"):
+        runs = groupby((row for row in events if row[channel]), lambda row, key=channel: row[key])
+        assert [(row["From"], row["What"]) for row in logged if row["Channel"] == channel] == [
+            (next(rows)["time"][11:19], label) for label, rows in runs
+        ]
+    assert_tables_equal_the_commands(page)
+    assert_remembered_steps_are_named(page)
