@@ -3,7 +3,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/stemdb-io-dependencies.cmake)
 if(stemdb_io_missing)
   list(JOIN stemdb_io_missing ", " missing)
-  message(FATAL_ERROR "stemdb::io, the command and Python need ${missing}; see docs/dependencies.md")
+  message(FATAL_ERROR "stemdb::io, the command and Python need ${missing}; see docs/install.md")
 endif()
 
 # io/text serves the command too. A shared stemdb::io hides it, so each links these objects.

@@ -1,4 +1,5 @@
-// A robot records its rounds from its control loop, and is asked where it last saw the keys.
+// A robot records its rounds and finds the keys. docs/start-robot.md walks through it.
+#include <stemdb/nodes.h>
 #include <stemdb/recorder.h>
 #include <stemdb/syntax.h>
 
@@ -6,67 +7,67 @@
 #include <iostream>
 
 using namespace std::chrono_literals;
-using stemdb::Channel;
-using stemdb::Cue;
-using stemdb::Event;
+using namespace stemdb;
 
 struct Stop {
   const char* room;
   double x;
   double y;
-  stemdb::Labels objects;
+  Labels objects;
 };
 
 int main(int argc, char** argv) try {
-  stemdb::Schema schema;
-  schema.add(Channel::set("objects")).add(Channel::symbol("room"));
-  schema.add(Channel::vector("position", 2, {10.0}));  // Metres. Nothing matches from 10 m away.
-  const auto store = stemdb::Store::open(argc > 1 ? argv[1] : "robot.stem", schema);
+  const Schema schema{
+      {Channel::symbol("room"), Channel::set("objects"), Channel::vector("position", 2)}};
+  Store store = Store::open(argc > 1 ? argv[1] : "robot.stem", schema);
 
-  // Its appends do not wait for the disk. It commits once a second, and keeps a year.
-  stemdb::Recorder recorder{store, {.retention = {.max_age = std::chrono::days{365}}}};
-
-  // The control loop, at 100 Hz: a minute from each stop to the next.
+  Recorder recorder{store};
   const std::vector<Stop> round{{"hall", 0.5, 1.0, {"keys", "umbrella"}},
                                 {"kitchen", 4.0, 2.5, {"mug", "phone"}},
                                 {"kitchen", 4.5, 3.0, {"keys", "mug"}},
                                 {"study", 8.0, 6.5, {"keys", "laptop"}},
                                 {"hall", 0.5, 1.0, {"umbrella"}}};
-  constexpr std::size_t ticks_per_leg = 6000;
-  stemdb::Time time = std::chrono::sys_days{2025y / 3 / 14} + 8h;
-  for (std::size_t tick = 0; tick <= (round.size() - 1) * ticks_per_leg; ++tick, time += 10ms) {
-    const Stop& last = round[tick / ticks_per_leg];
-    const Stop& next = round[(tick / ticks_per_leg + 1) % round.size()];
-    const double done = static_cast<double>(tick % ticks_per_leg) / ticks_per_leg;
-    Event event{time};
-    event.set("position", {std::lerp(last.x, next.x, done), std::lerp(last.y, next.y, done)});
-    if (done == 0) event.set("room", last.room).set("objects", last.objects);
-    recorder.append(event);
+  Time time = std::chrono::sys_days{2025y / 3 / 14} + 8h;
+  for (const Stop& stop : round) {
+    for (int tick = 0; tick < 6000; ++tick, time += 10ms) {
+      Event event{time};
+      event.set("room", stop.room).set("position", {stop.x + std::sin(tick) / 10, stop.y});
+      if (tick == 0) event.set("objects", stop.objects);
+      recorder.append(event);
+    }
   }
   std::cout << "I remember " << recorder.size() << " moments.\n";
 
-  // Questions see every event, committed or not.
   const auto ask = [&](const char* question, Cue cue) {
     std::cout << question << '\n';
-    const auto hits = recorder.recall(cue.top(1));
-    if (hits.empty()) std::cout << "  I have seen nothing like that.\n";
-    for (const auto& hit : hits) {
-      const auto& position = hit.event.vector("position");
-      std::cout << "  In the " << hit.event.label("room") << " at (" << position[0] << ", "
-                << position[1] << "), " << stemdb::Zone{}.format(hit.event.time) << ", score "
-                << hit.score << '\n';
+    for (const Hit& hit : recorder.recall(cue.top(1))) {
+      std::cout << "  " << hit.event.label("room") << ", " << Zone{}.format(hit.event.time);
+      for (const Match& match : hit.matches) {
+        std::cout << ", " << match.channel << ' ' << std::lround(100 * match.similarity) << '%';
+      }
+      std::cout << '\n';
     }
   };
-  // Among equal scores the latest comes first.
   ask("Where did you last see my keys?", Cue{}.is("objects", "keys"));
-  // The room is wrong, but the rest of the cue outweighs it.
   ask("Weren't they next to the mug, in the bedroom?",
       Cue{}.is("objects", "keys").is("objects", "mug").is("room", "bedroom"));
-  // A filter must match in full.
-  ask("Have they been anywhere near the front door?",
+  ask("Have they been near the front door?",
       Cue{}.near("position", {0.0, 0.0}).where(Cue{}.is("objects", "keys")));
-  ask("And my wallet?", Cue{}.is("objects", "wallet"));
-  recorder.close();  // Commits the rest, and throws if it cannot.
+
+  recorder.close();
+
+  store.add_field({.name = "place", .channels = {"position", "room"}});
+  const Nodes places{store, "place"};
+  std::cout << "I know " << places.size() << " places.\n";
+  const Completion kitchen = places.complete(Cue{}.is("room", "kitchen"));
+  const Range x = std::get<Box>(kitchen.extents.at("position"))[0];
+  std::cout << "The kitchen runs from x = " << x.low << " to " << x.high << ".\n";
+
+  Store smith = Store::in_memory({.channels = {Channel::symbol("act")}, .zone = simulated_zone});
+  smith.append(Event{from_seconds(12.5)}.set("act", "eat"));
+  smith.append(Event{from_seconds(90000)}.set("act", "trade"));
+  const Event then = smith.recall(Cue{}.at(from_seconds(89000)))[0].event;
+  std::cout << "At " << to_seconds(then.time) << " s I chose to " << then.label("act") << ".\n";
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

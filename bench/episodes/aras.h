@@ -1,5 +1,5 @@
 // Thirty days of ARAS house A, labelled by its two residents (Alemdar, Ertan, Incel and Ersoy,
-// Pervasive Health 2013). docs/episodes-model.md gives the form of the file.
+// Pervasive Health 2013). docs/evidence.md gives the form of the file.
 #pragma once
 
 #include <filesystem>

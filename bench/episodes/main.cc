@@ -1,4 +1,4 @@
-// stemdb_episodes_bench [validate]: the figures of docs/episodes-model.md. STEMDB_DATA names the
+// stemdb_episodes_bench [validate]: the episodes of docs/evidence.md. STEMDB_DATA names the
 // folder of real data. `validate` never reads a score from days 21-30, so it can judge a change.
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-// The measurements of docs/episodes-model.md. Each prints a table, and makes its stores in
+// The measurements of docs/evidence.md. Each prints a table, and makes its stores in
 // `folder`.
 #pragma once
 

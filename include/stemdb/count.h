@@ -1,4 +1,4 @@
-// Counting events by their labels and by the calendar. docs/questions.md has examples.
+// Counting events by their labels and by the calendar. docs/cli.md has the rules.
 #pragma once
 
 #include <cstddef>

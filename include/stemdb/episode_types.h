@@ -1,4 +1,4 @@
-// The plain data that goes into and comes out of Episodes. docs/episodes.md explains the terms.
+// The plain data that goes into and comes out of Episodes. docs/learning.md explains the terms.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Recall and count over many stores at once. docs/fleets.md has examples.
+// Recall and count over many stores at once. docs/cli.md has examples.
 #pragma once
 
 #include <cstdint>

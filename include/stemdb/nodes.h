@@ -1,4 +1,4 @@
-// The nodes that a fusion ART field has learned. docs/fields.md explains them.
+// The nodes that a fusion ART field has learned. docs/learning.md explains them.
 #pragma once
 
 #include <cstddef>

@@ -72,7 +72,7 @@ struct Compaction {
 /// handle in any process has it open; whoever opens it meanwhile waits.
 STEMDB_API Compaction compact(const std::filesystem::path& store);
 
-/// Passes everything in the store, ids included, to `write` as JSON Lines: see docs/archive.md.
+/// Passes everything in the store, ids included, to `write` as JSON Lines: see docs/format.md.
 /// Each call gets one line with its line feed.
 STEMDB_API void write_archive(const std::filesystem::path& store,
                               const std::function<void(std::string_view line)>& write);

@@ -1,2 +1,2 @@
 stemdb_add_test(arrow)
-stemdb_add_example(arrow)
+stemdb_add_example(arrow docs/arrow.md)

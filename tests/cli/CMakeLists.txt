@@ -1,5 +1,5 @@
 if(TARGET stemdb_cli)
   stemdb_add_test(cli stemdb_tools)
   add_dependencies(cli_test stemdb_cli)
-  target_compile_definitions(cli_test PRIVATE STEMDB_DOCS="${PROJECT_SOURCE_DIR}/docs")
+  target_compile_definitions(cli_test PRIVATE STEMDB_ROOT="${PROJECT_SOURCE_DIR}")
 endif()

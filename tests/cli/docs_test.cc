@@ -1,7 +1,8 @@
-// Runs the examples in docs/. A block that opens with "```SYNTAX NAME" is written to that file. In
-// a "```console" block, each line after "$ " is run, and must print the lines below it.
+// Runs the examples in the manual. A block that opens with "```SYNTAX NAME" is written to that
+// file. In a "```console" block, each line after "$ " is run, and must print the lines below it.
 #include <doctest/doctest.h>
 
+#include <filesystem>
 #include <fstream>
 
 #include "tests/support/cli.h"
@@ -22,9 +23,9 @@ int run_commands(const Cli& cli, const std::string& block) {
   return commands;
 }
 
-int run_examples(const std::string& page) {
+int run_examples(const std::filesystem::path& page) {
   const Cli cli;
-  std::ifstream text{STEMDB_DOCS "/" + page};
+  std::ifstream text{page};
   int commands = 0;
   for (std::string fence; std::getline(text, fence);) {
     if (!fence.starts_with("```")) continue;
@@ -40,12 +41,16 @@ int run_examples(const std::string& page) {
 }
 
 TEST_CASE("the examples in the manual print what it shows") {
-  for (const std::string page :
-       {"agents.md", "archive.md", "reliability.md", "cli.md", "episodes.md", "fields.md",
-        "fleets.md", "import.md", "questions.md", "recording.md"}) {
+  const std::filesystem::path root{STEMDB_ROOT};
+  CHECK(run_examples(root / "README.md") > 0);
+  int commands = 0;
+  for (const auto& entry : std::filesystem::directory_iterator{root / "docs"}) {
+    if (entry.path().extension() != ".md") continue;
+    const std::string page = entry.path().filename();
     CAPTURE(page);
-    CHECK(run_examples(page) > 0);
+    commands += run_examples(entry.path());
   }
+  CHECK(commands > 0);
 }
 
 }  // namespace

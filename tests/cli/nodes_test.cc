@@ -1,4 +1,4 @@
-// Fields from the command line. docs/fields.md, which is run too, has the common cases.
+// Fields from the command line. docs/learning.md, which is run too, has the common cases.
 #include <doctest/doctest.h>
 
 #include "stemdb/store.h"

@@ -1,4 +1,4 @@
-// Goal x plays aab and goal y plays aac. docs/episodes-model.md gives the figures.
+// Goal x plays aab and goal y plays aac. docs/models.md gives the figures.
 #include <doctest/doctest.h>
 
 #include <string>

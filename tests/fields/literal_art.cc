@@ -1,4 +1,4 @@
-// The equations of docs/fields.md, with no regard for speed.
+// The equations of docs/models.md, with no regard for speed.
 #include "tests/fields/literal_art.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Several stores on the command line. docs/fleets.md has the usual cases.
+// Several stores on the command line. docs/cli.md has the usual cases.
 #include <doctest/doctest.h>
 
 #include "tests/support/cli.h"

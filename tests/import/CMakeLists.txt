@@ -1,5 +1,5 @@
 if(TARGET stemdb_cli)
   stemdb_add_test(import stemdb_io)
   add_dependencies(import_test stemdb_cli)
-  stemdb_add_example(import)
+  stemdb_add_example(import docs/import.md)
 endif()

@@ -78,7 +78,3 @@ def test_hits_are_a_table_with_their_stores(folder):
     }
     assert "_store" in pa.table(fleet.recall(only_a="y")).column_names
     assert pa.table(fleet.count(by="_store"))["_events"].to_pylist() == [2, 2]
-
-
-def test_the_example_in_the_manual(run_manual):
-    run_manual("fleets.md")

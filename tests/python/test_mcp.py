@@ -1,8 +1,10 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -201,3 +203,17 @@ def test_a_bad_start_says_why(tmp_path, options, cause):
     )
     assert (ended.returncode, ended.stdout) == (1, "")
     assert cause in ended.stderr
+
+
+def test_the_manuals_settings_serve_the_store_that_it_makes(run_manual, tmp_path):
+    run_manual("start-agent.md")
+    page = (Path(__file__).parents[2] / "docs/start-agent.md").read_text()
+    settings = json.loads(re.search("```json([^`]+)", page.replace("/path/to", str(tmp_path)))[1])
+    arguments = settings["mcpServers"]["memory"]["args"]
+    assert arguments[:2] == SERVER[1:]
+
+    async def talk(call):
+        found = await call.texts("recall", words="Where do I live?")
+        assert found == ["I moved, and live in Rome.", "I live in Paris."]
+
+    converse(talk, *arguments[2:])

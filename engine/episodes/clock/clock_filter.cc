@@ -1,4 +1,4 @@
-// docs/episodes-model.md gives the equations.
+// docs/models.md gives the equations.
 #include "engine/episodes/clock/clock_filter.h"
 
 #include <cmath>

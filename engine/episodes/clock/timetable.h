@@ -1,5 +1,5 @@
 // The part of a script that follows the clock: when each activity starts, ends, and gives way.
-// docs/episodes-model.md gives the estimates.
+// docs/models.md gives the estimates.
 #pragma once
 
 #include <vector>

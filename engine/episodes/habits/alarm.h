@@ -1,4 +1,4 @@
-// When a stay has lasted too long. docs/episodes-model.md gives the rule.
+// When a stay has lasted too long. docs/models.md gives the rule.
 #pragma once
 
 #include "engine/episodes/habits/habits.h"

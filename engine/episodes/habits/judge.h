@@ -1,4 +1,4 @@
-// How unusual an episode is, and why. docs/episodes-model.md lists the tests.
+// How unusual an episode is, and why. docs/models.md lists the tests.
 #pragma once
 
 #include "engine/episodes/habits/habits.h"

@@ -1,4 +1,4 @@
-// The rules of fusion ART for boxes, arcs and labels. docs/fields.md states them.
+// The rules of fusion ART for boxes, arcs and labels. docs/models.md states them.
 #include "engine/fields/art/equations.h"
 
 #include <algorithm>

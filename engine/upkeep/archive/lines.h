@@ -1,4 +1,4 @@
-// Writes and reads an archive line by line. docs/archive.md is the format.
+// Writes and reads an archive line by line. docs/format.md defines it.
 #pragma once
 
 #include <array>
