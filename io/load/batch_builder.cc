@@ -38,11 +38,14 @@ class Pass {
 
  private:
   template <typename Read, typename Where>
-  void for_each_row(const Read& read, const Where& column) {
+  void for_each_row(const Read& read, const Where& columns) {
     for (std::size_t i = 0; i < bad_.size(); ++i) {
       if (bad_[i] != 0) continue;
       const auto fault_of = [&](const std::exception& error) {
-        return RowFault{rows_.rows[i].line, mapping_.columns[column()].name, error.what()};
+        RowFault fault{.line = rows_.rows[i].line, .cause = error.what()};
+        for (const std::size_t column : columns())
+          fault.columns.push_back(mapping_.columns[column].name);
+        return fault;
       };
       try {
         read(i, rows_.rows[i]);
@@ -70,7 +73,7 @@ class Pass {
       if (!time && !(is_blank && mapping_.stamps())) throw BadRow("the row has no time");
       if (time) batch.times[i] = *time;
     };
-    if (!mapping_.time.empty()) for_each_row(read_start, [&] { return mapping_.time.back(); });
+    if (!mapping_.time.empty()) for_each_row(read_start, [&] { return mapping_.time; });
     if (mapping_.end.empty()) return;
 
     TimeReader ends{cells, mapping_.end, builder_.options};
@@ -83,13 +86,13 @@ class Pass {
       }
       batch.ends[i] = end;
     };
-    for_each_row(read_end, [&] { return mapping_.end.back(); });
+    for_each_row(read_end, [&] { return mapping_.end; });
   }
 
   void read_channel(const Binding& binding, const FileMarks& marks) {
     ChannelReader reader{mapping_, binding, rows_, marks};
     for_each_row([&](std::size_t /*i*/, const RowChunk::Row& row) { reader.add(row); },
-                 [&] { return reader.column(); });
+                 [&] { return ColumnIndexes{reader.column()}; });
     BatchColumn column = reader.finish();
     if (std::find(column.present.begin(), column.present.end(), 1) != column.present.end()) {
       batch.columns.push_back(std::move(column));
@@ -132,8 +135,12 @@ void BatchBuilder::pass_over(const RowChunk& rows, std::uint64_t last_line) {
 }
 
 std::string describe(const RowReader& reader, const RowFault& fault) {
-  return fmt::format("{} {}{}: {}", reader.place(), fault.line,
-                     fault.column.empty() ? "" : ", column " + quote(fault.column), fault.cause);
+  std::string names;
+  for (const std::string& name : fault.columns)
+    names += (names.empty() ? "" : " and ") + quote(name);
+  const char* noun = fault.columns.size() > 1 ? ", columns " : ", column ";
+  return fmt::format("{} {}{}{}: {}", reader.place(), fault.line, names.empty() ? "" : noun, names,
+                     fault.cause);
 }
 
 }  // namespace stemdb::io

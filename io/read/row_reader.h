@@ -19,7 +19,7 @@ namespace stemdb::io {
 /// What is wrong with one row.
 struct RowFault {
   std::uint64_t line = 0;
-  std::string column{};  ///< Empty if it is the row as a whole.
+  std::vector<std::string> columns{};  ///< None if it is the row as a whole.
   std::string cause{};
 };
 

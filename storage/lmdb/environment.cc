@@ -43,8 +43,9 @@ File enter_alone(const std::filesystem::path& path) {
   expect_lmdb_file(file);
   if (!file.has_locks()) throw_system_error(EROFS, "lock", path);
   if (has_other_users(file)) {
-    throw Error(ErrorCode::busy,
-                fmt::format("'{}' is in use; close it in every process first", path.string()));
+    throw Error(ErrorCode::busy, fmt::format("'{}' is in use; close it in every process first, "
+                                             "with its scopes, snapshots and cursors",
+                                             path.string()));
   }
   return file;
 }

@@ -9,6 +9,8 @@ TEST_CASE_FIXTURE(Importing, "a bad row is named by file, line, column and cause
   rejects(good + "2021-01-02,,NaN,2,3\n", "f, line 3, column 'n': 'NaN' is not a finite number");
   rejects(good + "2021-01-02,,12x,2,3\n", "f, line 3, column 'n': '12x' is not a number");
   rejects(good + "2021-02-30,,1,2,3\n", "f, line 3, column 'time': '2021-02-30' is not a day");
+  rejects("Date,Time,n\n2021-01-01,08:00,1\n2021-02-30,08:00,1\n",
+          "line 3, columns 'Date' and 'Time': ");
   rejects(good + ",,1,2,3\n", "f, line 3, column 'time': the row has no time");
   rejects(good + "2021-01-02,2021-01-01,1,2,3\n", "column 'end': the event ends before it starts");
   rejects(good + "2021-01-02,,1,91,3\n", "column 'lat': 'location' is 91, 3, but needs a latitude");

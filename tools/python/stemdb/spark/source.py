@@ -1,4 +1,4 @@
-"""The data source "stemdb". docs/fleets.md lists its options."""
+"""The data source "stemdb". docs/arrow.md lists its options."""
 
 import dataclasses
 import json
