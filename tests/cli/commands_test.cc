@@ -131,7 +131,8 @@ TEST_CASE_FIXTURE(Cli,
   refuses("stemdb demo lobby.stem ./lobby.stem", "a file each", 2);
   CHECK(succeed("ls") == "taken\n");
   succeed("stemdb demo lobby.stem home.stem");
-  CHECK(contains(succeed("stemdb recall lobby.stem activity=fighting"), "p7|p12"));
+  CHECK(contains(succeed("stemdb recall lobby.stem activity=fighting objects=p12 objects=p7"),
+                 "p7|p12"));
   CHECK(contains(succeed("stemdb episodes show home.stem 23"), "plumber"));
 }
 
