@@ -233,6 +233,12 @@ void ColumnMapping::bind(const Channel& channel, const ColumnIndexes& indexes) {
                            seen.placeholders == seen.values && !is_identifier_column(column.name);
   binding.has_float_ids = seen.fractions == 0 && naming != Naming::dumped &&
                           (is_identifier_column(column.name) || is_identifier_column(channel.name));
+  // A channel that has labels like 17.0 keeps that spelling, or one identifier would become two.
+  if (binding.has_float_ids && channel.kind == Kind::symbol && !guessed) {
+    binding.has_float_ids = std::ranges::none_of(
+        state_.stored_labels(channel.name),
+        [](const std::string& label) { return whole_number_in(label).has_value(); });
+  }
   if (channel.kind == Kind::symbol && !stated) check_symbol_fits(binding);
   bindings.push_back(std::move(binding));
 }
