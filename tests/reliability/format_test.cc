@@ -5,12 +5,15 @@
 //                       sketches of places, and more labels than a key has buckets
 //   format2.stem        every kind of record of format 2, in every packing
 //   format2-words.stem  indexes and filters of words; tests/memories reads it
+//   format1-nights.jsonl  an archive by 0.1.0, whose days run on until the sleep ends next morning
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "stemdb/episodes.h"
 #include "stemdb/nodes.h"
+#include "stemdb/syntax.h"
 #include "tests/reliability/soundness.h"
 #include "tests/support/reference.h"
 #include "tests/support/visits.h"
@@ -171,6 +174,18 @@ TEST_CASE("every fixture keeps its contents through writes and through compactio
     CHECK(picture_of(copy) == picture_of(path));
     check_recall_of_some(Store::open(path));
   }
+}
+
+TEST_CASE("a day is not silent if a dropped episode of 0.1.0 reaches into it") {
+  const Scratch scratch;
+  std::ifstream archive{STEMDB_FIXTURES "/format1-nights.jsonl"};
+  restore(archive, scratch / "s.stem");
+  Episodes episodes{Store::open(scratch / "s.stem")};
+  episodes.consolidate();
+  const Interval day = Zone{}.parse_interval("2017-06-13");
+  const auto found = episodes.list({.interval = day});
+  REQUIRE(found.size() == 1);
+  CHECK(found[0].span.to == day.from + std::chrono::hours{6});
 }
 
 }  // namespace

@@ -71,6 +71,7 @@ class DaySplitter final : public Splitter {
 
   void pass_on(bool goes_on) {
     if (is_dropped_day_ && cut_.rows.empty()) return;
+    if (cut_.is_silent() && dropped_.outlasts(day_->from)) return;
     const Interval day{std::max(day_->from, earliest_time), std::min(day_->to, latest_time)};
     cut_.continuous = !is_dropped_day_;
     cut_.deadline = day_->to - Duration{1};

@@ -13,7 +13,9 @@ namespace stemdb::engine::episodes {
 /// One actor's episodes whose events were dropped.
 class DroppedEpisodes {
  public:
-  void add(const storage::Provenance& events) {
+  void add(const storage::Episode& episode) {
+    const storage::Provenance& events = episode.events;
+    ends_.emplace(episode.span.from, episode.span.to);
     episodes_.emplace(events.first.time, events);
     edges_.insert({events.first, events.last});
     longest_ = std::max(longest_, events.last.time - events.first.time);
@@ -38,6 +40,12 @@ class DroppedEpisodes {
     return next != edges_.end() && *next < after;
   }
 
+  /// Whether the last to start before the midnight goes on after it, as a day of 0.1.0 may.
+  [[nodiscard]] bool outlasts(Time midnight) const {
+    const auto next = ends_.lower_bound(midnight);
+    return next != ends_.begin() && std::prev(next)->second > midnight;
+  }
+
   /// The start of the first that starts at `time` or later.
   [[nodiscard]] std::optional<Time> next_start(Time time) const {
     const auto next = episodes_.lower_bound(time);
@@ -47,6 +55,7 @@ class DroppedEpisodes {
  private:
   std::multimap<Time, storage::Provenance> episodes_;  // By first event.
   std::set<storage::EventPosition> edges_;             // Their first and last events.
+  std::map<Time, Time> ends_;                          // By start.
   Duration longest_{};
 };
 

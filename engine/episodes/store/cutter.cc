@@ -26,7 +26,7 @@ std::uint64_t cut_episodes(EpisodeReader& reader, const Columns& columns, const 
   std::map<LabelCode, DroppedEpisodes> dropped;
   reader.episodes().for_each(range, [&](const storage::Episode& episode, std::size_t /*bytes*/) {
     if (!episode.events_dropped || reader.script_of(episode).columns.layout() != layout) return;
-    dropped[episode.actor].add(episode.events);
+    dropped[episode.actor].add(episode);
     if (splitting.wants(episode.span.from)) ++left_out;
   });
 
