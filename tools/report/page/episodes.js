@@ -23,8 +23,9 @@ function drawEpisodes({episodes: {count, oddest, requested, byId}}) {
   const noun = oddest.every(({odd}) => byId[odd].isDay) ? 'day' : 'episode';
   const unusual = oddest.filter(({odd}) => byId[odd].reasons.length > 0);
   const offered = unusual.length > 0 ? unusual : oddest;
-  const parent = section('episodes', unusual.length > 0 ? `Unusual ${noun}s` : `No unusual ${noun} is on record`,
-    `${offered.length} of ${counted(count, noun)}, those least like the learned routine first.`);
+  const parent = section('episodes', unusual.length > 0 ? `Unusual ${noun}s` : `The most surprising ${noun}s`,
+    `${offered.length} of ${counted(count, noun)}, those least like the learned routine first.${
+      unusual.length > 0 ? '' : ' None has a reason on record.'}`);
   const story = element('div', {className: 'story'});
   const choices = offered.map(({odd}, i) => button(() => {
     choose(i);
