@@ -58,10 +58,13 @@ std::vector<Reason> reasons_of(const storage::Episode& episode, const Columns& c
                                query::LocalClock& clock) {
   std::vector<Reason> reasons;
   for (const storage::Finding& finding : episode.findings) {
-    const auto label = columns.variable(finding.variable).label(finding.code);
+    const LabelColumn& column = columns.variable(finding.variable);
+    const std::string& name = columns.name(finding.variable);
+    const auto label = column.label(finding.code);
     if (!label && finding.code != no_label) continue;  // It has been erased.
-    reasons.push_back({finding.kind, columns.name(finding.variable), label, finding.span,
-                       finding.surprise, put_in_words(finding, label, clock)});
+    const auto spoken = label && column.is_field() ? name + ' ' + *label : label;
+    reasons.push_back({finding.kind, name, label, finding.span, finding.surprise,
+                       put_in_words(finding, spoken, clock)});
   }
   return reasons;
 }

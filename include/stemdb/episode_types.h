@@ -144,6 +144,9 @@ struct Reason {
   std::string text{};   ///< Such as "Toileting lasted 17 h; usually 5 to 40 min".
 };
 
+/// An episode this surprising has reasons, until they are forgotten or its events are deleted.
+inline constexpr double unusual_surprise = 3;
+
 struct EpisodeInfo {
   EpisodeId id = 0;
   ScriptVersion script = 0;

@@ -67,6 +67,19 @@ TEST_CASE_FIXTURE(Diary, "without merging, a single sensor that falls quiet is n
   CHECK(on(21).reasons.at(0).text == "motion came only 3 times; usually 10");
 }
 
+TEST_CASE_FIXTURE(Diary, "a day may start with the label that the day before ended with") {
+  for (int day = 1; day <= 30; ++day) {
+    add(day, 7h, {}, "pill");
+    add(day, 8h, {}, "eat");
+    add(day, 20h, {}, "pill");
+  }
+  for (const bool merge : {true, false}) {
+    episodes.learn({.observed = "act", .merge = merge}, {days(1, 20)});
+    episodes.consolidate();
+    for (const EpisodeInfo& episode : episodes.list()) CHECK(episode.surprise < 1);
+  }
+}
+
 TEST_CASE_FIXTURE(Diary, "the ends of a log are no surprise until it goes on") {
   add(1, 20h, 22h + 30min, "tv");
   add(1, 22h + 30min, 24h, "sleep");

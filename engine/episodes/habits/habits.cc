@@ -102,6 +102,8 @@ class HabitLearner {
         }
         const auto earlier = open.find(subject);
         if (earlier != open.end() && abs(stay.from - earlier->second.to) <= max_ignored_gap) {
+          // Its own day has no night before it, and is judged by this start.
+          if (stay.from > logged.from + max_ignored_gap) add_stay(subject, stay);
           stay.from = open.extract(earlier).mapped().from;
         }
         // The length of a stay is not known where the log cuts it.

@@ -26,9 +26,8 @@ constexpr double clock_weight = 6;
 // parts of one test.
 constexpr double overlap_discount = 0.7;
 
-constexpr double worth_telling = 3;  // The least surprise of an episode that gives reasons.
-constexpr double least_told = 1.5;   // Of a reason after the first, unless something is missing.
-constexpr double alike = 1.1;        // Amounts this near the usual range count as within it.
+constexpr double least_told = 1.5;  // Of a reason after the first, unless something is missing.
+constexpr double alike = 1.1;       // Amounts this near the usual range count as within it.
 constexpr std::size_t most_findings = 5;
 
 double surprise_at(double chance) {
@@ -310,7 +309,7 @@ void judge(const Trace& trace, std::span<const double> costs, const Habits& own,
     episode.surprise += finding.surprise;
     if (is_told && episode.findings.size() < most_findings) episode.findings.push_back(finding);
   }
-  if (episode.surprise < worth_telling && !trace.is_silent()) episode.findings.clear();
+  if (episode.surprise < unusual_surprise && !trace.is_silent()) episode.findings.clear();
 }
 
 }  // namespace stemdb::engine::episodes

@@ -19,6 +19,7 @@ class LabelColumn {
   LabelColumn(const query::Source& source, const std::string& name);
 
   [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] bool is_field() const { return !dictionary_; }
   [[nodiscard]] LabelCode code(const storage::Rows& rows, std::size_t row) const;
   [[nodiscard]] std::optional<LabelCode> find(const std::string& label) const;
   /// Empty for no_label, and for a label that has been erased.
