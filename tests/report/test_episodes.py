@@ -94,7 +94,7 @@ def test_an_episode_that_is_asked_for_stands_apart(page):
     stemdb("episodes", "consolidate", "s.stem")
     page.show("--episode", "29")
     assert page.find("#requested h3").text == "Sunday, 29 June 2025"
-    assert "Nothing unusual" in page.find("#requested").text
+    assert "No reason to call it unusual" in page.find("#requested").text
     assert page.find("#episodes h3").text == "Monday, 23 June 2025"
     assert_tables_equal_the_commands(page)
     assert "99" in stemdb("report", "s.stem", "--episode", "99", status=1)
@@ -152,6 +152,121 @@ def test_a_night_is_cut_at_midnight_and_a_goal_holds_over_what_is_observed(page)
         ("fall", "13:00", "14:00"),
         ("sleep", "22:00", "24:00"),
     ]
+
+
+def make_diary(day_of, *layout):
+    """Thirty days of (from, to, label) in hours, of which the first twenty are learned."""
+    make_store(
+        '[channels.doing]\nkind="symbol"',
+        (
+            {"time": JUNE + timedelta(day, hours=start), "doing": doing}
+            | ({"end": JUNE + timedelta(day, hours=end)} if end else {})
+            for day in range(30)
+            for start, end, doing in day_of(day)
+        ),
+    )
+    stemdb("episodes", "learn", "s.stem", "--observe=doing", "--time=..2025-06-20", *layout)
+    stemdb("episodes", "consolidate", "s.stem")
+
+
+def day_with_a_fall(day):
+    return [
+        (0, None, "sleep"),
+        (7, None, "up"),
+        *[(15, None, "fall")] * (day == 22),
+        (22, None, "bed"),
+    ]
+
+
+def test_a_step_within_another_parts_it(page):
+    make_diary(
+        lambda day: [(0, 15 if day == 22 else 7, "sleep"), (3, 3.5, "toilet"), (16, 17, "tea")]
+    )
+    page.show()
+    assert page.texts(f"{ODD} .name") == [
+        "sleep 00:00–03:00",
+        "toilet 03:00–03:30",
+        "sleep 03:30–15:00",
+        "tea 16:00–17:00",
+    ]
+    assert "sleep 03:30–15:00" in page.texts(f"{ODD} .name.marked")
+
+
+def test_a_day_that_has_lost_an_event_and_its_reasons_is_still_offered(page):
+    make_diary(day_with_a_fall)
+    stemdb("delete", "s.stem", "--where", "doing=fall", "--yes")
+    page.show()
+    assert page.texts(".choices b") == ["Mon, 23 Jun 2025"]
+    assert "forgotten or deleted" in page.find(".reasons").text
+    assert "As logged" not in page.texts("button")
+
+
+@pytest.mark.parametrize(("layout", "late"), [((), "23:00"), (("--gap=5h",), "09:30")])
+def test_an_event_that_came_late_is_drawn_and_told_of(page, layout, late):
+    make_diary(lambda day: [(9, 9.5, "up"), (10, None, "fall" if day == 22 else "tea")], *layout)
+    make_store(
+        '[channels.doing]\nkind="symbol"', [{"time": f"2025-06-23T{late}:00Z", "doing": "help"}]
+    )
+    page.show()
+    assert sorted(page.texts(f"{ODD} .name bdi")) == ["fall", "help", "up"]
+    assert ["were added" in head for head in page.texts(".head")] == [False, True, False]
+
+
+def test_a_busy_day_keeps_its_odd_step_and_its_evening(page):
+    def day_of(day):
+        return [
+            (i / 80, None, "fall" if (day, i) == (22, 1900) else "ab"[i % 2]) for i in range(1920)
+        ]
+
+    make_diary(day_of, "--states=1", "--no-clock")
+    page.show("--episode=23")
+    rows = page.table("#requested", "Table of steps")
+    assert len(rows) == 1500
+    assert [row["From"] for row in rows if row["What"] == "fall"] == ["23:45:00"]
+    assert sum(row["From"] >= "20" for row in rows) > 200
+    assert "Short steps are left out" in page.find("#requested .key").text
+
+
+def test_a_place_is_called_by_its_field_in_reasons_and_steps(page):
+    make_store(
+        '[channels.at]\nkind="number"\nscale=10\n[fields.place]\nchannels=["at"]',
+        (
+            {
+                "time": JUNE + timedelta(day, hours=hour),
+                "at": 90 if (day, hour) == (22, 9) else hour,
+            }
+            for day in range(30)
+            for hour in (0, 9, 17)
+        ),
+    )
+    stemdb("episodes", "learn", "s.stem", "--observe=place", "--time=..2025-06-20")
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show()
+    assert "place 3 is new" in page.texts(".reasons span")
+    assert page.texts(f"{ODD} .name.marked") == ["place 3 09:00–17:00"]
+
+
+def test_the_usual_episode_has_the_same_goal(page):
+    def steps(run):
+        if run % 5:
+            return "wash", ["tap", "soap", "towel"]
+        return "tea", ["tap", "kettle", "spill" if run == 45 else "cup"]
+
+    make_store(
+        '[channels.task]\nkind="symbol"\n[channels.doing]\nkind="symbol"',
+        (
+            {"time": JUNE + timedelta(hours=run, minutes=i), "task": steps(run)[0], "doing": doing}
+            for run in range(50)
+            for i, doing in enumerate(steps(run)[1])
+        ),
+    )
+    layout = ("--observe=doing", "--goals=task", "--gap=30m", "--time=..2025-06-02T16:00")
+    stemdb("episodes", "learn", "s.stem", *layout)
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show()
+    page.click("#episodes .buttons", "doing")
+    assert page.texts(f"{ODD} .name bdi") == ["tap", "kettle", "spill"]
+    assert page.texts(f"{USUAL} .name bdi") == ["tap", "kettle", "cup"]
 
 
 def test_episodes_that_are_no_days_line_up_by_their_starts(page):

@@ -109,6 +109,12 @@ def test_a_stray_takes_no_detail_from_a_large_map(page):
     assert Path("s.html").stat().st_size < 1_000_000
 
 
+def test_a_fix_at_0_0_is_a_stray_beside_two_haunts(page):
+    map_track(page, [(52 + i / 1e4, 5) for i in range(200)] + [(45, 8)] * 6 + [(0, 0)])
+    assert events_in_view(page) == 206
+    assert "at 0, 0." in page.find(".strays").text
+
+
 def test_a_second_haunt_is_no_stray(page):
     map_track(page, [(50 + i % 5 * 1e-4, 14) for i in range(90)] + [(50.2, 14.3)] * 10)
     assert page.texts(".strays") == []

@@ -17,8 +17,8 @@ struct OutlineRow {
   Recalled value{};       ///< Its probability is the mean over its time.
   Time from{};
   Time to{};
-  bool from_timed = false;  ///< Remembered, not estimated.
-  bool to_timed = false;
+  bool from_timed = true;  ///< Known, not estimated.
+  bool to_timed = true;
 };
 
 /// The goal channels, and then the observed one.

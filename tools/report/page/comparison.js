@@ -36,9 +36,10 @@ function wordsFor(episode, run) {
     timeIn(episode, time, run.timed[i], isBrief || (isExact && run.timed[i])));
   const length = lengthOf(run);
   const isTimed = run.timed.every(Boolean);
+  const clocksChange = Math.abs(wallOf(run.to) - wallOf(run.from) - length) > 1;
   return {
     name: run.label === null ? '(nothing)' : isField ? `${channel} ${run.label}` : run.label,
-    when: [...new Set(ends(false))].join('–'),
+    when: [...new Set(ends(false))].join('–') + (clocksChange ? ', clocks changed' : ''),
     ends: ends(true),
     lasts: isTimed ? lengthName(length) : `~${lengthName(isBrief || length < 60 ? length : 60 * Math.round(length / 60))}`,
     likelihood: ['guessed', 'inferred'].includes(run.source) ? `${Math.min(Math.round(100 * run.probability), 99)}%` : '',
@@ -60,22 +61,23 @@ function runsToDraw({episode, runs}, level, odd) {
     (episode !== odd || (instantOf(run.from) <= instantOf(reason.to) && instantOf(run.to) >= instantOf(reason.from)));
   return runs.filter((run) => run.level === level).map((run) => {
     const {name, when, ends, lasts, likelihood} = wordsFor(episode, run);
-    const start = placeIn(episode, run.from);
-    return {...run, name, when, start, end: Math.max(start, placeIn(episode, run.to)),
+    const [start, end] = [run.from, run.to].map((time) => placeIn(episode, time));
+    // In the hour that a clock repeats, a step may end at an earlier time than it starts.
+    return {...run, name, when, start, end: end < start ? start + lengthOf(run) : end,
       details: `${name}, ${ends.join(' to ')} (${lasts}), ${sourceNames[run.source]} ${likelihood}`.trim(),
       isMarked: odd.reasons.some((reason) => concerns(reason, run)),
       mustBeNamed: ['remembered', 'guessed'].includes(run.source)};
   });
 }
 
-// A label has one colour in all columns. Red is for the reasons, and the longest take the others.
-function paintRuns(runs) {
+// A label has one colour in all columns. Red is for the first reason, and the longest take the others.
+function paintRuns(runs, reasons) {
   const calm = colours.filter((colour) => colour !== red);
   const lengths = new Map();
   for (const {label, start, end} of runs) lengths.set(label, (lengths.get(label) || 0) + end - start);
   const longest = (some) => [...new Set(some.map(({label}) => label))].filter((label) => label !== null)
     .sort((a, b) => lengths.get(b) - lengths.get(a));
-  const [first, ...marked] = longest(runs.filter(({isMarked}) => isMarked));
+  const [first, ...marked] = reasons.map(({label}) => label).filter((label) => label !== null);
   const ranked = [...new Set([...marked, ...longest(runs)])].filter((label) => label !== first).slice(0, calm.length);
   for (const run of runs.filter(({label}) => label !== null)) {
     run.colour = run.label === first ? red : calm[ranked.indexOf(run.label)] || grey;
@@ -84,7 +86,7 @@ function paintRuns(runs) {
 
 function axisOf(episodes) {
   const {isDay} = episodes[0];
-  const length = isDay ? secondsPerDay : Math.max(1, ...episodes.map(lengthOf));
+  const length = isDay ? secondsPerDay : Math.max(...episodes.map(lengthOf)) || 1;
   const name = (at) => (!isDay ? `+${lengthName(at)}` : at === secondsPerDay ? '24:00' : clockName(at));
   return {length, ticks: (most) => roundTimes(0, length, most, false).times.map((at) => ({at, name: name(at)}))};
 }
@@ -116,7 +118,10 @@ function reasonsToTell({reasons, levels}) {
 function reasonList(episode) {
   const {levels} = episode;
   const reasons = reasonsToTell(episode);
-  if (reasons.length === 0) return element('p', {className: 'reasons'}, 'Nothing unusual is on record.');
+  if (reasons.length === 0) {
+    return element('p', {className: 'reasons'}, episode.isUnusual ?
+      'This stood out, but its reasons have since been forgotten or deleted.' : 'No reason to call it unusual is on record.');
+  }
   return element('ul', {className: 'reasons'}, ...reasons.map(({text, level, label}) => element('li', {},
     element('span', {}, text), ' ',
     levels.length > 1 && label !== null ? element('small', {}, levels[level].name) : '')));
@@ -130,19 +135,22 @@ function keyFor(accounts, odd) {
       element('span', {}, '~ and a faded edge mark an estimated time.')] : []),
     accounts.some(({runs}) => runs.some((run) => run.source === 'guessed')) ? sample('guessed', 'A remembered guess.') : '',
     element('span', {}, 'Zoom in to name more steps.'),
-    accounts.some(({isCut}) => isCut) ? element('b', {}, 'Only the first 1,500 steps are shown.') : ''];
+    accounts.some(({isCut}) => isCut) ? element('b', {}, 'Short steps are left out where a channel has over 1,500.') : ''];
 }
 
-function drawComparison(parent, odd, usual) {
+// `chosen` holds the channel and the account that the reader has chosen, from one episode to the next.
+function drawComparison(parent, odd, usual, chosen) {
   const episodes = usual ? [odd, usual] : [odd];
   const noun = odd.isDay ? 'day' : 'episode';
-  const titles = [`This ${noun}`, usual && usual.reasons.length > 0 ? `The least unusual ${noun}` : `A usual ${noun}`];
-  const state = {wantsLog: odd.logged !== null, zoom: 1};
+  const titles = [`This ${noun}`, usual && usual.isUnusual ? `The least unusual ${noun}` : `A usual ${noun}`];
+  const state = {wantsLog: odd.logged !== null && chosen.wantsLog !== false, zoom: 1};
   const accounts = () => episodes.map((episode) => accountOf(episode, state.wantsLog));
-  state.level = firstLevel(odd, accounts());
+  state.level = chosen.level < odd.levels.length ? chosen.level : firstLevel(odd, accounts());
 
   const change = (changes) => () => {
-    Object.assign(state, changes());
+    const changed = changes();
+    Object.assign(state, changed);
+    Object.assign(chosen, changed);
     draw();
   };
   const group = (name, buttons) => (buttons.length > 1 ? element('div', {role: 'group', ariaLabel: name}, ...buttons) : '');
@@ -153,7 +161,7 @@ function drawComparison(parent, odd, usual) {
     button(change(() => ({zoom: Math.max(state.zoom / 2, 1)})), 'Zoom out')];
   const key = element('p', {className: 'key'});
   const frame = element('div', {className: 'timelines'});
-  parent.replaceChildren(element('h3', {}, episodeName(odd)), reasonList(odd),
+  parent.replaceChildren(element('h3', {tabIndex: -1}, episodeName(odd)), reasonList(odd),
     element('div', {className: 'buttons'}, group('Channel', levels), group('Account', views), group('Zoom', zooms)),
     key, frame);
   const tables = episodes.map((episode, i) =>
@@ -162,11 +170,12 @@ function drawComparison(parent, odd, usual) {
   function draw() {
     const shown = accounts();
     const columns = shown.map((account, i) => ({
-      heading: [titles[i], episodeName(account.episode, 'short'), account.isLogged ? 'as logged' : 'as remembered'],
+      heading: [titles[i], episodeName(account.episode, 'short'), account.isLogged ? 'as logged' : 'as remembered',
+        account.episode.hasGrown ? 'Events were added after it was judged.' : ''],
       runs: runsToDraw(account, state.level, odd),
-      empty: `No ${odd.levels[state.level].name} ${account.isLogged ? 'was logged' : 'is remembered'}.`,
+      empty: `Nothing ${account.isLogged ? 'was logged' : 'is remembered'} here.`,
     }));
-    paintRuns(columns.flatMap(({runs}) => runs));
+    paintRuns(columns.flatMap(({runs}) => runs), odd.reasons.filter(({level}) => level === state.level));
     press(levels, state.level);
     press(views, state.wantsLog ? 0 : 1);
     key.replaceChildren(...keyFor(shown, odd));

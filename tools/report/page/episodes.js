@@ -1,5 +1,5 @@
 // The unusual episodes, to choose from, and the one that was asked for.
-/* global button, counted, drawComparison, element, episodeName, momentName, press, reasonsToTell,
+/* global button, counted, drawComparison, element, episodeName, grouped, momentName, press, reasonsToTell,
    section, valuesTable */
 /* exported drawEpisodes */
 
@@ -11,31 +11,35 @@ function surpriseTable(episodes) {
       actor || '', surprise.toFixed(2), steps, mems, reasons.map(({text}) => text).join('. ')))];
 }
 
-function drawEpisodes({episodes: {count, oddest, requested, byId}}) {
+function drawEpisodes({episodes: {count, unusual, oddest, requested, byId}}) {
   if (oddest.length === 0) return;
-  const compare = (parent, {odd, usual}) => drawComparison(parent, byId[odd], byId[usual]);
+  const compare = (parent, {odd, usual}, chosen) => drawComparison(parent, byId[odd], byId[usual], chosen);
   if (requested) {
     const story = element('div', {className: 'story'});
     section('requested', `Episode ${requested.odd}`, 'The one that was asked for.').append(story);
-    compare(story, requested);
+    compare(story, requested, {});
   }
 
   const noun = oddest.every(({odd}) => byId[odd].isDay) ? 'day' : 'episode';
-  const unusual = oddest.filter(({odd}) => byId[odd].reasons.length > 0);
-  const offered = unusual.length > 0 ? unusual : oddest;
-  const parent = section('episodes', unusual.length > 0 ? `Unusual ${noun}s` : `The most surprising ${noun}s`,
-    `${offered.length} of ${counted(count, noun)}, those least like the learned routine first.${
-      unusual.length > 0 ? '' : ' None has a reason on record.'}`);
+  const standing = oddest.filter(({odd}) => byId[odd].isUnusual);
+  const offered = standing.length > 0 ? standing : oddest;
+  const parent = standing.length > 0 ?
+    section('episodes', `Unusual ${noun}s`, `Of ${counted(count, noun)}, ${grouped(unusual)} stood out from the learned routine.${
+      unusual > offered.length ? ` These are the ${offered.length} that stood out most.` : ''}`) :
+    section('episodes', `The most surprising ${noun}s`, `Of ${counted(count, noun)}, none is on record as unusual.`);
+  const chosen = {};
   const story = element('div', {className: 'story'});
   const choices = offered.map(({odd}, i) => button(() => {
     choose(i);
     const {top} = story.getBoundingClientRect();
-    if (top < 0 || top > innerHeight - 200) story.scrollIntoView();
+    if (top >= 0 && top < innerHeight - 200) return;
+    story.scrollIntoView();
+    story.firstChild.focus();
   }, element('b', {}, episodeName(byId[odd], 'short')),
   ...reasonsToTell(byId[odd]).slice(0, 2).map(({text}) => element('span', {}, text))));
   function choose(index) {
     press(choices, index);
-    compare(story, offered[index]);
+    compare(story, offered[index], chosen);
   }
   parent.append(element('div', {className: 'chooser'}, element('div', {className: 'choices'}, ...choices), story));
   valuesTable(parent, `Table of the most surprising ${noun}s`, () => surpriseTable(oddest.map(({odd}) => byId[odd])));

@@ -33,23 +33,23 @@ function medianOf(points, part) {
 }
 
 // Strays are the few events that lie ten times as far from the middle as any of the rest. A receiver
-// without a fix reports 0, 0 for as long as that lasts, so on the globe any number there are few.
+// without a fix reports 0, 0 for as long as that lasts, so any number there are strays unless the
+// rest come near.
 function straysOf({points, isGeo, side, stretch, leastSpan}) {
   const isUnfixed = ({x, y}) => isGeo && Math.abs(withinHalfTurn(x)) <= side && Math.abs(y) <= side;
   const fixed = points.filter((point) => !isUnfixed(point));
   if (fixed.length === 0) return [];
   const middle = {x: medianOf(fixed, 'x'), y: medianOf(fixed, 'y')};
   const distance = ({x, y}) => Math.hypot((x - middle.x) / stretch(middle.y), y - middle.y);
-  const sorted = [...points].sort((a, b) => distance(a) - distance(b));
+  const reach = (point) => (isGeo ? Math.max(distance(point), leastSpan) : distance(point) || Infinity);
+  fixed.sort((a, b) => distance(a) - distance(b));
   let outside = eventsIn(fixed);
-  const few = Math.max(outside / 50, outside >= 5 ? 1 : 0);
-  const first = sorted.findIndex((point, i) => {
-    const reach = i > 0 ? distance(sorted[i - 1]) || (isGeo ? leastSpan : Infinity) : Infinity;
-    if (outside <= few && distance(point) > 10 * Math.max(reach, isGeo ? leastSpan : 0)) return true;
-    if (!isUnfixed(point)) outside -= point.events;
-    return false;
+  const few = Math.max(outside / 50, Math.min(outside / 10, 3), outside >= 5 ? 1 : 0);
+  const last = fixed.findIndex((point, i) => {
+    outside -= point.events;
+    return i === fixed.length - 1 || (outside <= few && distance(fixed[i + 1]) > 10 * reach(point));
   });
-  return first < 0 ? [] : sorted.slice(first);
+  return [...fixed.slice(last + 1), ...points.filter((point) => isUnfixed(point) && distance(point) > 2 * reach(fixed[last]))];
 }
 
 function groundOf(channel) {

@@ -88,10 +88,11 @@ function rectangleOf({x, y}, {left, top}) {
   return {x: (left(x[0]) + left(x[1]) - width) / 2, y: (top(y[0]) + top(y[1]) - height) / 2, width, height};
 }
 
-function paintPlaces(boxes) {
+function paintPlaces(boxes, mapWidth) {
   const numbered = [];
   for (const {place, x, y, width, height} of boxes) {
-    const at = {x: width < 24 || height < 16 ? x + width + 11 : x + width / 2, y: y + height / 2 + 4};
+    const beside = x + width + 22 < mapWidth ? x + width + 11 : x - 11;
+    const at = {x: width < 24 || height < 16 ? beside : x + width / 2, y: y + height / 2 + 4};
     const isFree = numbered.every((other) => Math.abs(other.x - at.x) > 24 || Math.abs(other.y - at.y) > 13);
     if (isFree && numbered.length < 24) numbered.push({...at, id: place.id});
   }
@@ -116,7 +117,7 @@ function paintMap(picture, ground, places, projection) {
   const boxes = places.map((place) => ({place, ...rectangleOf(place, projection)})).filter((box) =>
     box.x < width && box.x + box.width > 0 && box.y < height && box.y + box.height > 0);
   const grid = paintGrid(ground, projection);
-  picture.replaceChildren(...grid.lines, ...paintCells(cells, projection), ...paintPlaces(boxes),
+  picture.replaceChildren(...grid.lines, ...paintCells(cells, projection), ...paintPlaces(boxes, width),
     ...grid.names, ...(ground.isGeo ? paintScale(projection) : []));
   return {cells, boxes};
 }

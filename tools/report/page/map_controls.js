@@ -86,6 +86,7 @@ function addMap(parent, description, ground, places) {
   const body = boundsOf(ground.body);
   let view;
   let shown;
+  let hasMoved = false;
 
   const fit = (bounds) => viewOf(ground, bounds, frame.clientWidth, frame.clientHeight);
   function show(next, isFirstView = false) {
@@ -98,7 +99,8 @@ function addMap(parent, description, ground, places) {
     shown = {projection, ...paintMap(picture, ground, places, projection)};
     key.replaceChildren(...shadeKey(shown.cells));
     // Until the reader has zoomed, a finger on the map scrolls the page.
-    frame.classList.toggle('moved', !isFirstView);
+    frame.classList.toggle('zoomed', view.unit < 0.9 * fit(body).unit);
+    hasMoved = !isFirstView;
     tip.hidden = true;
     refreshTable();
   }
@@ -134,7 +136,7 @@ function addMap(parent, description, ground, places) {
   onResize(frame, () => {
     const tallness = (body.y[1] - body.y[0]) * ground.stretch(body.y[0] / 2 + body.y[1] / 2) / (body.x[1] - body.x[0]);
     frame.style.height = `${Math.round(Math.max(240, Math.min(frame.clientWidth * (tallness || 0) + 36, frame.clientWidth * 1.3, 520)))}px`;
-    if (frame.classList.contains('moved')) show(view);
+    if (hasMoved) show(view);
     else show(fit(body), true);
   });
 

@@ -3,7 +3,7 @@
    valuesTable */
 /* exported drawPlaces */
 
-const mapHint = 'Point at the map or tap it for details. Drag to move it, and double-click to zoom there.';
+const mapHint = 'Point at the map or tap it for details. Zoom in, and drag it to move.';
 
 function drawField(field, channel, id) {
   const ground = groundOf(channel);

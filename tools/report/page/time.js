@@ -60,7 +60,8 @@ function monthsLater(wall, months) {
 function roundTimes(from, to, most, hasCalendar) {
   const hours = [1, 2, 3, 6, 12, 24, 48].map((count) => 3600 * count);
   const days = (hasCalendar ? [7, 14] : [5, 10, 20, 50, 100, 200, 500]).map((count) => secondsPerDay * count);
-  const step = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, ...hours, ...days]
+  const fractions = hasCalendar ? [] : [0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5];
+  const step = [...fractions, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, ...hours, ...days]
     .find((each) => to - from <= most * each);
   const multiples = (low, high, size) => Array.from(
     {length: Math.floor(high / size) - Math.ceil(low / size) + 1},

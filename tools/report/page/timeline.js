@@ -44,7 +44,8 @@ function chooseNames(names, room) {
 // Adds the names that might be shown, to learn their heights.
 function measureNames(column, runs, most) {
   const optional = runs.filter((run) => !run.mustBeNamed && run.colour)
-    .sort((a, b) => b.isMarked - a.isMarked || (b.end - b.start) - (a.end - a.start));
+    .map((run, i) => ({...run, scatter: i * 0.618034 % 1})) // Spreads the names of equal steps.
+    .sort((a, b) => b.isMarked - a.isMarked || (b.end - b.start) - (a.end - a.start) || a.scatter - b.scatter);
   const names = [...runs.filter((run) => run.mustBeNamed), ...optional.slice(0, most)].map((run) => ({run,
     node: element('div', {className: `name ${run.source}${run.isMarked ? ' marked' : ''}`, title: run.details},
       element('bdi', {}, run.name), ' ', element('small', {}, run.when))}));
