@@ -89,10 +89,19 @@ class Connection final : public Sqlite, SqliteDatabase {
     nearest_ = prepare(matching +
                        "(2 + (1 - (abs(x - ?) / 384 + abs(y - ?) / 288) / 2)) / 3 DESC, time DESC, "
                        "id DESC LIMIT 10");
+    timely_ = prepare(
+        "SELECT id FROM by_labels WHERE who = ?1 AND activity = ?2 AND time BETWEEN ?5 - 86400 AND "
+        "?5 + 86400 "
+        "ORDER BY (1 / (1 + abs(time - ?5) / 86400.0) + 1 + 1 + (1 - (abs(x - ?3) / 384 + abs(y - "
+        "?4) / 288) / 2)) / 4 DESC, time DESC, id DESC LIMIT 10");
   }
 
   Answer recall_filtered(const Question& question) override {
-    sqlite3_stmt* statement = (question.position ? nearest_ : latest_).get();
+    sqlite3_stmt* statement = (question.time       ? timely_
+                               : question.position ? nearest_
+                                                   : latest_)
+                                  .get();
+    if (question.time) sqlite3_bind_int64(statement, 5, seconds_of(*question.time));
     sqlite3_bind_int64(statement, 1, codes_[who].at(question.who.value_or("")));
     sqlite3_bind_int64(statement, 2, codes_[activity].at(question.activity.value_or("")));
     for (int axis = 0; question.position && axis < 2; ++axis)
@@ -127,6 +136,7 @@ class Connection final : public Sqlite, SqliteDatabase {
   Statement between_{nullptr, &sqlite3_finalize};
   Statement latest_{nullptr, &sqlite3_finalize};
   Statement nearest_{nullptr, &sqlite3_finalize};
+  Statement timely_{nullptr, &sqlite3_finalize};
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ class Sqlite {
 
   /// Makes a covering index on person and activity of a simulated lobby, as a table by itself.
   virtual void index_lobby(std::size_t days) = 0;
-  /// Through that index, for a question with both labels and no time.
+  /// Through that index, for a question with both labels. Of a time, it reads a day either side.
   virtual Answer recall_filtered(const Question& question) = 0;
 };
 

@@ -1,6 +1,7 @@
 // Appends, file sizes and intervals, against SQLite and DuckDB.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 
 #include "bench/events/sections.h"
@@ -124,16 +125,24 @@ void measure_storage(Setup& setup) {
 }
 
 void measure_indexed(Setup& setup) {
-  print_table("Recall of ids, if SQLite has a covering index and may assume that both labels match",
-              {"Events", "Cue", "stemdb", "SQLite", "Gain"});
+  print_table(
+      "Recall of ids, if SQLite has a covering index and may assume that both labels match, within "
+      "a day of any time",
+      {"Events", "Cue", "stemdb", "SQLite", "Gain"});
   for (const auto& path : {setup.year_store(), setup.decade_store()}) {
     const tools::TemporaryFolder folder;
     const Store store = Store::open(path);
     const auto sqlite = create_sqlite(folder.path() / "index.sqlite");
     if (!sqlite) return;
     sqlite->index_lobby(store.size() / events_per_day);
-    for (const QuestionKind& kind : {label_cue, timeless_cue}) {
-      const auto questions = ask_filterable(store, kind, setup.scaled(500));
+    for (const QuestionKind& kind : {full_cue, label_cue, timeless_cue}) {
+      auto questions = ask_filterable(store, kind, setup.scaled(500));
+      std::erase_if(questions, [&](const Question& question) {
+        return question.time &&
+               std::ranges::any_of(store.recall(question.cue()), [&](const Hit& hit) {
+                 return std::chrono::abs(hit.event.time - *question.time) > 24h;
+               });
+      });
       const std::vector<Cue> cues = cues_of(questions);
       std::vector<Answer> answers(questions.size());
       const Timing theirs = time_each(questions.size(), [&](std::size_t i) {
