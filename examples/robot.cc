@@ -56,7 +56,8 @@ int main(int argc, char** argv) try {
 
   recorder.close();
 
-  store.add_field({.name = "place", .channels = {"position", "room"}});
+  if (store.schema().find_field("place") == nullptr)
+    store.add_field({.name = "place", .channels = {"position", "room"}});
   const Nodes places{store, "place"};
   std::cout << "I know " << places.size() << " places.\n";
   const Completion kitchen = places.complete(Cue{}.is("room", "kitchen"));

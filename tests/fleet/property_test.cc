@@ -84,7 +84,7 @@ void check_fleet_recall(const Dealt& dealt, const Cue& cue, unsigned threads) {
   dealt.check_same(fleet.recall(cue), dealt.merged.recall(in_merged(cue)));
 }
 
-// Each store is a part, and the hits are merged as docs/arrow.md says.
+// Each store is a part, and the hits are merged as docs/architecture.md says.
 void check_recall_in_parts(const Dealt& dealt, const Cue& cue) {
   FleetOptions options;
   for (const Fleet::Member& member : dealt.members)

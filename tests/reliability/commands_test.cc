@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(HouseholdCli, "delete needs a clear choice, and --yes") {
   refuses("stemdb delete s.stem --id 60,9999 --yes", "no event with id 9999");
   const std::string preview = succeed("stemdb delete s.stem --from 2021-03-08 --to 2021-03-08");
   for (const char* part : {"Would delete:\n  16 events, from 2021-03-08T07:", "2 episodes",
-                           "the extents of", "the probabilities of 1 script: 1"}) {
+                           "the extents of", "the routines learned by 1 script, by version: 1"}) {
     CHECK_MESSAGE(contains(preview, part), preview);
   }
   CHECK(read("s.stem") == household_bytes());

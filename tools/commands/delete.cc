@@ -75,8 +75,8 @@ void print_remaining(const Deleted& deleted) {
                      field, some_of(nodes.surviving)));
   }
   if (!deleted.scripts.empty()) {
-    line(fmt::format("the probabilities of {}: {}", io::counted(deleted.scripts.size(), "script"),
-                     some_of(deleted.scripts)));
+    line(fmt::format("the routines learned by {}, by version: {}",
+                     io::counted(deleted.scripts.size(), "script"), some_of(deleted.scripts)));
   }
   if (!deleted.kept_episodes.empty()) {
     line(fmt::format("the mems of {}, whose events were dropped: {}",

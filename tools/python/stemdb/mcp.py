@@ -14,7 +14,7 @@ try:
     from mcp.server.fastmcp.exceptions import ToolError
     from mcp.types import ToolAnnotations
 except ModuleNotFoundError as missing:
-    missing.msg += "; the tool server needs the extra: pip install 'stemdb[mcp]'"
+    missing.msg += "; the tool server needs it: pip install 'mcp>=1.28,<2'"
     raise
 
 from stemdb.memory_tools import MemoryTools, Roles
