@@ -88,7 +88,9 @@ EpisodeInfo describe(const storage::Episode& episode, const Columns& columns, st
           .pinned = episode.pinned,
           .events_dropped = episode.events_dropped,
           .bytes = bytes,
-          .reasons = reasons_of(episode, columns, clock)};
+          .reasons = reasons_of(episode, columns, clock),
+          .first_event = episode.events.first.id,
+          .last_event = episode.events.last.id};
 }
 
 // Refuses a layout or an interval from which nothing, or nothing of use, could be learned.

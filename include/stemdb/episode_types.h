@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "stemdb/event.h"
 #include "stemdb/time.h"
 
 namespace stemdb {
@@ -166,6 +167,9 @@ struct EpisodeInfo {
   bool events_dropped = false;
   std::uint64_t bytes = 0;        ///< Of its record, without its rows in the table of mems.
   std::vector<Reason> reasons{};  ///< The few that count most, first. None for an ordinary episode.
+  /// The ids of the first and the last of its `events`, or 0.
+  EventId first_event = 0;
+  EventId last_event = 0;
 };
 
 struct EpisodeQuery {

@@ -246,6 +246,27 @@ def test_a_place_is_called_by_its_field_in_reasons_and_steps(page):
     assert page.texts(f"{ODD} .name.marked") == ["place 3 09:00–17:00"]
 
 
+@pytest.mark.parametrize("overlap", [0, 20])
+def test_an_episode_has_its_own_events_where_others_touch_it(page, overlap):
+    def events(job):
+        for second, doing in [(0, "start"), (10, "smash" if job == 25 else "pick"), (60, "done")]:
+            time = JUNE + timedelta(seconds=60 * job + second)
+            end = {"end": time + timedelta(seconds=overlap)} if doing == "done" else {}
+            yield {"time": time, "job": f"j{job}", "doing": doing} | end
+
+    make_store(
+        '[channels.job]\nkind="symbol"\n[channels.doing]\nkind="symbol"',
+        (event for job in range(30) for event in events(job)),
+    )
+    layout = ("--observe=doing", "--per=job", "--time=..2025-06-01T00:20")
+    stemdb("episodes", "learn", "s.stem", *layout)
+    stemdb("episodes", "consolidate", "s.stem")
+    page.show("--episode=26")
+    rows = page.table("#requested", "Table of steps")
+    assert [row["What"] for row in rows] == ["start", "smash", "done"]
+    assert "were added" not in page.find("main").text
+
+
 def test_the_usual_episode_has_the_same_goal(page):
     def steps(run):
         if run % 5:

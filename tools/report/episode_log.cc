@@ -15,23 +15,31 @@ std::optional<std::string> label_in(const Event& event, const std::string& name)
   return node == event.nodes.end() ? std::nullopt : std::optional{std::to_string(node->second)};
 }
 
+struct Role {
+  bool is_observed = false;
+  bool has_goals = false;
+};
+
 // The runs of one level, from its events in order.
 class RunList {
  public:
   RunList(std::size_t level, Interval span, bool merges)
       : level_(level), span_(span), merges_(merges), now_(span.from) {}
 
-  /// Ends an event that has no end. A goal that is an event of its own holds over what is observed.
-  void interrupt(Time time, bool by_goal, bool by_observed) {
+  /// Ends an event that has no end. A goal that is an event of its own holds over what is observed,
+  /// and ends only those observed events that state goals themselves.
+  void interrupt(Time time, Role next, bool has_goal_this_coarse) {
     if (going_.empty() || going_.back().has_end) return;
     Going& open = going_.back();
-    if (by_goal || (open.is_observed && by_observed)) open.to = std::min(open.to, time);
+    const bool is_over =
+        open.role.is_observed ? next.is_observed || open.role.has_goals : has_goal_this_coarse;
+    if (is_over) open.to = std::min(open.to, time);
   }
 
-  void add(const Event& event, const std::string& label, bool is_observed) {
+  void add(const Event& event, const std::string& label, Role role) {
     pass_until(std::max(event.time, span_.from));
-    going_.push_back({label, std::min(event.end.value_or(span_.to), span_.to),
-                      event.end.has_value(), is_observed});
+    going_.push_back(
+        {label, std::min(event.end.value_or(span_.to), span_.to), event.end.has_value(), role});
     extend(label, now_, merges_);
   }
 
@@ -45,7 +53,7 @@ class RunList {
     std::string label;
     Time to;
     bool has_end;
-    bool is_observed;
+    Role role;
   };
 
   void pass_until(Time time) {
@@ -99,20 +107,23 @@ std::optional<EpisodeLog> read_log(const Reader& store, const EpisodeInfo& episo
   for (const Event& event : store.select({.interval = span, .channels = channels})) {
     if (label_in(event, layout.actor) != episode.actor) continue;
     const bool is_earlier = event.time < span.from;
-    if (is_earlier && (!is_day || event.end == span.from)) continue;
-    // Unless a gap parts them, one episode may end just as the next begins.
-    const bool may_be_next = layout.bound != EpisodeLayout::Bound::gap && events >= episode.events;
-    if (event.time == span.to && (is_day || may_be_next)) break;
-    const bool is_observed = label_in(event, layout.observed).has_value();
-    bool has_goal = false;
+    // Episodes that are no days may touch or overlap, so only their own events tell them apart.
+    if (is_day ? is_earlier && event.end == span.from
+               : events == 0 && event.id != episode.first_event)
+      continue;
+    if (is_day && event.time == span.to) break;
+    const auto has = [&](const std::string& name) { return label_in(event, name).has_value(); };
+    const Role role{has(layout.observed), std::ranges::any_of(layout.goals, has)};
+    if (!role.is_observed && !role.has_goals) continue;
+    bool has_label_so_far = false;
     for (std::size_t level = 0; level < levels.size(); ++level) {
       const auto label = label_in(event, levels[level]);
-      const bool is_goal = level < layout.goals.size();
-      has_goal = has_goal || (label && is_goal);
-      lists[level].interrupt(event.time, has_goal && is_goal, is_observed);
-      if (label) lists[level].add(event, *label, is_observed);
+      has_label_so_far = has_label_so_far || label;
+      lists[level].interrupt(event.time, role, has_label_so_far);
+      if (label) lists[level].add(event, *label, role);
     }
-    if (!is_earlier && (has_goal || is_observed)) ++events;
+    if (!is_earlier) ++events;
+    if (!is_day && event.id == episode.last_event) break;
   }
   if (events < episode.events) return std::nullopt;
   EpisodeLog log{.has_grown = events > episode.events};

@@ -25,9 +25,12 @@ bool is_unusual(const EpisodeInfo& episode) {
   return episode.surprise >= unusual_surprise || !episode.reasons.empty();
 }
 
-// Leaves a level with at most shown_steps rows: first those of the reasons, then the remembered,
-// then the longest. Returns whether any went.
+// Leaves a level with at most shown_steps rows: first those of rare labels, then of the reasons,
+// then the remembered, then the longest. Returns whether any went.
 bool thin_out(std::vector<OutlineRow>& rows, const Reconstruction& story) {
+  constexpr std::size_t rare = 10;
+  std::map<std::optional<std::string>, std::size_t> uses;
+  for (const OutlineRow& row : rows) ++uses[row.value.label];
   const auto worth = [&](std::size_t i) {
     const OutlineRow& row = rows[i];
     const bool has_reason = std::ranges::any_of(story.episode.reasons, [&](const Reason& reason) {
@@ -35,7 +38,8 @@ bool thin_out(std::vector<OutlineRow>& rows, const Reconstruction& story) {
              row.from <= reason.span.to;
     });
     // Of equals, the last part keeps some from all over the episode.
-    return std::tuple{has_reason, row.value.source != Recalled::Source::inferred, row.to - row.from,
+    return std::tuple{uses.at(row.value.label) <= rare, has_reason,
+                      row.value.source != Recalled::Source::inferred, row.to - row.from,
                       i * 0x9e3779b97f4a7c15};
   };
   std::vector<std::size_t> order(rows.size());

@@ -22,7 +22,7 @@ STEMDB_RECORD(Consolidation, "Consolidation", script, added, replaced, unchanged
 STEMDB_RECORD(Reason, "Reason", kind, channel, label, span, surprise, text);
 STEMDB_RECORD(EpisodeInfo, "Episode", id, script, actor, span, events, steps, mems, anchors,
               forgotten, surprise, exact, by_clock, guessed_goals, pinned, events_dropped, bytes,
-              reasons);
+              reasons, first_event, last_event);
 STEMDB_RECORD(Recalled, "Recalled", label, probability, source);
 STEMDB_RECORD(Reconstruction, "Reconstruction", episode, layout, steps);
 STEMDB_RECORD(Forgetting::Loss, "Loss", episode, channel, label, span, retention, last_record);

@@ -125,6 +125,8 @@ class Episode:
     events_dropped: bool
     bytes: int
     reasons: list[Reason]
+    first_event: int
+    last_event: int
 
 
 @dataclass(slots=True)
