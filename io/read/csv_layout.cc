@@ -6,6 +6,7 @@
 #include <set>
 
 #include "io/read/csv_sample.h"
+#include "io/text/column_names.h"
 #include "io/text/csv_cell.h"
 #include "io/text/number_cell.h"
 #include "io/text/text.h"
