@@ -7,6 +7,7 @@
 #include "bench/episodes/studies.h"
 #include "bench/episodes/timeline.h"
 #include "bench/support/stopwatch.h"
+#include "stemdb/episodes.h"
 
 namespace stemdb::bench {
 namespace {
